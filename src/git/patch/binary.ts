@@ -1,3 +1,4 @@
+import { builtin } from '../../text/builtins.ts';
 import { codeOf } from '../../text/errors.ts';
 import type { Changes, Gap } from '../change.ts';
 import type { FileIdentity } from '../file-change.ts';
@@ -78,7 +79,7 @@ export class BinaryReader {
   }
 
   async #unpack(patch: BinaryPatch): Promise<{ bytes: Buffer; whole: boolean }> {
-    const { inflateSync } = await import('node:zlib');
+    const { inflateSync } = builtin('node:zlib');
     const deflated = patch.deflated();
     if (!deflated) throw new TooLarge();
     this.#budget += INFLATED_PER_BYTE * deflated.length;

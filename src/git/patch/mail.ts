@@ -49,7 +49,8 @@ function encodingOf(headers: string): string | undefined {
 }
 
 export function hasEncodedBody(headers: string): boolean {
-  return encodingOf(headers) !== undefined || BOUNDARY.test(decodeWords(headers));
+  const decoded = decodeWords(headers);
+  return /base64|quoted-printable|boundary=/i.test(decoded) && (BOUNDARY.test(decoded) || !!encodingOf(headers));
 }
 
 function decodePart(part: string, depth: number): string {

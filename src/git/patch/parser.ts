@@ -105,9 +105,10 @@ export class PatchParser {
 
   /** Takes many lines at once where their meaning is plain. */
   #takeUsual(text: string, start: number): number | undefined {
-    if (this.#encoded || this.#openHeader) return undefined;
+    if (this.#encoded) return undefined;
     const first = text[start];
-    if (first === '@') return undefined;
+    if (first === '@') return this.#header && this.#openHunk(text, start);
+    if (this.#openHeader) return undefined;
     const header = first === 'd' && !this.#inMailHeaders ? UsualHeader.at(text, start) : undefined;
     if (header) {
       this.#startFile(header);
@@ -120,6 +121,15 @@ export class PatchParser {
     this.#previousLine = 'text';
     this.#addText(text.slice(start, lines.lastIndex));
     return lines.lastIndex;
+  }
+
+  #openHunk(text: string, start: number): number | undefined {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    if (!this.#hunks.open(start, end)) return undefined;
+    this.#openHeader = undefined;
+    this.#previousLine = '';
+    this.#lastWasText = false;
+    return end;
   }
 
   #takeLine(text: string, start: number): number {
@@ -204,11 +214,6 @@ export class PatchParser {
 
   #continuesFile(line: string, previous: string, start: number, end: number): boolean {
     if (!this.#header) return false;
-    if (line[0] === '@' && this.#hunks.open(start, end)) {
-      this.#openHeader = undefined;
-      this.#previousLine = '';
-      return true;
-    }
     if (this.#openHeader) return this.#continuesHeader(this.#openHeader, withoutEnding(line));
     if (line[0] === '\\') {
       this.#hunks.dropFinalNewline(line.endsWith('\r\n'));

@@ -39,8 +39,8 @@ function inflate(bytes: Buffer): Buffer | undefined {
 /** A whole text that is compressed or in UTF-16. */
 export const containers: Revealer = {
   anchors: [],
-  wants: isContainer,
   reveal(bytes): View[] {
+    if (!isContainer(bytes)) return [];
     const order = utf16Order(bytes);
     const opened = order ? Buffer.from(new TextDecoder(order).decode(bytes)) : inflate(bytes);
     const whole = { start: 0, end: bytes.length };

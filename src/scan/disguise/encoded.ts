@@ -53,7 +53,6 @@ function revealRun(bytes: Buffer, run: Span, views: View[]): void {
 /** Runs of base64 or hex, wrapped or not. */
 export const encodedRuns: Revealer = {
   anchors: [],
-  wants: (bytes) => bytes.length >= SHORTEST_RUN,
   reveal(bytes): View[] {
     const views: View[] = [];
     for (let from = 0; ; ) {
@@ -86,7 +85,8 @@ const TELLING_CODES = ['4', '6']
 /** Hex with its bytes set apart, as dumps and array literals write it. */
 export const hexLists: Revealer = {
   anchors: TELLING_CODES.flatMap((code) => [` ${code} `, `:${code}:`, `0x${code}`]),
-  *reveal(bytes, hits): Iterable<View> {
+  reveal(bytes, hits): View[] {
+    const views: View[] = [];
     let end = 0;
     for (const { offset } of hits) {
       if (offset < end) continue;
@@ -96,13 +96,12 @@ export const hexLists: Revealer = {
       if (end - start < SHORTEST_HEX_RUN) continue;
       for (const { 0: list, index } of bytes.toString('latin1', start, end).matchAll(BYTE_LIST)) {
         const digits = Buffer.from(list.replace(/0x/gi, ''));
-        const views: View[] = [];
         hex.reveal(digits, { start: 0, end: digits.length }, views, {
           start: start + index,
           end: start + index + list.length,
         });
-        yield* views;
       }
     }
+    return views;
   },
 };

@@ -64,10 +64,10 @@ export const escapes: Revealer = {
     // Markdown writers escape the underscore after a token's prefix.
     ...[...'abcdefghijklmnopqrstuvwxyz'].map((letter) => `${letter}\\_`),
   ],
-  *reveal(bytes, hits): Iterable<View> {
+  reveal(bytes, hits): View[] {
     const windows = new Windows(bytes);
     for (const { offset } of hits) windows.add(offset, offset + 3);
-    for (const window of windows.spans) {
+    return windows.spans.flatMap((window) => {
       // Nothing needs an escaped letter, and only a URL needs escaped spaces: both keep words from a reader.
       let concealing = false;
       const view = rewrite('escapes', bytes, window, ESCAPE, (piece) => {
@@ -75,7 +75,7 @@ export const escapes: Revealer = {
         concealing ||= piece === '%20' || /^[a-z]$/i.test(decoded);
         return decoded;
       });
-      if (view) yield { ...view, ordinary: !concealing };
-    }
+      return view ? { ...view, ordinary: !concealing } : [];
+    });
   },
 };

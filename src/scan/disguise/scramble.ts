@@ -1,4 +1,5 @@
 import type { AnchorHit, Disguise } from '../rule.ts';
+import { firstFrom } from '../sorted.ts';
 import { isInLongWord, type Revealer, type Span, type View } from './view.ts';
 import { Windows } from './windows.ts';
 
@@ -38,6 +39,11 @@ export function unscrambled(text: string, disguises: readonly Disguise[]): strin
   return (disguises.includes('reversal') ? reverse(rotated) : rotated).toString();
 }
 
+function isNear(hits: readonly AnchorHit[], { start, end }: Span): boolean {
+  const nearest = hits[firstFrom(hits, start - SLACK, ({ offset }) => offset)];
+  return nearest !== undefined && nearest.offset < end + SLACK;
+}
+
 function scrambler(
   disguise: Disguise,
   plainAnchors: readonly string[],
@@ -50,11 +56,9 @@ function scrambler(
     .split('\n')
     // ROT13 leaves `://` as it is, and every URL would be read twice.
     .filter((anchor) => /[a-z]/i.test(anchor) || (anchor !== '' && !plain.has(anchor)));
-  const near = (hits: readonly AnchorHit[], { start, end }: Span): boolean =>
-    hits.some(({ offset }) => offset >= start - SLACK && offset < end + SLACK);
   return {
     anchors,
-    *reveal(bytes, hits, budget): Iterable<View> {
+    reveal(bytes, hits): View[] {
       const paragraphs = new Windows(bytes);
       const tokens = new Windows(bytes);
       for (const { anchor, offset } of hits) {
@@ -68,13 +72,13 @@ function scrambler(
         // A rule's own anchor led here, and a second scrambling would only bring the original back.
         innermost: true,
         source(span) {
-          budget.spend(hits.length);
           const located = locate(window, span);
-          return near(hits, located) ? located : undefined;
+          return isNear(hits, located) ? located : undefined;
         },
       });
-      for (const window of paragraphs.spans) yield viewOf(window, false);
-      for (const window of tokens.spans) yield viewOf(window, true);
+      const views = paragraphs.spans.map((window) => viewOf(window, false));
+      for (const window of tokens.spans) views.push(viewOf(window, true));
+      return views;
     },
   };
 }

@@ -14,7 +14,9 @@ const LONGEST_NAME = 64;
 /** What stands between two pieces of one string: a closing quote, an operator or none, and an opening quote. */
 function seam(operators: string): string {
   const space = String.raw`(?:\s|\\\r?\n){0,96}`;
-  return String.raw`(?<=${TOKEN})\\?["'\x60]${space}(?:(?:${operators})${space})?[bfru]?\\?["'\x60](?=${TOKEN})`;
+  // The look back comes second, so that V8 can skip to the next quote.
+  const closing = String.raw`(?:["'\x60](?<=${TOKEN}.)|\\["'\x60](?<=${TOKEN}..))`;
+  return String.raw`${closing}${space}(?:(?:${operators})${space})?[bfru]?\\?["'\x60](?=${TOKEN})`;
 }
 
 const OPERATORS = String.raw`\+|\.\.?|\)?\.concat\(|;?\s{1,96}[\w$]{1,64} ?[+.]=`;
@@ -43,10 +45,17 @@ function seamLength(bytes: Buffer, offset: number): number {
   return at <= end && QUOTE_BYTE[bytes[at] as number] && TOKEN_BYTE[bytes[at + 1] as number] ? at + 1 - offset : 0;
 }
 
+function joined(bytes: Buffer, { spans }: Windows, seams: RegExp): View[] {
+  return spans.flatMap((window) => {
+    const view = rewrite('split strings', bytes, window, seams, () => '');
+    return view ? { ...view, ordinary: true } : [];
+  });
+}
+
 /** String literals that a program puts together. */
 export const splitStrings: Revealer = {
   anchors: [...SEAM_STARTS, ...APPENDS, ...JOINS],
-  *reveal(bytes, hits): Iterable<View> {
+  reveal(bytes, hits): View[] {
     const concatenations = new Windows(bytes);
     const lists = new Windows(bytes);
     for (const { anchor, offset } of hits) {
@@ -57,14 +66,7 @@ export const splitStrings: Revealer = {
         if (length > 0) concatenations.add(offset, offset + length);
       }
     }
-    for (const [windows, pattern] of [
-      [concatenations, CONCATENATION],
-      [lists, LIST],
-    ] as const) {
-      for (const window of windows.spans) {
-        const view = rewrite('split strings', bytes, window, pattern, () => '');
-        if (view) yield { ...view, ordinary: true };
-      }
-    }
+    if (concatenations.spans.length + lists.spans.length === 0) return [];
+    return joined(bytes, concatenations, CONCATENATION).concat(joined(bytes, lists, LIST));
   },
 };

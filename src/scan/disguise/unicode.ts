@@ -108,8 +108,8 @@ function markText(bytes: Buffer, text: Span, windows: Windows): void {
 /** Invisible characters, look-alike letters and text spelt in characters that do not show. */
 export const unicode: Revealer = {
   anchors: [],
-  wants: (bytes) => !isAscii(bytes),
   reveal(bytes): View[] {
+    if (isAscii(bytes)) return [];
     const windows = new Windows(bytes);
     if (isUtf8(bytes)) markText(bytes, { start: 0, end: bytes.length }, windows);
     else {

@@ -1,4 +1,3 @@
-import type { Budget } from '../budget.ts';
 import type { AnchorHit, Disguise } from '../rule.ts';
 
 export interface Span {
@@ -19,16 +18,18 @@ export interface View {
 }
 
 export interface Revealer {
+  /** With none, it sees every text. */
   anchors: readonly string[];
-  /** Whether a text calls for a look even without a hit. */
-  wants?(bytes: Buffer): boolean;
-  reveal(bytes: Buffer, hits: readonly AnchorHit[], budget: Budget): Iterable<View>;
+  reveal(bytes: Buffer, hits: readonly AnchorHit[]): View[];
 }
 
-/** Marks the bytes that a character class matches. */
-export function byteClass(pattern: RegExp): Uint8Array {
+const ASCII = String.fromCharCode(...Array(128).keys());
+
+/** Marks the ASCII bytes that a character class matches. */
+export function byteClass({ source, flags }: RegExp): Uint8Array {
   const members = new Uint8Array(256);
-  for (let byte = 0; byte < 128; byte++) if (pattern.test(String.fromCharCode(byte))) members[byte] = 1;
+  const runs = new RegExp(`(?:${source})+`, `${flags}g`);
+  for (const run of ASCII.match(runs) ?? []) members.fill(1, run.charCodeAt(0), run.charCodeAt(0) + run.length);
   return members;
 }
 
