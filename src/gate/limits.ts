@@ -3,12 +3,12 @@ import { hasName, sameName } from '../github/issues.ts';
 import { type Marked, ours } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { isOwnStatus } from '../github/statuses.ts';
+import { HOUR_MS } from '../github/time.ts';
 import { type Action, type ActionKind, type Target, targetOf } from './actions.ts';
 import { LimitError } from './errors.ts';
 import type { Grant } from './grant.ts';
 import type { View } from './view.ts';
 
-const HOUR_MS = 3_600_000;
 /** Of the repository's comments, and of its events, in one hour. */
 const MOST_COUNTED = 2000;
 

@@ -1,5 +1,6 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Issue } from '../../github/issues.ts';
+import { DAY_MS, HOUR_MS } from '../../github/time.ts';
 import { messageOf } from '../../text/errors.ts';
 import { isMuted } from '../form.ts';
 import { addLabels, hasLabel, LABEL, removeLabels } from '../labels.ts';
@@ -9,11 +10,11 @@ import { byMaintainer, labelEvents, replies, type Thread, threadOf } from '../th
 import { admitRecorded, type EventContext } from './admission.ts';
 import { type Due, followUp, releaseReply, runsOn } from './due.ts';
 import { intake } from './issue.ts';
-import { authorOf, DAY_MS, exceededLimit } from './limits.ts';
+import { authorOf, exceededLimit } from './limits.ts';
 import { byStrangers, readNewIssues, readOwnSince, readTally } from './tally.ts';
 
 /** A younger issue may still have its own run ahead of it. */
-const MISSED_AFTER_MS = 3_600_000;
+const MISSED_AFTER_MS = HOUR_MS;
 const MISSED_WITHIN_MS = 3 * DAY_MS;
 const MOST_LISTED = 1000;
 /** Of the unseen issues, and of the waiting ones. Each costs about five requests. */

@@ -1,10 +1,10 @@
 import type { Settings } from '../../config/schema.ts';
 import type { IssueComment } from '../../github/issues.ts';
+import { DAY_MS } from '../../github/time.ts';
 import { dataOf, ofKind, type Run } from '../markers.ts';
 import { closingNotice } from '../notices.ts';
 import type { Task } from '../tasks.ts';
 import { byMaintainer, byReporter, replies, type Thread } from '../thread.ts';
-import { DAY_MS } from './limits.ts';
 
 export interface Due {
   task?: Task;

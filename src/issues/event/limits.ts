@@ -2,7 +2,6 @@ import type { EngineSettings } from '../../config/engine.ts';
 import { sameName } from '../../github/issues.ts';
 import type { Run } from '../markers.ts';
 
-export const DAY_MS = 86_400_000;
 /** An author's replies have an allowance too, or someone with many old issues could use up the day. */
 const REPLIES_PER_ANALYSIS = 2;
 

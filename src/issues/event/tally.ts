@@ -3,6 +3,7 @@ import { hasName, type Issue } from '../../github/issues.ts';
 import { type Marked, ours } from '../../github/marked.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { isBot } from '../../github/roles.ts';
+import { DAY_MS } from '../../github/time.ts';
 import { UserError } from '../../text/errors.ts';
 import { isOptedOut } from '../form.ts';
 import { hasLabel, LABEL } from '../labels.ts';
@@ -10,7 +11,7 @@ import { dataOf, ofKind } from '../markers.ts';
 import { readDiscussionHeads } from '../recent.ts';
 import { looksLikeInsider, mayWrite } from '../thread.ts';
 import { readLastEdit } from '../vouching.ts';
-import { authorOf, DAY_MS, type Tally } from './limits.ts';
+import { authorOf, type Tally } from './limits.ts';
 
 /** Of issues and pull requests, of comments, and of discussions. */
 const MOST_COUNTED = 5000;

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../event/limits.ts';
+import { DAY_MS } from '../../github/time.ts';
 
 /** Times here are as GitHub writes them, such as `2027-03-01T12:00:00Z`, so their order is that of the strings. */
 export function shifted(time: string, days: number): string {

@@ -3,6 +3,7 @@ import type { Artifact } from '../../github/artifacts.ts';
 import { GitHubError, hasStatus } from '../../github/errors.ts';
 import { sameName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import { DAY_MS } from '../../github/time.ts';
 import { isReusable, type Opinion } from '../result.ts';
 import { ARTIFACTS } from '../workflows.ts';
 import { type Entry, readAnalysis } from './artifact.ts';
@@ -10,7 +11,6 @@ import { type Memory, unpackOpinion } from './memory.ts';
 import { authorOf, type Pull } from './pulls.ts';
 import { readRun, whyForeign } from './runs.ts';
 
-const DAY_MS = 86_400_000;
 /** How long a finished analysis may wait to be published. */
 const UNPUBLISHED_MS = 15 * 60_000;
 
