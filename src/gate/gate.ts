@@ -71,7 +71,8 @@ export class Gate {
 
   /**
    * Carries out a plan in order. If any action is denied or holds a secret, none is carried out; if one fails or meets
-   * a limit, the later ones are skipped. A blocking status goes out regardless, and then the first error is thrown.
+   * a limit, or cannot be recorded, the later ones are skipped. A blocking status goes out regardless, and then the first
+   * error is thrown.
    */
   async apply(plan: readonly Action[], { text, accountable }: PlanOptions = {}): Promise<Result[]> {
     const { github, connection } = this.#options;
@@ -80,20 +81,27 @@ export class Gate {
     const view = new View(github);
     const results: Result[] = [];
     let isStopped = checked.some(({ refusal }) => refusal);
+    let ledgerError: unknown;
     for (const { action, step, refusal } of checked) {
       const target = targetOf(action);
       const known = { action, target: isWellFormed(target) ? target : ('invalid' as const), content: step?.content };
-      const record = (outcome: Outcome): void =>
-        this.ledger.add({ ...known, action: action.kind, outcome, accountable });
+      const record = (outcome: Outcome): void => {
+        try {
+          this.ledger.add({ ...known, action: action.kind, outcome, accountable });
+        } catch (error) {
+          ledgerError ??= error;
+          if (outcome === 'started' && !isBlockingStatus(action)) throw error;
+        }
+      };
       const goesAhead: boolean = !isStopped || isBlockingStatus(action);
       const ending = step && goesAhead ? await this.#carryOut(action, step, view, () => record('started')) : refusal;
       const result: Result = { ...known, ...(ending ?? { outcome: 'skipped' }) };
       record(result.outcome);
       this.#options.onResult?.(result);
       results.push(result);
-      isStopped ||= stopsPlan(result);
+      isStopped ||= stopsPlan(result) || ledgerError !== undefined;
     }
-    if (isStopped) throw results.find(stopsPlan)?.error;
+    if (isStopped) throw results.find(stopsPlan)?.error ?? ledgerError;
     return results;
   }
 

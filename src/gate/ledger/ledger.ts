@@ -2,7 +2,7 @@ import { appendFileSync, statSync, truncateSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { digestOf } from '../../text/digest.ts';
-import { UserError } from '../../text/errors.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
 import type { Target } from '../actions.ts';
 import { DECISIONS, hashOf, LEDGER_SCHEMA, type LedgerRecord, type Outcome, recordSchema, toLine } from './record.ts';
 import { readLedgerFile, verifyLedger } from './verify.ts';
@@ -81,7 +81,7 @@ export class Ledger {
       appendFileSync(file, line);
     } catch (error) {
       truncateSync(file, this.#size);
-      throw error;
+      throw new UserError(`A record cannot be added to ${file}: ${messageOf(error)}`, 'Make room, and run this again.');
     }
     this.#size += Buffer.byteLength(line);
   }
