@@ -1,4 +1,5 @@
 // A pull request and an issue go through the stages that the workflows run, against the tests' stand-ins.
+import { codeOf } from '../src/text/errors.ts';
 import { form, triage } from '../test/issues/samples.ts';
 import { assistant } from '../test/issues/support.ts';
 import { answer, remark } from '../test/review/fixtures.ts';
@@ -57,6 +58,10 @@ async function issue(): Promise<void> {
   show('Someone opens the issue "Crash on an empty file"', facts, posted(1)[0]);
 }
 
+// A reader such as `head` may leave early. The demo still runs to its end, to remove its files.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
 console.log('The stages, the rules and the gate are the real ones. GitHub is a stand-in on loopback.');
 console.log('The model is scripted: its answers were written in advance, and say nothing about accuracy.');
 console.log("It imitates Anthropic's API, which is why the comments name Claude.");
