@@ -11,7 +11,7 @@ import { check, installed, project } from './support.ts';
 const DEMANDS = { checks: { 'asdd/review': 15368 }, codeOwners: true };
 const MAIN = { name: 'main', type: 'branch' } as const;
 const READER: Permissions = { contents: 'read', actions: 'read' };
-const ADMINISTRATOR: Permissions = { ...READER, administration: 'read' };
+const ADMINISTRATOR: Permissions = { ...READER, administration: 'write' };
 
 type Change = Partial<ReturnType<typeof protectionOf>> & { owners?: string };
 
@@ -23,9 +23,13 @@ async function protectedBut({ owners = '* @all\n/.github/ @keepers\n', ...change
 }
 
 test.each<[string, Change, Permissions]>([
-  ['a ruleset', {}, READER],
+  [
+    'a ruleset that only administrators may bypass',
+    { ruleset: { ...DEMANDS, bypass: [{ actor_type: 'RepositoryRole', actor_id: 5 }] } },
+    ADMINISTRATOR,
+  ],
   ['branch protection', { ruleset: undefined, classic: DEMANDS }, ADMINISTRATOR],
-  ['both together', { ruleset: { codeOwners: true }, classic: { checks: DEMANDS.checks } }, READER],
+  ['both together', { ruleset: { codeOwners: true }, classic: { checks: DEMANDS.checks } }, ADMINISTRATOR],
 ])('passes with %s, and writes nothing', async (_name, change, permissions) => {
   const { hub, online } = await protectedBut(change);
   expect([await online(permissions), hub.writes()]).toMatchObject([
@@ -58,6 +62,22 @@ test.each<[string, Change]>([
 test('a status that anyone may set is a warning', async () => {
   const { online } = await protectedBut({ ruleset: { ...DEMANDS, checks: { 'asdd/review': null } } });
   expect(await online()).toMatchObject({ code: 0, suspect: expect.arrayContaining(['install/required-status']) });
+});
+
+const OPEN_TO_WRITERS: Change['ruleset'] = { ...DEMANDS, bypass: [{ actor_type: 'RepositoryRole', actor_id: 4 }] };
+
+test.each<[Change, string[]]>([
+  [{ ruleset: OPEN_TO_WRITERS }, ['code-owners', 'required-status']],
+  [{ ruleset: OPEN_TO_WRITERS, classic: { checks: DEMANDS.checks } }, ['code-owners']],
+  [{ ruleset: undefined, classic: { ...DEMANDS, excused: ['releaser'] } }, ['code-owners']],
+])('a bypass list is a warning, unless another rule holds: %j', async (change, rules) => {
+  const { code, suspect } = await (await protectedBut(change)).online();
+  expect([code, suspect.toSorted()]).toEqual([0, [...rules, 'no-actionlint'].map((rule) => `install/${rule}`).sort()]);
+});
+
+test('a bypass list that GitHub hides is a warning too', async () => {
+  const suspect = expect.arrayContaining(['install/required-status', 'install/code-owners']);
+  expect(await (await protectedBut()).online(READER)).toMatchObject({ code: 0, suspect });
 });
 
 test('what the token cannot see is unexamined, never passed', async () => {

@@ -1,11 +1,16 @@
+import type { Schemas } from '../../../src/github/routes.ts';
 import { filesOf } from './contents.ts';
 import { found, type Resource, refusal, route } from './route.ts';
-import { perRepo } from './world.ts';
+import { perRepo, user } from './world.ts';
 
 interface Demands {
   /** By context, the app that must set it. */
   checks?: Record<string, number | null>;
   codeOwners?: boolean;
+  /** For a ruleset. */
+  bypass?: Schemas['repository-ruleset-bypass-actor'][];
+  /** For branch protection: the users who need no review. */
+  excused?: string[];
 }
 
 interface Protection {
@@ -37,13 +42,25 @@ export const protection: Resource = {
         { type: 'required_status_checks' as const, parameters: { required_status_checks } },
         { type: 'pull_request' as const, parameters: { require_code_owner_review: ruleset?.codeOwners ?? false } },
       ];
-      return page(ruleset ? rules : []);
+      return page(ruleset ? rules.map((rule) => ({ ...rule, ruleset_id: 1 })) : []);
+    }),
+    route('get', '/repos/{owner}/{repo}/rulesets/{ruleset_id}', ({ repo, need }) => {
+      const { bypass = [] } = found(protectionOf(repo).ruleset);
+      try {
+        need('write', 'administration');
+        return { id: 1, bypass_actors: bypass };
+      } catch {
+        return { id: 1 };
+      }
     }),
     route('get', '/repos/{owner}/{repo}/branches/{branch}/protection', ({ repo, need }) => {
       need('read', 'administration');
       const { classic } = protectionOf(repo);
       if (!classic) return refusal(404, 'Branch not protected');
-      const required_pull_request_reviews = { require_code_owner_reviews: classic.codeOwners ?? false };
+      const required_pull_request_reviews = {
+        require_code_owner_reviews: classic.codeOwners ?? false,
+        bypass_pull_request_allowances: { users: (classic.excused ?? []).map(user) },
+      };
       return { required_status_checks: requiredChecks(classic), required_pull_request_reviews };
     }),
     route('get', '/repos/{owner}/{repo}/branches/{branch}', ({ repo, need, params: { branch } }) => {

@@ -3,6 +3,7 @@ import { GitHubError, hasStatus } from '../../../github/errors.ts';
 import { defaultBranchFiles } from '../../../github/files.ts';
 import type { GitHubReader } from '../../../github/reader.ts';
 import { STATUS_CONTEXT } from '../../../review/workflows.ts';
+import type { Rule } from '../../../scan/rule.ts';
 import { INSTALL } from '../../../scan/rules/installation.ts';
 import { filesFor } from '../../files.ts';
 import type { Options } from '../../flow.ts';
@@ -10,25 +11,43 @@ import { AGENT_ENVIRONMENT } from '../../flows/gate.ts';
 import { ACTION_FOLDER } from '../../local-action.ts';
 import { KEY_ENVIRONMENT } from '../../steps.ts';
 import type { Problem } from '../check.ts';
+import { whoBypasses } from './bypass.ts';
 import { CODEOWNERS_PATHS, parseCodeOwners } from './code-owners.ts';
 import { advisory, type Installation, problem } from './installation.ts';
-import { isCodeOwnerReviewRequired, requiredSources } from './protection.ts';
+import { type Demand, ownersReviewDemands, statusDemands } from './protection.ts';
 
 /** A setting on GitHub has no file, so its findings stand at ours. */
 const PLACE = CONFIG_PATH;
 /** Stands for the workflow that an attacker would add. */
 const NEW_WORKFLOW = '.github/workflows/new.yml';
 
+/** Only a warning, since a release bot may be meant to pass. So is a list that a workflow's token can never see. */
+async function bypassed(rule: Rule, what: string, demands: readonly Demand[]): Promise<Problem[]> {
+  const warning = (message: string): Problem[] => [advisory(problem(rule, PLACE, message))];
+  try {
+    const actors = await whoBypasses(demands);
+    return actors.length > 0 ? warning(`${what} can be bypassed by ${actors.join(', ')}.`) : [];
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+    return warning(`${what} is required, but who may bypass that was not checked: ${error.message}`);
+  }
+}
+
 async function requiredStatus(github: GitHubReader, branch: string): Promise<Problem[]> {
   const found = (message: string): Problem => problem(INSTALL.requiredStatus, PLACE, message);
-  const sources = await requiredSources(github, branch, STATUS_CONTEXT);
-  if (sources.length === 0) return [found(`Neither a ruleset nor branch protection requires ${STATUS_CONTEXT}.`)];
-  if (sources.includes('one app')) return [];
-  return [advisory(found(`${STATUS_CONTEXT} is accepted from any source, such as a token with write access.`))];
+  const demands = await statusDemands(github, branch, STATUS_CONTEXT);
+  if (demands.length === 0) return [found(`Neither a ruleset nor branch protection requires ${STATUS_CONTEXT}.`)];
+  const bypasses = await bypassed(INSTALL.requiredStatus, STATUS_CONTEXT, demands);
+  if (demands.some(({ hasOneSource }) => hasOneSource)) return bypasses;
+  return [
+    advisory(found(`${STATUS_CONTEXT} is accepted from any source, such as a token with write access.`)),
+    ...bypasses,
+  ];
 }
 
 async function ownersReview(github: GitHubReader, branch: string): Promise<Problem[]> {
-  if (await isCodeOwnerReviewRequired(github, branch)) return [];
+  const demands = await ownersReviewDemands(github, branch);
+  if (demands.length > 0) return bypassed(INSTALL.codeOwners, "A code owner's review", demands);
   return [
     problem(INSTALL.codeOwners, PLACE, "Neither a ruleset nor branch protection requires a code owner's review."),
   ];

@@ -2,6 +2,7 @@ import { hasStatus } from '../../../github/errors.ts';
 import type { GitHubReader } from '../../../github/reader.ts';
 import type { Schemas } from '../../../github/routes.ts';
 import { messageOf } from '../../../text/errors.ts';
+import { reviewBypass, rulesetBypass } from './bypass.ts';
 
 const RULES = '/repos/{owner}/{repo}/rules/branches/{branch}';
 const BRANCH = '/repos/{owner}/{repo}/branches/{branch}';
@@ -15,23 +16,33 @@ async function fromEither<Item>(...sources: Promise<Item[]>[]): Promise<Item[]> 
   return items;
 }
 
-type Source = 'one app' | 'anyone';
+/** One rule that asks for something before a merge. */
+export interface Demand {
+  /** For a status: only one app may set it. */
+  hasOneSource?: boolean;
+  /** Who, beside administrators, need not meet it. */
+  bypass(): Promise<string[]>;
+}
 
-const sourceOf = (app: number | bigint | null | undefined): Source => (Number(app) > 0 ? 'one app' : 'anyone');
-
-/** For each rule that requires a status, from whom it accepts it. */
-export function requiredSources(github: GitHubReader, branch: string, status: string): Promise<Source[]> {
-  const byRulesets = async (): Promise<Source[]> =>
-    (await github.list(RULES, { branch }))
-      .flatMap((rule) => (rule.type === 'required_status_checks' && rule.parameters?.required_status_checks) || [])
-      .flatMap(({ context, integration_id }) => (context === status ? sourceOf(integration_id) : []));
+export function statusDemands(github: GitHubReader, branch: string, status: string): Promise<Demand[]> {
+  const byRulesets = async (): Promise<Demand[]> =>
+    (await github.list(RULES, { branch })).flatMap((rule) =>
+      ((rule.type === 'required_status_checks' && rule.parameters?.required_status_checks) || [])
+        .filter(({ context }) => context === status)
+        .map(({ integration_id }) => ({
+          hasOneSource: Number(integration_id) > 0,
+          bypass: () => rulesetBypass(github, rule.ruleset_id),
+        })),
+    );
   // The branch shows its required checks to any reader, where its protection as a whole needs an administrator.
-  const byProtection = async (): Promise<Source[]> => {
+  const byProtection = async (): Promise<Demand[]> => {
     const { protected: isProtected, protection } = await github.get(BRANCH, { branch });
     if (!isProtected) return [];
     const required = protection?.required_status_checks ?? (await classic(github, branch))?.required_status_checks;
     if (!required || required.enforcement_level === 'off') return [];
-    return required.checks.flatMap(({ context, app_id }) => (context === status ? sourceOf(app_id) : []));
+    return required.checks
+      .filter(({ context }) => context === status)
+      .map(({ app_id }) => ({ hasOneSource: Number(app_id) > 0, bypass: async () => [] }));
   };
   return fromEither(byRulesets(), byProtection());
 }
@@ -46,14 +57,16 @@ async function classic(github: GitHubReader, branch: string): Promise<Schemas['b
   }
 }
 
-export async function isCodeOwnerReviewRequired(github: GitHubReader, branch: string): Promise<boolean> {
-  const byRulesets = async (): Promise<unknown[]> =>
-    (await github.list(RULES, { branch })).filter(
-      (rule) => rule.type === 'pull_request' && rule.parameters?.require_code_owner_review,
-    );
-  const byProtection = async (): Promise<unknown[]> => {
+export function ownersReviewDemands(github: GitHubReader, branch: string): Promise<Demand[]> {
+  const byRulesets = async (): Promise<Demand[]> =>
+    (await github.list(RULES, { branch }))
+      .filter((rule) => rule.type === 'pull_request' && rule.parameters?.require_code_owner_review)
+      .map(({ ruleset_id }) => ({ bypass: () => rulesetBypass(github, ruleset_id) }));
+  const byProtection = async (): Promise<Demand[]> => {
     const protection = (await github.get(BRANCH, { branch })).protected ? await classic(github, branch) : undefined;
-    return protection?.required_pull_request_reviews?.require_code_owner_reviews ? [protection] : [];
+    return protection?.required_pull_request_reviews?.require_code_owner_reviews
+      ? [{ bypass: async () => reviewBypass(protection) }]
+      : [];
   };
-  return (await fromEither(byRulesets(), byProtection())).length > 0;
+  return fromEither(byRulesets(), byProtection());
 }
