@@ -97,6 +97,27 @@ test('the daily caps count superseded runs, spare writers, and lift after a day'
   expect((await project.review(pull)).state).toBe('success');
 });
 
+test('reviews of different forks that overlap stay within the daily cap, and use all of it', async () => {
+  const project = await startProject({ settings: 'max_runs_per_day = 2' });
+  const change = (by: string) => project.open({ by, files: { [`${by}.js`]: '1;\n' } });
+  const start = (pull?: ReturnType<typeof change>) => {
+    const intake = project.wake(pull);
+    return { intake, run: Object.assign(project.startAnalysis(intake), { status: 'in_progress' }) };
+  };
+  const [first, second, third] = [change('first'), change('second'), change('third')];
+
+  const sweep = start();
+  expect((await project.review(first)).comment).toContain('reviews that are still running');
+  sweep.run.status = 'completed';
+
+  const slow = start(first);
+  const quick = start(second);
+  await project.analyze(quick.intake, quick.run);
+  expect((await project.review(third)).comment).toContain('reviews that are still running');
+  await project.analyze(slow.intake, slow.run);
+  expect(project.model.requests).toHaveLength(4);
+});
+
 test('the cap of a pull request lasts beyond the day', async () => {
   const project = await startProject({ settings: 'max_runs_per_pull_request = 1' });
   const pull = project.open();

@@ -93,7 +93,8 @@ export async function analyze(site: Site, options: AnalyzeOptions): Promise<Anal
     });
   } else {
     const isRerun = await isMaintainersRerun(github, wake, options);
-    const round = { site, wake, open, spending: new Spending(github, entries), isRerun, engine: options.engine };
+    const spending = new Spending(github, { id: options.run.id, entries, open });
+    const round = { site, wake, open, spending, isRerun, engine: options.engine };
     for (const pull of await pullsOf(github, wake, open)) entries.push(await analyzePull(round, pull));
   }
   return { schema: ANALYSIS_SCHEMA, run: options.run.id, attempt: options.run.attempt, at, entries };

@@ -8,6 +8,7 @@ import { isReusable, type Opinion } from '../result.ts';
 import { ARTIFACTS } from '../workflows.ts';
 import { type Entry, readAnalysis } from './artifact.ts';
 import { type Memory, unpackOpinion } from './memory.ts';
+import { type Charge, readOverlapping } from './overlap.ts';
 import { authorOf, type Pull } from './pulls.ts';
 import { readRun, whyForeign } from './runs.ts';
 
@@ -32,18 +33,36 @@ async function listPaid(github: GitHubReader, since: number): Promise<Artifact[]
   return found.sort((a, b) => timeOf(b) - timeOf(a));
 }
 
+interface ThisRun {
+  id: number;
+  /** It grows as the run goes on. */
+  entries: readonly Entry[];
+  open: readonly Pull[];
+}
+
+const chargesIn = (entries: readonly Entry[]): Charge[] => entries.flatMap(({ pull }) => (pull?.charged ? [pull] : []));
+
+function reachedLimit(today: readonly Charge[], pull: Pull, settings: ReviewSettings, ever = 0): string | undefined {
+  const { max_runs_per_pull_request, max_runs_per_author_per_day, max_runs_per_day } = settings;
+  if (Math.max(ever, today.filter(({ number }) => number === pull.number).length) >= max_runs_per_pull_request) {
+    return `${max_runs_per_pull_request} model runs for one pull request`;
+  }
+  if (today.filter(({ author }) => sameName(author, authorOf(pull))).length >= max_runs_per_author_per_day) {
+    return `${max_runs_per_author_per_day} model runs a day for one author`;
+  }
+  return today.length >= max_runs_per_day ? `${max_runs_per_day} model runs a day` : undefined;
+}
+
 /**
  * What earlier runs paid for. It is read from their artifacts and not from our comments, because a run that a quick
  * push supersedes has spent money and posted nothing.
  */
 export class Spending {
   readonly #github: GitHubReader;
-  readonly #thisRun: readonly Entry[];
-  readonly #entries = new Map<Artifact, Entry[]>();
-  #artifacts: Artifact[] | undefined;
+  readonly #thisRun: ThisRun;
+  readonly #entries = new Map<Artifact['id'], Entry[]>();
 
-  /** `thisRun` grows as the run goes on. */
-  constructor(github: GitHubReader, thisRun: readonly Entry[]) {
+  constructor(github: GitHubReader, thisRun: ThisRun) {
     this.#github = github;
     this.#thisRun = thisRun;
   }
@@ -62,36 +81,28 @@ export class Spending {
   }
 
   async refusal(pull: Pull, memory: Memory | undefined, settings: ReviewSettings): Promise<string | undefined> {
-    const { max_runs_per_pull_request, max_runs_per_author_per_day, max_runs_per_day } = settings;
-    const refuse = (limit: string): string =>
-      `The limit of ${limit} is reached. A maintainer can run the review again.`;
-    const perPull = refuse(`${max_runs_per_pull_request} model runs for one pull request`);
-    if ((memory?.charged ?? 0) >= max_runs_per_pull_request) return perPull;
-    const today = await this.#chargedToday();
-    if (today.filter(({ number }) => number === pull.number).length >= max_runs_per_pull_request) return perPull;
-    if (today.filter(({ author }) => sameName(author, authorOf(pull))).length >= max_runs_per_author_per_day) {
-      return refuse(`${max_runs_per_author_per_day} model runs a day for one author`);
+    // Runs before artifacts: one that ends between the two reads is then seen by its artifact.
+    const overlapping = await readOverlapping(this.#github, this.#thisRun.id, this.#thisRun.open);
+    const spent = chargesIn(this.#thisRun.entries);
+    for (const artifact of await this.#paidWithin(DAY_MS)) {
+      spent.push(...chargesIn(await this.#read(artifact)));
+      overlapping.delete(Number(artifact.workflow_run?.id));
     }
-    return today.length >= max_runs_per_day ? refuse(`${max_runs_per_day} model runs a day`) : undefined;
-  }
-
-  async #chargedToday(): Promise<NonNullable<Entry['pull']>[]> {
-    const entries = [...this.#thisRun];
-    for (const artifact of await this.#paidWithin(DAY_MS)) entries.push(...(await this.#read(artifact)));
-    return entries.flatMap(({ pull }) => (pull?.charged ? [pull] : []));
+    const reached = reachedLimit(spent, pull, settings, memory?.charged);
+    const limit = reached ?? reachedLimit([...spent, ...[...overlapping.values()].flat()], pull, settings);
+    const state = reached ? 'is reached' : 'may be reached by reviews that are still running';
+    return limit && `The limit of ${limit} ${state}. A maintainer can run the review again.`;
   }
 
   async #paidWithin(milliseconds: number): Promise<Artifact[]> {
-    const now = (await this.#github.now()).getTime();
-    this.#artifacts ??= await listPaid(this.#github, now - DAY_MS);
-    return this.#artifacts.filter((artifact) => timeOf(artifact) > now - milliseconds);
+    return listPaid(this.#github, (await this.#github.now()).getTime() - milliseconds);
   }
 
   async #read(artifact: Artifact): Promise<Entry[]> {
     const entries =
-      this.#entries.get(artifact) ??
+      this.#entries.get(artifact.id) ??
       (await readAnalysis(this.#github, artifact).then(({ entries }) => entries, unlessOutage));
-    this.#entries.set(artifact, entries);
+    this.#entries.set(artifact.id, entries);
     return entries;
   }
 }

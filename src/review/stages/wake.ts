@@ -7,7 +7,7 @@ import type { Run } from './runs.ts';
 
 const QUEUE_BRANCH = /^gh-readonly-queue\/(.+)\/pr-\d+-[\da-f]+$/;
 const MOST_LOOKED_AT = 200;
-const MOST_PICKED_UP = 10;
+export const MOST_PICKED_UP = 10;
 
 /** Why the analysis runs. It is all that is taken from the intake run, and a fork can choose none of it. */
 export type Wake =

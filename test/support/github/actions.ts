@@ -139,6 +139,17 @@ export const actions: Resource = {
       const runs = runsOf(repo).filter(({ created_at }) => created_at >= from && created_at <= to);
       return { total_count: Math.min(runs.length, 2500), workflow_runs: page(runs.slice(0, 1000)) };
     }),
+    route(
+      'get',
+      '/repos/{owner}/{repo}/actions/workflows/{workflow_id}/runs',
+      ({ repo, need, page, params, query }) => {
+        need('read', 'actions');
+        const runs = runsOf(repo).filter(
+          ({ path, status }) => path.endsWith(`/${params.workflow_id}`) && status === (query.get('status') ?? status),
+        );
+        return { total_count: runs.length, workflow_runs: page(runs) };
+      },
+    ),
     route('get', '/repos/{owner}/{repo}/actions/runs/{run_id}', ({ repo, need, params }) => {
       need('read', 'actions');
       return withId(runsOf(repo), params.run_id);

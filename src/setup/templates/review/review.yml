@@ -12,7 +12,7 @@ on: # zizmor: ignore[dangerous-triggers] It runs the default branch's code with 
 permissions:
   contents: read
 
-# Spending is counted from finished runs, so a fork's runs take turns. A merge queue asks no model and need not wait.
+# A fork's runs take turns, so that each can reuse the last one's answer. A merge queue asks no model and need not wait.
 # Without "queue", GitHub drops a waiting run when the next one comes.
 concurrency:
   group: >-
@@ -28,7 +28,7 @@ jobs:
     timeout-minutes: 120
     <% keyEnvironment %>
     permissions:
-      actions: read # Earlier runs, for the daily caps.
+      actions: read # Other runs, for the daily caps.
       contents: read
       pull-requests: read # The description, the labels and the last verdict.
       statuses: read # Heads that still lack a status.
