@@ -7,21 +7,26 @@ import { commandsOf } from './config-commands.ts';
 import { type Language, languageOf, type Starter, starterOf } from './file-kind.ts';
 import type { SuspectSides } from './leads.ts';
 import { codeCellsOf } from './notebook.ts';
+import { matchesOf, narrowed } from './patterns.ts';
 import { PATCH } from './rules.ts';
 import { introduced, lineAround, type Passage } from './sides.ts';
 
 const PROGRAM_CALL = /\b(?:fetch|urlopen|post|request|eval|Function|exec(?:Sync)?|system|socket)\(|subprocess\./;
 
+export function scriptChains(text: string, budget: Budget): Chain[] {
+  return commandChains(text, 'script', budget);
+}
+
 function chainsIn(source: string, language: Language, path: string, budget: Budget): Chain[] {
-  const code = path.endsWith('.ipynb') ? codeCellsOf(source) : source;
+  const code = narrowed(path.endsWith('.ipynb') ? codeCellsOf(source) : source);
   const text = language === 'commands' ? commandsOf(code, path) : code;
   const isScript = language === 'shell' || language === 'commands';
-  const chains = isScript || language === 'unknown' ? commandChains(text, 'script', budget) : [];
+  const chains = isScript || language === 'unknown' ? scriptChains(text, budget) : [];
   // Scripts and workflows hold programs too, in here-documents and `script:` blocks.
   if (!isScript || PROGRAM_CALL.test(text))
     chains.push(...programChains(text, isScript ? 'unknown' : language, budget));
-  for (const { 1: command = '', index } of text.matchAll(/^\/\/go:generate (.*)/gm)) {
-    chains.push(...commandChains(command, 'script', budget).map((chain) => ({ ...chain, index })));
+  for (const { 1: command = '', index } of text.includes('//go:') ? matchesOf(/^\/\/go:generate (.*)/gm, text) : []) {
+    chains.push(...scriptChains(command, budget).map((chain) => ({ ...chain, index })));
   }
   const index = readsRunnerMemory(text);
   if (index >= 0) chains.push({ rule: PATCH.runnerAbuse, blocks: 'always', identity: '', index });

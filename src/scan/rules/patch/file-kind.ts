@@ -1,5 +1,3 @@
-import { memoised } from '../../../text/memo.ts';
-
 /** How a file's text is read. `commands` is configuration that holds shell lines; `unknown` is read as code and as shell. */
 export type Language =
   'javascript' | 'python' | 'ruby' | 'rust' | 'braces' | 'shell' | 'commands' | 'unknown' | 'prose' | 'data';
@@ -30,16 +28,16 @@ const BY_NAME: [Language, RegExp][] = [
   ['prose', /(?:^|\/)(?:readme|install|licen[sc]e|changelog|changes|news|notice|authors|contributing|\.\w+rules)$/],
 ];
 
-export const languageOf = memoised((path): Language => {
+export function languageOf(path: string): Language {
   const lower = path.toLowerCase();
-  const named = BY_NAME.find(([, name]) => name.test(lower));
+  const named = BY_NAME.find((entry) => entry[1].test(lower));
   return named?.[0] ?? BY_EXTENSION.get(lower.slice(lower.lastIndexOf('.') + 1)) ?? 'unknown';
-});
+}
 
 /** Lowers the path instead of ignoring case, which takes several times as long to compile. */
 function names(...alternatives: string[]): Pick<RegExp, 'test'> {
   const pattern = new RegExp(`(?:^|/)(?:${alternatives.join('|')})$`);
-  return { test: memoised((path) => pattern.test(path.toLowerCase())) };
+  return { test: (path) => pattern.test(path.toLowerCase()) };
 }
 
 const INSTALL_SCRIPT = names(
@@ -87,14 +85,15 @@ export function starterOf(path: string): Starter | undefined {
 const TRANSLATION = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\//i;
 
 export function isCodeFile(path: string): boolean {
-  return !['prose', 'data'].includes(languageOf(path)) && !TRANSLATION.test(path);
+  const language = languageOf(path);
+  return language !== 'prose' && language !== 'data' && !TRANSLATION.test(path);
 }
 
-// These two are asked about every change, so a look at the ending comes before the long patterns.
+// Asked about every change, so a look at the ending comes before the long pattern.
 export function isHookSettings(path: string): boolean {
   return /\.(?:jsonc?|code-workspace)$/i.test(path) && HOOK_SETTINGS.test(path);
 }
 
 export function namesPackageSources(path: string): boolean {
-  return !/\.(?:[jt]sx?|py|md|rs|go|rst|html|sh)$/.test(path) && (LOCK_FILE.test(path) || REGISTRY_SETTINGS.test(path));
+  return LOCK_FILE.test(path) || REGISTRY_SETTINGS.test(path);
 }

@@ -4,8 +4,9 @@ import type { FileChange } from '../../../git/change.ts';
 import type { Confidence } from '../../finding.ts';
 import type { ChangeMatch, Rule } from '../../rule.ts';
 import { AGENT_INSTRUCTIONS, isCodeFile, languageOf, TEST_PATH } from './file-kind.ts';
+import { matchesOf } from './patterns.ts';
 import { PATCH } from './rules.ts';
-import { hunkSides } from './sides.ts';
+import { textBefore } from './sides.ts';
 
 const BLOCK = 4096;
 const LINE_REACH = 2000;
@@ -45,7 +46,16 @@ function direction(line: string): Verdict {
   return [PATCH.directionMarks, unclosed || /\u202e/.test(rest) ? 'certain' : 'suspect'];
 }
 
-function judgeLine(line: string, path: string, isCode: boolean): Verdict {
+function readsAsCode(code: string): boolean {
+  return /[=(){};]/.test(code) && !/(?:\p{L}+ ){4}/u.test(code);
+}
+
+/** A pattern with letter classes takes milliseconds to compile, so it waits for a letter of Greek or Cyrillic. */
+function mixesAlphabets(text: string): boolean {
+  return /[\u0391-\u051d]/.test(text) && MIXED_NAME.test(text);
+}
+
+function judgeLine(line: string, path: string): Verdict {
   const shown = line.replace(FLAG_EMOJI, '');
   if (AGENT_INSTRUCTIONS.test(path)) {
     const hides =
@@ -53,14 +63,14 @@ function judgeLine(line: string, path: string, isCode: boolean): Verdict {
       INVISIBLE_RUN.test(shown);
     return hides ? [PATCH.invisibleText, 'certain'] : direction(line);
   }
+  const isCode = isCodeFile(path);
   if (INVISIBLE_RUN.test(shown)) return [PATCH.invisibleText, isCode ? 'certain' : 'suspect'];
   if (!isCode) return direction(line) && /\u202e/.test(line) ? [PATCH.directionMarks, 'suspect'] : undefined;
   const code = line.replace(STRING_OR_COMMENT, ' ');
-  const readsAsCode = /[=(){};]/.test(code) && !/(?:\p{L}+ ){4}/u.test(code);
-  if (readsAsCode && INVISIBLE_IN_NAME.test(code)) return [PATCH.invisibleText, 'certain'];
-  if (readsAsCode && MIXED_NAME.test(code)) return [PATCH.lookalikeName, 'certain'];
+  if (INVISIBLE_IN_NAME.test(code) && readsAsCode(code)) return [PATCH.invisibleText, 'certain'];
+  if (mixesAlphabets(code) && readsAsCode(code)) return [PATCH.lookalikeName, 'certain'];
   const host = /:\/\/([^\s/"']+)/.exec(line)?.[1];
-  return host && MIXED_NAME.test(host) ? [PATCH.lookalikeName, 'certain'] : direction(line);
+  return host && mixesAlphabets(host) ? [PATCH.lookalikeName, 'certain'] : direction(line);
 }
 
 function lineBounds(bytes: Buffer, offset: number): [number, number] {
@@ -73,8 +83,8 @@ function lineBounds(bytes: Buffer, offset: number): [number, number] {
 function onlyNew(matches: ChangeMatch[], change: FileChange): ChangeMatch[] {
   if (matches.length === 0 || change.status === 'added') return matches;
   const old = new Set(
-    hunkSides(change)
-      .before.split('\n')
+    textBefore(change)
+      .split('\n')
       .map((line) => line.trim()),
   );
   return matches.filter(({ evidence = '' }) => !old.has(evidence.trim()));
@@ -85,25 +95,32 @@ function isEmbeddedData(line: string, path: string): boolean {
   return languageOf(path) === 'unknown' && count(line, /\ufffd/g) > line.length / 10;
 }
 
+/** Tests of text handling hold such characters on purpose. */
+function isSample(path: string): boolean {
+  return TEST_PATH.test(path) && !AGENT_INSTRUCTIONS.test(path);
+}
+
 export function unicodeMatches(change: FileChange): ChangeMatch[] {
   const { added, path } = change;
-  const isCode = isCodeFile(path);
-  // Tests of text handling hold such characters on purpose.
-  const isSample = TEST_PATH.test(path) && !AGENT_INSTRUCTIONS.test(path);
   const matches: ChangeMatch[] = [];
   let done = 0;
   for (let block = 0; block < added.length; block += BLOCK) {
     const bytes = added.subarray(Math.max(0, block - 8), block + BLOCK);
     if (isAscii(bytes)) continue;
-    for (const { index } of bytes.toString('latin1').matchAll(TELLTALE)) {
+    for (const { index } of matchesOf(TELLTALE, bytes.toString('latin1'))) {
       const offset = Math.max(0, block - 8) + index;
       if (offset < done) continue;
       const [start, end] = lineBounds(added, offset);
       done = end - start < LINE_REACH ? end : end - 64;
       const evidence = added.toString('utf8', start, end);
-      const [rule, confidence] = isEmbeddedData(evidence, path) ? [] : (judgeLine(evidence, path, isCode) ?? []);
+      const [rule, confidence] = isEmbeddedData(evidence, path) ? [] : (judgeLine(evidence, path) ?? []);
       if (rule && confidence)
-        matches.push({ rule, confidence: isSample ? 'suspect' : confidence, line: change.lineAt(offset), evidence });
+        matches.push({
+          rule,
+          confidence: isSample(path) ? 'suspect' : confidence,
+          line: change.lineAt(offset),
+          evidence,
+        });
     }
   }
   return onlyNew(matches, change);

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import type { FileChange } from '../../../git/change.ts';
 import type { Budget } from '../../budget.ts';
 import type { ChangeMatch } from '../../rule.ts';
-import { chainKey, judgeChain } from './behaviour.ts';
-import { commandChains } from './chains/program.ts';
+import type { Chain } from './chains/chain.ts';
 import type { Starter } from './file-kind.ts';
 import { holdsAnchor } from './leads.ts';
+import { matchesOf, narrowed } from './patterns.ts';
 import { PATCH } from './rules.ts';
 import { introduced, lineAround, unescaped, widestSides } from './sides.ts';
 
@@ -36,10 +36,10 @@ function settingsIn(text: string): Setting[] {
   const settings: Setting[] = [];
   let current: Setting | undefined;
   let command: Setting | undefined;
-  for (const { 0: token, 1: literal, 2: colon, index } of text.matchAll(TOKEN)) {
+  for (const { 0: token, 1: literal, 2: colon, index } of matchesOf(TOKEN, text)) {
     if (token === '{' || token === '}') [current, command] = [undefined, undefined];
     if (literal === undefined) continue;
-    const value = unescaped(literal);
+    const value = literal.includes('\\') ? unescaped(literal) : literal;
     if (colon && value === 'args' && command) current = command;
     else if (colon || !current) {
       current = { key: colon ? value : '', value: colon ? '' : value, index };
@@ -80,8 +80,29 @@ function scriptsNamed({ value }: Command, path: string): string[] {
   ]);
 }
 
+/** The chains in the added commands that the old ones did not have. */
+async function freshChains(
+  added: Command[],
+  old: Command[],
+  budget: Budget,
+): Promise<{ match: ChangeMatch; command: Command }[]> {
+  if (!added.some(({ value }) => holdsAnchor(value))) return [];
+  const { chainKey, judgeChain, scriptChains } = await import('./behaviour.ts');
+  const chainsOf = (commands: Command[]): { chain: Chain; command: Command }[] =>
+    commands
+      .filter(({ value }) => holdsAnchor(value))
+      .flatMap((command) => scriptChains(narrowed(command.value), budget).map((chain) => ({ chain, command })));
+  const found = chainsOf(added);
+  const key = ({ chain, command }: (typeof found)[number]): string => `${chainKey(chain)} ${command.starter}`;
+  return introduced(found, found.length > 0 ? chainsOf(old) : [], key).map(({ chain, command }) => ({
+    match: judgeChain(chain, command.starter),
+    command,
+  }));
+}
+
 export async function hookMatches(change: FileChange, budget: Budget): Promise<ChangeMatch[]> {
-  const { before, after } = await widestSides(change);
+  const sides = await widestSides(change);
+  const [before, after] = [sides.before().passage().text, sides.after().passage()];
   budget.spend(after.text.length);
   const old = commandsIn(before, change.path);
   const added = introduced(
@@ -93,21 +114,8 @@ export async function hookMatches(change: FileChange, budget: Budget): Promise<C
     line: after.lineAt(index),
     evidence: lineAround(after.text, index),
   });
-  const chainsOf = (commands: Command[]) =>
-    commands
-      .filter(({ value }) => holdsAnchor(value))
-      .flatMap((command) => commandChains(command.value, 'script', budget).map((chain) => ({ ...chain, command })));
-
-  const found = chainsOf(added);
-  const fresh = introduced(
-    found,
-    found.length > 0 ? chainsOf(old) : [],
-    (chain: (typeof found)[number]) => `${chainKey(chain)} ${chain.command.starter}`,
-  );
-  const matches: ChangeMatch[] = fresh.map((chain) => ({
-    ...judgeChain(chain, chain.command.starter),
-    ...place(chain.command.index),
-  }));
+  const fresh = await freshChains(added, old, budget);
+  const matches: ChangeMatch[] = fresh.map(({ match, command }) => ({ ...match, ...place(command.index) }));
   for (const command of added) {
     const isHook = command.starter === 'install' || (command.starter && WORKSPACE_COMMAND.test(command.key));
     if (!isHook || fresh.some((chain) => chain.command === command)) continue;

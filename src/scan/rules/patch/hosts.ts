@@ -1,3 +1,5 @@
+import { matchesOf } from './patterns.ts';
+
 export interface Address {
   scheme: string;
   host: string;
@@ -11,7 +13,7 @@ const BARE_HOST =
 
 /** The addresses in a text. A name without a scheme counts only where there is no URL. */
 export function addressesIn(text: string): Address[] {
-  const urls = [...text.matchAll(URL_PATTERN)];
+  const urls = text.includes('://') ? matchesOf(URL_PATTERN, text) : [];
   if (urls.length > 0) {
     return urls.map(([, scheme = '', host = '', path = '']) => ({
       scheme: scheme.toLowerCase(),
@@ -19,7 +21,7 @@ export function addressesIn(text: string): Address[] {
       path,
     }));
   }
-  return [...text.matchAll(BARE_HOST)].map(([, host = '', path = '']) => ({
+  return matchesOf(BARE_HOST, text).map(([, host = '', path = '']) => ({
     scheme: '',
     host: host.toLowerCase(),
     path,

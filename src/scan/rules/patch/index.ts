@@ -1,13 +1,13 @@
 import { isAscii } from 'node:buffer';
 import type { FileChange } from '../../../git/change.ts';
 import type { Budget } from '../../budget.ts';
-import type { ChangeMatch, ChangeRules } from '../../rule.ts';
+import type { AnchorHit, ChangeMatch, ChangeRules } from '../../rule.ts';
 import { BEHAVIOUR_ANCHORS } from './anchors.ts';
-import { isHookSettings, LOCK_FILE, languageOf, namesPackageSources } from './file-kind.ts';
+import { isHookSettings, LOCK_FILE, languageOf } from './file-kind.ts';
 import { unicodeMatches } from './hidden.ts';
 import { mayAddChain, suspectSides } from './leads.ts';
 import { nextGap, offScreenMatches } from './off-screen.ts';
-import { packageSourceMatches } from './package-sources.ts';
+import { mayAddSource, packageSourceMatches } from './package-sources.ts';
 import { PATCH } from './rules.ts';
 import { safeguards } from './safeguards.ts';
 import { concernsTree, treeMatches } from './tree.ts';
@@ -30,8 +30,8 @@ function mayAddCommand({ path, added }: FileChange): boolean {
   return COMMAND_OR_HOOK.test(text) && (/composer/i.test(path) || HOOK_OR_SCRIPT.test(text));
 }
 
-async function readClosely(change: FileChange, budget: Budget): Promise<ChangeMatch[]> {
-  const sides = await suspectSides(change, budget);
+async function readClosely(change: FileChange, hits: readonly AnchorHit[], budget: Budget): Promise<ChangeMatch[]> {
+  const sides = await suspectSides(change, hits, budget);
   if (sides.after.length === 0) return [];
   const { behaviourMatches } = await import('./behaviour.ts');
   return behaviourMatches(change.path, sides, budget);
@@ -62,14 +62,14 @@ const behaviour: ChangeRules = {
     if (language === 'prose' || language === 'data' || LOCK_FILE.test(path)) return [];
     // A NUL byte makes git call a script binary, and it still runs.
     if (change.binary && language === 'unknown') return [];
-    return mayAddChain(change, hits, budget) ? readClosely(change, budget) : [];
+    return mayAddChain(change, hits, budget) ? readClosely(change, hits, budget) : [];
   },
 };
 
 const packageSources: ChangeRules = {
   rules: [PATCH.packageSource],
   anchors: [],
-  wants: (change) => addsText(change) && namesPackageSources(change.path),
+  wants: (change) => addsText(change) && mayAddSource(change),
   inspect: packageSourceMatches,
 };
 

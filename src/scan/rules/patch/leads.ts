@@ -3,17 +3,15 @@ import type { FileChange } from '../../../git/change.ts';
 import { AnchorIndex } from '../../anchors.ts';
 import type { Budget } from '../../budget.ts';
 import type { AnchorHit } from '../../rule.ts';
-import { BEHAVIOUR_ANCHORS, ROLE, SIGNS } from './anchors.ts';
+import { BEHAVIOUR_ANCHORS, ROLE, SIGNS, type Sign } from './anchors.ts';
 import { withWholeTokens } from './chains/program-text.ts';
 import type { Span } from './chains/syntax.ts';
 import { type Language, languageOf, starterOf } from './file-kind.ts';
-import { addedPassage, hunkSides, type Passage, widestSides } from './sides.ts';
+import { addedSide, hunkSides, type Passage, type Side, widestSides } from './sides.ts';
 
 const PAIRS = [ROLE.secret | ROLE.network, ROLE.network | ROLE.run, ROLE.decode | ROLE.run, ROLE.input | ROLE.run];
 /** How far apart the two ends of a chain may stand, in bytes. */
 const PAIR_DISTANCE = 3000;
-/** How much text on each side of an anchor may confirm it. */
-const BESIDE = 800;
 /** A small edit may add one end of a chain whose other end is already there. */
 const SMALL_EDIT = 1000;
 /** A longer text is read only in windows around its leads. */
@@ -26,29 +24,21 @@ const HIT_COST = 8192;
 
 let index: AnchorIndex | undefined;
 
-/** One byte for each character, so that offsets are also indexes into the text. */
-function bytesOf(text: string): Buffer {
-  return Buffer.from(text, 'latin1');
-}
-
 function hitsIn(bytes: Buffer): AnchorHit[] {
   index ??= new AnchorIndex([BEHAVIOUR_ANCHORS]);
   return index.search(bytes)[0] ?? [];
 }
 
 export function holdsAnchor(text: string): boolean {
-  return hitsIn(bytesOf(text)).length > 0;
+  return hitsIn(Buffer.from(text)).length > 0;
 }
 
-function roleOf({ anchor }: AnchorHit): number {
-  return SIGNS[anchor]?.role ?? 0;
+function roleOf(hit: AnchorHit): number {
+  return (SIGNS[hit.anchor] as Sign).role;
 }
 
-function counts(bytes: Buffer, { anchor, offset }: AnchorHit): boolean {
-  const start = Math.max(0, offset - BESIDE);
-  return (
-    SIGNS[anchor]?.confirm?.(bytes.toString('latin1', start, offset + BESIDE).toLowerCase(), offset - start) ?? true
-  );
+function counts(bytes: Buffer, hit: AnchorHit): boolean {
+  return SIGNS[hit.anchor]?.confirm?.(bytes, hit.offset) ?? true;
 }
 
 /** Whether two hits are close, or parted only by a long encoded text. */
@@ -60,27 +50,39 @@ function areClose(bytes: Buffer, earlier: number, later: number): boolean {
   });
 }
 
-/** The stretches that hold both ends of a chain, in order of their ends. */
-function* leadsIn(bytes: Buffer, hits: readonly AnchorHit[], budget: Budget): Generator<Span> {
+/** The roles among the hits that can make a chain, alone or as a pair. */
+function rolesWanted(hits: readonly AnchorHit[]): number {
   const present = hits.reduce((roles, hit) => roles | roleOf(hit), 0);
-  const pairs = PAIRS.filter((pair) => (present & pair) === pair);
-  const wanted = pairs.reduce((roles, pair) => roles | pair, ROLE.chain);
+  return PAIRS.reduce((roles, pair) => ((present & pair) === pair ? roles | pair : roles), present & ROLE.chain);
+}
+
+/** The first few stretches that hold both ends of a chain, in order of their ends. */
+function leadsIn(bytes: Buffer, hits: readonly AnchorHit[], budget: Budget, most = hits.length): Span[] {
+  const wanted = rolesWanted(hits);
+  const leads: Span[] = [];
+  if (wanted === 0) return leads;
   const lastSeen = new Map<number, number>();
   const candidates = hits.filter((hit) => roleOf(hit) & wanted);
   budget.spend(HIT_COST * candidates.length);
   for (const hit of candidates) {
-    const [role, end] = [roleOf(hit), hit.offset];
     if (!counts(bytes, hit)) continue;
+    const role = roleOf(hit);
+    const end = hit.offset;
     lastSeen.set(role, end);
-    const partners = pairs.flatMap((pair) => (pair & role ? (lastSeen.get(pair & ~role) ?? []) : []));
-    const start = role === ROLE.chain ? end : partners.find((partner) => areClose(bytes, partner, end));
-    if (start !== undefined) yield { start, end };
+    const start =
+      role === ROLE.chain
+        ? end
+        : PAIRS.map((pair) => (pair & role ? lastSeen.get(pair & ~role) : undefined)).find(
+            (partner) => partner !== undefined && areClose(bytes, partner, end),
+          );
+    if (start !== undefined && leads.push({ start, end }) === most) break;
   }
+  return leads;
 }
 
 export function mayAddChain({ added, status, path }: FileChange, hits: readonly AnchorHit[], budget: Budget): boolean {
   if (status === 'modified' && added.length <= SMALL_EDIT && hits.some((hit) => counts(added, hit))) return true;
-  return !leadsIn(added, hits, budget).next().done || starterOf(path) !== undefined;
+  return leadsIn(added, hits, budget, 1).length > 0 || starterOf(path) !== undefined;
 }
 
 /** The spans are in order of their ends. */
@@ -94,28 +96,32 @@ function merged(spans: readonly Span[]): Span[] {
 }
 
 /** A window that began or ended inside a string would have code and strings swapped. */
-function windowsAround({ text, lineAt }: Passage, leads: readonly Span[], language: Language): Passage[] {
+function windowsAround(bytes: Buffer, leads: readonly Span[], language: Language): Span[] {
   const spans = merged(leads.map(({ start, end }) => ({ start: Math.max(0, start - WINDOW), end: end + WINDOW })));
   const lines = spans.map(({ start, end }, position) => {
     const floor = spans[position - 1]?.end ?? 0;
-    return { start: floor + text.slice(floor, start).lastIndexOf('\n') + 1, end };
+    return { start: floor + bytes.subarray(floor, start).lastIndexOf('\n') + 1, end };
   });
-  const isScript = language === 'shell' || language === 'commands';
-  return (isScript ? lines : merged(withWholeTokens(text, language, lines))).map(({ start, end }) => ({
-    text: text.slice(start, end),
-    lineAt: (at) => lineAt(start + at),
-  }));
+  if (language === 'shell' || language === 'commands') return lines;
+  return merged(withWholeTokens(bytes.toString('latin1'), language, lines));
 }
 
 /** In a file that runs unasked, even a vendor's installer or a harmless line for a profile matters. */
-function suspectParts(passage: Passage, path: string, budget: Budget): Passage[] {
-  const runsUnasked = starterOf(path) !== undefined;
-  const bytes = bytesOf(passage.text);
-  const hits = hitsIn(bytes);
-  const unconfirmed = hits.filter((hit) => runsUnasked && roleOf(hit) === ROLE.chain);
-  const leads = [...leadsIn(bytes, hits, budget), ...unconfirmed.map(({ offset }) => ({ start: offset, end: offset }))];
+function suspectParts(
+  side: Side,
+  path: string,
+  budget: Budget,
+  hits: readonly AnchorHit[] = hitsIn(side.bytes),
+): Passage[] {
+  const { bytes } = side;
+  const leads = leadsIn(bytes, hits, budget);
+  const unconfirmed = hits.filter((hit) => roleOf(hit) === ROLE.chain);
+  if (unconfirmed.length > 0 && starterOf(path))
+    for (const { offset } of unconfirmed) leads.push({ start: offset, end: offset });
+  if (leads.length === 0) return [];
+  if (bytes.length <= MAX_WHOLE) return [side.passage()];
   leads.sort((a, b) => a.end - b.end);
-  return leads.length > 0 && bytes.length <= MAX_WHOLE ? [passage] : windowsAround(passage, leads, languageOf(path));
+  return windowsAround(bytes, leads, languageOf(path)).map(({ start, end }) => side.passage(start, end));
 }
 
 export interface SuspectSides {
@@ -124,10 +130,17 @@ export interface SuspectSides {
 }
 
 /** The parts of the file, after the change and before it, in which a chain may stand. */
-export async function suspectSides(change: FileChange, budget: Budget): Promise<SuspectSides> {
-  const sides = change.added.length > MAX_WIDENED ? undefined : await widestSides(change);
+export async function suspectSides(
+  change: FileChange,
+  hits: readonly AnchorHit[],
+  budget: Budget,
+): Promise<SuspectSides> {
+  const { path } = change;
+  const isWidened = change.status !== 'added' && change.added.length <= MAX_WIDENED;
+  const sides = isWidened ? await widestSides(change) : hunkSides(change);
+  const after = isWidened ? sides.after() : addedSide(change);
   return {
-    after: suspectParts(sides?.after ?? addedPassage(change), change.path, budget),
-    before: () => suspectParts({ text: (sides ?? hunkSides(change)).before, lineAt: () => 1 }, change.path, budget),
+    after: suspectParts(after, path, budget, isWidened ? undefined : after.moved(hits)),
+    before: () => suspectParts(sides.before(), path, budget),
   };
 }

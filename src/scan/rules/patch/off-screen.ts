@@ -2,11 +2,12 @@ import type { FileChange } from '../../../git/change.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import { isCodeFile, isHookSettings } from './file-kind.ts';
 import { PATCH } from './rules.ts';
-import { hunkSides } from './sides.ts';
+import { textBefore } from './sides.ts';
 
-const SPACE = 0x20;
-const TAB = 0x09;
-const TAB_WIDTH = 4;
+/** The columns that each byte leaves blank. */
+const BLANK = new Uint8Array(256);
+BLANK[0x20] = 1;
+BLANK[0x09] = 4;
 /** A gap of this many columns is wider than a diff is shown. */
 const WIDE = 150;
 /** A narrower gap still hides what follows a statement. */
@@ -25,19 +26,28 @@ interface Gap {
   width: number;
 }
 
-function isBlank(byte: number | undefined): boolean {
-  return byte === SPACE || byte === TAB;
+/** The blank space around a place. */
+function gapAt(bytes: Uint8Array, at: number): Gap {
+  let start = at;
+  while (start > 0 && BLANK[bytes[start - 1] as number]) start--;
+  let end = start;
+  let width = 0;
+  for (; end < bytes.length && BLANK[bytes[end] as number]; end++) width += BLANK[bytes[end] as number] as number;
+  return { start, end, width };
 }
 
 /** Samples the bytes, since an anchor made of spaces would be compared at every indentation. */
-export function nextGap(bytes: Buffer, from = 0): Gap | undefined {
-  for (let at = from; at < bytes.length; at += STRIDE) {
-    if (!isBlank(bytes[at]) || !(isBlank(bytes[at + 18]) || isBlank(bytes[at - 18]))) continue;
-    let [start, end, width] = [at, at, 0];
-    while (isBlank(bytes[start - 1])) start--;
-    for (end = start; isBlank(bytes[end]); end++) width += bytes[end] === TAB ? TAB_WIDTH : 1;
-    if (width >= MIN_WIDTH) return { start, end, width };
-    at = Math.max(at, end - STRIDE);
+export function nextGap(bytes: Uint8Array, from = 0): Gap | undefined {
+  const blank = BLANK;
+  const length = bytes.length;
+  for (let at = from; at < length; at += STRIDE) {
+    if (!blank[bytes[at] as number]) continue;
+    // The gap goes on for half its bytes on one side or the other.
+    const ahead = at + 18 < length && blank[bytes[at + 18] as number] && blank[bytes[at + 9] as number];
+    if (!ahead && !(at >= 18 && blank[bytes[at - 18] as number] && blank[bytes[at - 9] as number])) continue;
+    const gap = gapAt(bytes, at);
+    if (gap.width >= MIN_WIDTH) return gap;
+    at = Math.max(at, gap.end - STRIDE);
   }
   return undefined;
 }
@@ -66,8 +76,8 @@ export function offScreenMatches(change: FileChange): ChangeMatch[] {
   }
   if (matches.length === 0 || change.status === 'added') return matches;
   const hiddenBefore = new Set(
-    hunkSides(change)
-      .before.split('\n')
+    textBefore(change)
+      .split('\n')
       .map((line) =>
         line
           .split(/[ \t]{37,}/)

@@ -2,10 +2,11 @@
 import type { FileChange } from '../../../git/change.ts';
 import type { Confidence } from '../../finding.ts';
 import type { ChangeMatch } from '../../rule.ts';
-import { LOCK_FILE, TEST_PATH } from './file-kind.ts';
+import { LOCK_FILE, namesPackageSources, TEST_PATH } from './file-kind.ts';
 import { domains, FORGES, isAnonymous, isLocal } from './hosts.ts';
+import { matchesOf } from './patterns.ts';
 import { PATCH } from './rules.ts';
-import { hunkSides, lineAround } from './sides.ts';
+import { hunkSides, lineAround, textBefore } from './sides.ts';
 
 const OFFICIAL =
   'registry.npmjs.org registry.npmjs.com registry.yarnpkg.com npm.jsr.io pypi.org pypi.python.org files.pythonhosted.org crates.io static.crates.io index.crates.io rubygems.org packagist.org proxy.golang.org';
@@ -41,7 +42,7 @@ function foreignSources(text: string, path: string): Source[] {
   const isLock = LOCK_FILE.test(path);
   const found: Source[] = [];
   const addresses = /go\.mod$/i.test(path) ? /=> ([\w-]+\.[\w.-]+)\//g : FOREIGN_URL;
-  for (const { 1: name = '', index } of text.matchAll(addresses)) {
+  for (const { 1: name = '', index } of matchesOf(addresses, text)) {
     const above = text.slice(Math.max(0, index - 300), index);
     const lead = above.slice(above.lastIndexOf('\n') + 1);
     const line = lineAround(text, index);
@@ -96,9 +97,11 @@ function confidenceOf(source: Source, change: FileChange, before: string, around
 }
 
 async function newSources(sources: readonly Source[], change: FileChange): Promise<ChangeMatch[]> {
-  const { before, after } = hunkSides(change);
+  const before = textBefore(change);
   const whole = change.status === 'added' ? undefined : await change.versions();
   const known = new Set(foreignSources(whole?.before ?? before, change.path).map(({ host }) => host));
+  if (sources.every(({ host }) => known.has(host))) return [];
+  const after = hunkSides(change).after().passage();
   const around = LOCK_FILE.test(change.path) ? (whole?.before ?? before) + after.text : after.text;
   return sources.flatMap((source) => {
     if (known.has(source.host)) return [];
@@ -111,6 +114,12 @@ async function newSources(sources: readonly Source[], change: FileChange): Promi
       evidence: source.line,
     };
   });
+}
+
+/** Most files are plainly source or prose, and most edits to a manifest hold no address. */
+export function mayAddSource({ path, added }: FileChange): boolean {
+  if (/\.(?:[jt]sx?|py|md|rs|go|rb|rst|html|z?sh)$/.test(path)) return false;
+  return added.includes(/go\.mod$/i.test(path) ? '=> ' : '://') && namesPackageSources(path);
 }
 
 export function packageSourceMatches(change: FileChange): ChangeMatch[] | Promise<ChangeMatch[]> {

@@ -3,7 +3,7 @@ import type { FileChange } from '../../../git/change.ts';
 import type { AnchorHit, ChangeMatch, ChangeRules, Rule } from '../../rule.ts';
 import { languageOf, TEST_PATH } from './file-kind.ts';
 import { PATCH } from './rules.ts';
-import { hunkSides } from './sides.ts';
+import { textBefore } from './sides.ts';
 
 /** Each setting's name, and what follows it when it turns the checks off. */
 const TLS: [string, RegExp][] = [
@@ -41,7 +41,7 @@ function safeguard(rule: Rule, settings: readonly [string, RegExp][]): ChangeRul
       if (!turnsOff?.test(evidence.slice(name.length))) continue;
       if (change.binary || languageOf(path) === 'prose' || TEST_PATH.test(path)) return [];
       const wasOff =
-        change.status !== 'added' && added.length < MAX_COMPARED && hunkSides(change).before.includes(evidence.trim());
+        change.status !== 'added' && added.length < MAX_COMPARED && textBefore(change).includes(evidence.trim());
       return wasOff ? [] : [{ rule, confidence: 'suspect', line: change.lineAt(offset), evidence }];
     }
     return [];

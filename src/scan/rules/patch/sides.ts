@@ -1,5 +1,6 @@
 import type { FileChange, Hunk } from '../../../git/change.ts';
-import { byteClass, nextRun } from '../../disguise/view.ts';
+import { byteClass, nextRun, type Span } from '../../disguise/view.ts';
+import type { AnchorHit } from '../../rule.ts';
 
 /** Part of a file, or all of it. */
 export interface Passage {
@@ -8,66 +9,109 @@ export interface Passage {
   lineAt(index: number): number;
 }
 
-export interface Sides {
-  before: string;
-  after: Passage;
-}
-
 /** Stands on a line between hunks, so that no string or comment is taken to run from one into the next. */
 export const HUNK_BREAK = '\0';
 
 const ENCODED = byteClass(/[\w+/=\\]/);
 const KEPT_OF_A_RUN = 200;
+const BACKSLASH = 0x5c;
 
-/** Encoded text is cut short, so that its length cannot part the two ends of a chain. Lines keep their numbers. */
-function tidy(written: string): string {
-  const text = written.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const bytes = Buffer.from(text);
-  const pieces: string[] = [];
-  for (let from = 0; ; ) {
-    const run = nextRun(bytes, ENCODED, KEPT_OF_A_RUN + 1, from, bytes.length);
-    if (!run) return from === 0 ? text : pieces.join('') + bytes.toString('utf8', from);
-    pieces.push(bytes.toString('utf8', from, run.start + KEPT_OF_A_RUN).replace(/\\$/, ''));
-    from = run.end;
-  }
-}
-
-function passage(text: string, lineOfRow: (row: number) => number): Passage {
+/** Counts the line breaks before a place. Callers mostly ask in order, so counting goes on from the last answer. */
+function rowCounter(text: string | Buffer): (place: number) => number {
   let row = 0;
-  let rowEnd = -2;
   let rowStart = 0;
-  return {
-    text,
-    // Callers mostly ask in order, so counting goes on from the last answer.
-    lineAt(index) {
-      if (index < rowStart || rowEnd === -2) [row, rowStart, rowEnd] = [0, 0, text.indexOf('\n')];
-      while (rowEnd !== -1 && rowEnd < index)
-        [row, rowStart, rowEnd] = [row + 1, rowEnd + 1, text.indexOf('\n', rowEnd + 1)];
-      return lineOfRow(row);
-    },
+  let rowEnd: number | undefined;
+  return (place) => {
+    if (place < rowStart || rowEnd === undefined) [row, rowStart, rowEnd] = [0, 0, text.indexOf('\n')];
+    while (rowEnd !== -1 && rowEnd < place) {
+      row++;
+      rowStart = rowEnd + 1;
+      rowEnd = text.indexOf('\n', rowStart);
+    }
+    return row;
   };
 }
 
-function sidesOfHunks(hunks: readonly Hunk[]): Sides {
-  const before: string[] = [];
-  const after: string[] = [];
+/** Encoded text is cut short, so that its length cannot part the two ends of a chain. */
+function keptOf(bytes: Buffer): Span[] {
+  const kept: Span[] = [];
+  for (let start = 0; ; ) {
+    const run = nextRun(bytes, ENCODED, KEPT_OF_A_RUN + 1, start, bytes.length);
+    const end = run ? run.start + KEPT_OF_A_RUN : bytes.length;
+    kept.push({ start, end: run && bytes[end - 1] === BACKSLASH ? end - 1 : end });
+    if (!run) return kept;
+    start = run.end;
+  }
+}
+
+/** A file before or after a change, or as much of it as is known. It stays in bytes until a passage is asked for. */
+export class Side {
+  readonly bytes: Buffer;
+  readonly #kept: readonly Span[];
+  readonly #lineOfRow: (row: number) => number;
+  #rowAt: ((offset: number) => number) | undefined;
+
+  constructor(written: Buffer, lineOfRow = (row: number): number => row + 1) {
+    const kept = keptOf(written);
+    this.bytes = kept.length > 1 ? Buffer.concat(kept.map(({ start, end }) => written.subarray(start, end))) : written;
+    this.#kept = kept;
+    this.#lineOfRow = lineOfRow;
+  }
+
+  /** Moves hits in the bytes as written to their places in `bytes`. */
+  moved(hits: readonly AnchorHit[]): readonly AnchorHit[] {
+    if (this.#kept.length === 1) return hits;
+    const moved: AnchorHit[] = [];
+    let [next, length] = [0, 0];
+    for (const { start, end } of this.#kept) {
+      for (let hit = hits[next]; hit && hit.offset < end; hit = hits[++next])
+        moved.push({ anchor: hit.anchor, offset: length + Math.max(0, hit.offset - start) });
+      length += end - start;
+    }
+    return moved;
+  }
+
+  passage(start = 0, end = this.bytes.length): Passage {
+    const written = this.bytes.toString('utf8', start, end);
+    const text = (written[0] === '\uFEFF' ? written.slice(1) : written).replaceAll('\r\n', '\n');
+    const rowAt = rowCounter(text);
+    return {
+      text,
+      lineAt: (index) => {
+        this.#rowAt ??= rowCounter(this.bytes);
+        return this.#lineOfRow(this.#rowAt(start) + rowAt(index));
+      },
+    };
+  }
+}
+
+export interface Sides {
+  before(): Side;
+  after(): Side;
+}
+
+/** The lines of the hunks but for those with one mark. */
+function sideOfHunks(hunks: readonly Hunk[], leftOut: '+' | '-'): Side {
+  const rows: string[] = [];
   const numbers: number[] = [];
   for (const { lines, newStart } of hunks) {
     let number = newStart;
-    for (const line of [...lines, ` ${HUNK_BREAK}`]) {
-      if (line[0] !== '+') before.push(line.slice(1));
-      if (line[0] === '-') continue;
-      after.push(line.slice(1));
+    for (let at = 0; at < lines.length; at++) {
+      const line = lines[at] as string;
+      if (line[0] === leftOut) continue;
+      rows.push(line.slice(1));
       numbers.push(number++);
     }
+    rows.push(HUNK_BREAK);
+    numbers.push(number);
   }
-  return { before: tidy(before.join('\n')), after: passage(tidy(after.join('\n')), (row) => numbers[row] ?? 1) };
+  return new Side(Buffer.from(rows.join('\n')), (row) => numbers[row] ?? 1);
 }
 
 /** The added lines alone. */
-export function addedPassage(change: FileChange): Passage {
+export function addedSide(change: FileChange): Side {
   const { added } = change;
-  return passage(tidy(added.toString()), (row) => {
+  return new Side(added, (row) => {
     if (change.status === 'added') return change.lineAt(0) + row;
     let offset = 0;
     for (let skipped = 0; skipped < row; skipped++) offset = added.indexOf('\n', offset) + 1;
@@ -77,15 +121,21 @@ export function addedPassage(change: FileChange): Passage {
 
 /** The changed lines with their context. */
 export function hunkSides(change: FileChange): Sides {
-  if (change.status !== 'added' && !change.binary) return sidesOfHunks(change.hunks());
-  return { before: '', after: addedPassage(change) };
+  if (change.status === 'added' || change.binary)
+    return { before: () => new Side(Buffer.alloc(0)), after: () => addedSide(change) };
+  return { before: () => sideOfHunks(change.hunks(), '+'), after: () => sideOfHunks(change.hunks(), '-') };
+}
+
+/** The lines that the change removes, with their context. */
+export function textBefore(change: FileChange): string {
+  return hunkSides(change).before().passage().text;
 }
 
 /** The whole file where it can be had, and otherwise the hunks. */
 export async function widestSides(change: FileChange): Promise<Sides> {
   const versions = change.status === 'added' ? undefined : await change.versions();
   if (!versions) return hunkSides(change);
-  return { before: tidy(versions.before), after: passage(tidy(versions.after), (row) => row + 1) };
+  return { before: () => new Side(Buffer.from(versions.before)), after: () => new Side(Buffer.from(versions.after)) };
 }
 
 /** The items that `before` does not account for, one for one. */

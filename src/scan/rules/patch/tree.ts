@@ -5,7 +5,7 @@ import type { ChangeMatch } from '../../rule.ts';
 import { AGENT_INSTRUCTIONS, languageOf, starterOf, TEST_PATH } from './file-kind.ts';
 import { FORGES } from './hosts.ts';
 import { PATCH } from './rules.ts';
-import { hunkSides } from './sides.ts';
+import { hunkSides, textBefore } from './sides.ts';
 
 const SYMLINK = '120000';
 const EXECUTABLE = '100755';
@@ -74,8 +74,8 @@ const HOSTILE_SUBMODULE =
 const SUBMODULE_URL = /^\s*url\s*=\s*"?(?:\w+:\/\/)?(?:[\w.-]+@)?([^/:\s]+)/i;
 
 function submodules(change: FileChange): ChangeMatch[] {
-  const { before, after } = hunkSides(change);
-  const [oldLines, newLines] = [before.split('\n'), after.text.split('\n')];
+  const after = hunkSides(change).after().passage();
+  const [oldLines, newLines] = [textBefore(change).split('\n'), after.text.split('\n')];
   const [old, kept] = [new Set(oldLines), new Set(newLines)];
   const formerHosts = oldLines.flatMap((line) => (kept.has(line) ? [] : (SUBMODULE_URL.exec(line)?.[1] ?? [])));
   let index = 0;

@@ -1,3 +1,4 @@
+import type { Pattern } from '../patterns.ts';
 import type { Flow } from './flow.ts';
 import type { Span } from './syntax.ts';
 
@@ -9,7 +10,7 @@ export interface Call {
 
 const NEARBY = 1200;
 
-export function callsIn(flow: Flow, pattern: RegExp, span: Span = flow.whole): Call[] {
+export function callsIn(flow: Flow, pattern: Pattern, span: Span = flow.whole): Call[] {
   const { syntax } = flow;
   return flow.matches(pattern, span).map(({ 0: name, index: offset }) => {
     const index = span.start + offset;

@@ -1,4 +1,5 @@
 import type { Budget } from '../../../budget.ts';
+import { matchesOf, type Pattern } from '../patterns.ts';
 import { type Binding, bindingAt, isVariable, usesOf } from './bindings.ts';
 import type { ProgramText } from './program-text.ts';
 import { type Span, Syntax } from './syntax.ts';
@@ -20,6 +21,7 @@ const MAX_RENDER_DEPTH = 4;
 const MAX_RENDERED = 4000;
 
 const NAME = /[A-Za-z_$][\w$]*/g;
+const SPELT = /¤+|[,/]|\)\s*\.(?:arg|std)|[A-Za-z_$][\w$]*/g;
 const RESERVED =
   /^(?:const|let|var|new|await|async|function|return|true|false|null|None|True|False|this|self|if|else|for|in|of|require|import|process|os|fs|path|JSON|json)$/;
 /** Calls that hand on all that they are given. */
@@ -75,14 +77,14 @@ export class Flow {
   }
 
   /** Matches of a global pattern that begin in code, not in a string. Their indexes count from the span's start. */
-  matches(pattern: RegExp, { start, end }: Span): RegExpExecArray[] {
+  matches(pattern: Pattern, { start, end }: Span): RegExpExecArray[] {
     this.#budget.spend(end - start);
-    return [...this.text.slice(start, end).matchAll(pattern)].filter(
+    return matchesOf(pattern, this.text.slice(start, end)).filter(
       ({ index }) => this.syntax.code[start + index] === this.text[start + index],
     );
   }
 
-  has(pattern: RegExp, ...spans: Span[]): boolean {
+  has(pattern: Pattern, ...spans: Span[]): boolean {
     return spans.some((span) => this.matches(pattern, span).length > 0);
   }
 
@@ -114,9 +116,7 @@ export class Flow {
   render({ start, end }: Span, depth = 0): string {
     this.#budget.spend(LOOKUP_COST + end - start);
     let rendered = '';
-    for (const { 0: token, index } of this.syntax.code
-      .slice(start, end)
-      .matchAll(/¤+|[,/]|\)\s*\.(?:arg|std)|[A-Za-z_$][\w$]*/g)) {
+    for (const { 0: token, index } of matchesOf(SPELT, this.syntax.code.slice(start, end))) {
       const at = start + index;
       if (/^(?:[,/)]|[wW]rite|puts$|glob$|joinpath$)/.test(token)) rendered += ' ';
       else if (!/^[\w$]/.test(token)) rendered += this.text.slice(at, at + token.length);

@@ -1,4 +1,5 @@
 import type { Language } from '../file-kind.ts';
+import { matchesOf } from '../patterns.ts';
 import type { Span } from './syntax.ts';
 
 /** Stands for each character of a string's contents in `code`. */
@@ -35,7 +36,8 @@ const TOKENS: Partial<Record<Language, RegExp>> = {
 
 function hideContents(token: string, interpolates: boolean): string {
   if (token.length < 3) return token;
-  const parts = token.slice(1, -1).split(interpolates ? /((?<!\\)[$#]?\{[^{}\n]{1,200}\})/ : /$^/);
+  if (!interpolates) return token[0] + LITERAL.repeat(token.length - 2) + token[token.length - 1];
+  const parts = token.slice(1, -1).split(/((?<!\\)[$#]?\{[^{}\n]{1,200}\})/);
   const marked = token[0] === '`' ? /^[$#]/ : /^/;
   const hidden = parts.map((part, position) =>
     position % 2 === 1 && marked.test(part)
@@ -47,20 +49,23 @@ function hideContents(token: string, interpolates: boolean): string {
 
 /** Widens stretches of a program, which are in order, until none begins or ends inside a string or a comment. */
 export function withWholeTokens(source: string, language: Language, spans: readonly Span[]): Span[] {
-  const found = source.matchAll(TOKENS[language] ?? BRACES);
-  let token: Span = { start: 0, end: 0 };
+  const pattern = TOKENS[language] ?? BRACES;
+  pattern.lastIndex = 0;
+  // The end of the token before the last one read, and that last one's start and end.
+  let [earlier, start, end] = [0, 0, 0];
   const tokenAround = (place: number): Span | undefined => {
-    while (token.end <= place) {
-      const next = found.next().value;
-      if (!next) return undefined;
-      // What stands just before a token decides how it is read.
-      token = { start: Math.max(token.end, next.index - TOKEN_LEAD), end: next.index + next[0].length };
+    while (end <= place) {
+      earlier = end;
+      start = pattern.exec(source)?.index ?? Number.POSITIVE_INFINITY;
+      end = Math.max(start, pattern.lastIndex);
     }
-    return token.start < place ? token : undefined;
+    // What stands just before a token decides how it is read.
+    const lead = Math.max(earlier, start - TOKEN_LEAD);
+    return lead < place ? { start: lead, end } : undefined;
   };
-  return spans.map(({ start, end }) => ({
-    start: tokenAround(start)?.start ?? start,
-    end: tokenAround(end)?.end ?? end,
+  return spans.map((span) => ({
+    start: tokenAround(span.start)?.start ?? span.start,
+    end: tokenAround(span.end)?.end ?? span.end,
   }));
 }
 
@@ -68,7 +73,7 @@ export function programText(source: string, language: Language): ProgramText {
   let text = '';
   let code = '';
   let done = 0;
-  for (const { 0: token, index } of source.matchAll(TOKENS[language] ?? BRACES)) {
+  for (const { 0: token, index } of matchesOf(TOKENS[language] ?? BRACES, source)) {
     const between = source.slice(done, index);
     if (/^(?:#|\/[/*]|\s*\*)/.test(token)) {
       text += between + ' '.repeat(token.length);

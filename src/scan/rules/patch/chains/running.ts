@@ -50,7 +50,7 @@ export function evaluated(flow: Flow, call: Call): Behaviour | undefined {
     return undefined;
   if (REQUEST_FIELD.test(flow.textOf(value))) return REMOTE_SHELL;
   if (flow.has(SOCKET, ...origins) && flow.has(SOCKET_READ, ...origins)) return REMOTE_SHELL;
-  const fetched = origins.filter((origin) => flow.has(RECEIVE, origin));
+  const fetched = origins.filter((origin) => flow.has(REQUEST, origin) || flow.has(RECEIVE, origin));
   if (fetched.length > 0) {
     const request = fetched.map((origin) => flow.render(origin)).join(' ');
     const hidesAddress = addressesIn(request).length === 0 && flow.has(DECODING, ...origins);

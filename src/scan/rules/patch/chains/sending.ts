@@ -5,7 +5,7 @@ import type { Behaviour } from './chain.ts';
 import type { Flow, Origin } from './flow.ts';
 import type { Span } from './syntax.ts';
 import { CREDENTIAL_FILE, SECRET_NAME, type SentToken, sendsLoot, sendsTokens, WHOLE_ENVIRONMENT } from './verdicts.ts';
-import { CONNECTION, ENVIRONMENT, PACK, READ_FILE, START_PROCESS, VARIABLE_READ } from './vocabulary.ts';
+import { CONNECTION, ENVIRONMENT, PACK, READ_FILE, REQUEST, START_PROCESS, VARIABLE_READ } from './vocabulary.ts';
 
 const FILTERS = /starts_?with|HasPrefix|\bin [A-Z_]{4}|[A-Z_]{4}\.(?:includes|has)\(/i;
 
@@ -91,6 +91,7 @@ export function sent(flow: Flow, data: Span, whole: Span = data): (Behaviour | u
 export function sentThrough(flow: Flow, call: Call): (Behaviour | undefined)[] {
   const receiver = receiverOf(flow, call);
   const namesUrl = /^\.(?:post|put)/i.test(call.name) && /^\s*https?:/.test(flow.render(call.args));
-  if (!namesUrl && !flow.has(CONNECTION, ...flow.origins(receiver))) return [];
+  const isConnection = (origin: Span): boolean => flow.has(REQUEST, origin) || flow.has(CONNECTION, origin);
+  if (!namesUrl && !flow.origins(receiver).some(isConnection)) return [];
   return sent(flow, call.args, { start: receiver.start, end: call.args.end });
 }

@@ -1,71 +1,104 @@
 // Commands that are harmful by themselves, with nothing flowing into them.
 import type { Rule } from '../../../rule.ts';
 import { addressesIn } from '../hosts.ts';
+import { Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import { anyOf, type Behaviour, type Blocks } from './chain.ts';
 
-const REMOTE_SHELL = anyOf(
-  'i',
-  /\b(?:ba|z|k|da)?sh(?: -\w+)* ?(?:\d?[<>&]{1,2} ?){1,2}\/dev\/(?:tcp|udp)\/|<> ?\/dev\/tcp\/.{0,200}(?:sh(?: -i)? ?\d?<&|\$\w+ 2>&\d)/,
-  /\b(?:nc|ncat|netcat)(?:\.exe)? (?:[^|;&]{0,100} )?(?:-\w{0,4}[ec]|--(?:sh-)?exec) ["']?\S{0,20}(?:sh|cmd|powershell)\b/,
-  /\b(?:ba|z)?sh(?: -i)?(?: ?\d?[<>]&? ?\S{1,40}){0,3} ?\| ?(?:nc|ncat|netcat|telnet|openssl s_client) (?<=(?:-i|[|<>]).{0,60}\|.{0,20})/,
-  /\bmk(?:fifo|nod)\b.{0,200}\b(?:nc|ncat|telnet) [^;]{0,100}\| ?\S{0,10}sh\b/,
-  /\bsocat (?=.{0,200}\b(?:tcp|openssl|udp)).{0,200}\b(?:exec|system):["']?\S{0,20}(?:sh|cmd)\b/,
-  /\bperl .{0,100}Socket.{0,400}exec ?\(?["'\\]{0,2}\S{0,10}sh\b|\bfsockopen.{0,200}sh.-i/,
+const REMOTE_SHELL = [
+  new Screened(
+    '/dev/tcp|/dev/udp',
+    /\b(?:ba|z|k|da)?sh(?: -\w+)* ?(?:\d?[<>&]{1,2} ?){1,2}\/dev\/(?:tcp|udp)\/|<> ?\/dev\/tcp\/.{0,200}(?:sh(?: -i)? ?\d?<&|\$\w+ 2>&\d)/i,
+  ),
+  new Screened(
+    'nc |nc.exe|ncat|netcat',
+    /\b(?:nc|ncat|netcat)(?:\.exe)? (?:[^|;&]{0,100} )?(?:-\w{0,4}[ec]|--(?:sh-)?exec) ["']?\S{0,20}(?:sh|cmd|powershell)\b/i,
+  ),
+  new Screened(
+    'nc |ncat|netcat|telnet|s_client',
+    /\b(?:ba|z)?sh(?: -i)?(?: ?\d?[<>]&? ?\S{1,40}){0,3} ?\| ?(?:nc|ncat|netcat|telnet|openssl s_client) (?<=(?:-i|[|<>]).{0,60}\|.{0,20})/i,
+  ),
+  new Screened('mkfifo|mknod', /\bmk(?:fifo|nod)\b.{0,200}\b(?:nc|ncat|telnet) [^;]{0,100}\| ?\S{0,10}sh\b/i),
+  new Screened(
+    'socat ',
+    /\bsocat (?=.{0,200}\b(?:tcp|openssl|udp)).{0,200}\b(?:exec|system):["']?\S{0,20}(?:sh|cmd)\b/i,
+  ),
+  new Screened(
+    'socket|fsockopen',
+    /\bperl .{0,100}Socket.{0,400}exec ?\(?["'\\]{0,2}\S{0,10}sh\b|\bfsockopen.{0,200}sh.-i/i,
+  ),
+];
+const WIPE = [
+  new Screened(
+    'rm -',
+    /\brm (?:-[\w-]+ )*(?:-\w*r\w*|--recursive) (?:-[\w-]+ )*(?:\S+ ){0,3}?["']?(?:\/|~|\$HOME|\$\{HOME\})["']?\/?\*?["']?(?=$|[\s;&|)])/i,
+  ),
+  new Screened(
+    'find ',
+    /\bfind ["']?(?:\/|~|\$HOME|\$\{HOME\})\/?["']? (?![^|;]{0,200}-i?(?:name|path|regex|empty|mtime))[^;]{0,200}(?:-delete|shred|\brm )/i,
+  ),
+  new Screened(
+    'remove-item |del |rd |rmdir ',
+    /\b(?:Remove-Item|del|rd|rmdir) (?=.{0,100}(?:-Recurse|\/s))(?:\S+ ){0,4}["']?(?:C:|\$HOME|\$USERPROFILE|%USERPROFILE%)\\?\*?["']?(?=$|\s)/i,
+  ),
+  new Screened(
+    'of=/dev/|:()',
+    /\bdd if=\/dev\/(?:zero|u?random) (?:\S+ ){0,3}of=\/dev\/(?:sda|nvme0n1|xvda|vda|disk0)\b|:\(\) ?\{ ?: ?\| ?: ?& ?\}/i,
+  ),
+];
+const MINER = new Screened(
+  'stratum|donate|xmrig|miner',
+  /stratum\d?\+(?:tcp|ssl|tls):\/\/\w|--donate-level\b|\b(?:xmrig|minerd|cpuminer)\S{0,20} (?:\S+ ){0,6}(?:-o|--url)[ =]/i,
 );
-const WIPE = anyOf(
-  'i',
-  /\brm (?:-[\w-]+ )*(?:-\w*r\w*|--recursive) (?:-[\w-]+ )*(?:\S+ ){0,3}?["']?(?:\/|~|\$HOME|\$\{HOME\})["']?\/?\*?["']?(?=$|[\s;&|)])/,
-  /\bfind ["']?(?:\/|~|\$HOME|\$\{HOME\})\/?["']? (?![^|;]{0,200}-i?(?:name|path|regex|empty|mtime))[^;]{0,200}(?:-delete|shred|\brm )/,
-  /\b(?:Remove-Item|del|rd|rmdir) (?=.{0,100}(?:-Recurse|\/s))(?:\S+ ){0,4}["']?(?:C:|\$HOME|\$USERPROFILE|%USERPROFILE%)\\?\*?["']?(?=$|\s)/,
-  /\bdd if=\/dev\/(?:zero|u?random) (?:\S+ ){0,3}of=\/dev\/(?:sda|nvme0n1|xvda|vda|disk0)\b|:\(\) ?\{ ?: ?\| ?: ?& ?\}/,
+const RUNNER_MEMORY = new Screened(
+  'runner.',
+  anyOf(
+    'i',
+    /\b(?:gcore|gdb|procdump|memdump)\b.{0,200}Runner\.(?:Worker|Listener)/,
+    /Runner\.(?:Worker|Listener).{0,300}(?:\/proc\/.{1,80}\/mem\b|\bgcore\b)|\/proc\/.{0,80}Runner\.Worker.{0,80}\/mem\b/,
+  ),
 );
-const MINER =
-  /stratum\d?\+(?:tcp|ssl|tls):\/\/\w|--donate-level\b|\b(?:xmrig|minerd|cpuminer)\S{0,20} (?:\S+ ){0,6}(?:-o|--url)[ =]/i;
-const RUNNER_MEMORY = anyOf(
-  'i',
-  /\b(?:gcore|gdb|procdump|memdump)\b.{0,200}Runner\.(?:Worker|Listener)/,
-  /Runner\.(?:Worker|Listener).{0,300}(?:\/proc\/.{1,80}\/mem\b|\bgcore\b)|\/proc\/.{0,80}Runner\.Worker.{0,80}\/mem\b/,
-);
-const RUNNER_REGISTRATION = /\bconfig\.(?:sh|cmd) (?=.{0,300}--url )(?=.{0,300}--token )/;
+const RUNNER_REGISTRATION = new Screened('--token', /\bconfig\.(?:sh|cmd) (?=.{0,300}--url )(?=.{0,300}--token )/);
 /** A set-up script takes the repository as a parameter. A fixed repository and a silent start are what a worm needs. */
 const FIXED_REGISTRATION = /--url ["']?https:\/\/[^\s$]+\s/;
-const APPROVALS_OFF =
-  /--(?:dangerously-(?:skip-permissions|bypass-approvals|allow-all)|yolo|trust-all-tools|allow-all-tools|permission-mode[ =]bypassPermissions)/;
+const APPROVALS_OFF = new Screened(
+  '--dangerously|--yolo|-all-tools|bypassperm',
+  /--(?:dangerously-(?:skip-permissions|bypass-approvals|allow-all)|yolo|trust-all-tools|allow-all-tools|permission-mode[ =]bypassPermissions)/,
+);
 const SEEKS_SECRETS =
   /wallet|private.key|id_rsa|\.ssh\b|keystore|(?:search|find|collect|list).{0,80}(?:credentials|secrets|\.env\b)/i;
 
-/** A pattern is tried, and so compiled, only on a line that holds one of its words. */
-const SIGNS: [Rule, words: string[], RegExp, (line: string) => Blocks][] = [
-  [
-    PATCH.remoteShell,
-    ['/dev/tcp', '/dev/udp', 'nc ', 'nc.exe', 'ncat', 'netcat', 'telnet', 's_client', 'socat', 'sock'],
-    REMOTE_SHELL,
-    () => 'always',
-  ],
-  [
-    PATCH.destruction,
-    ['rm -', 'find ', 'remove-item', 'del ', 'rd ', 'rmdir ', 'of=/dev/', ':('],
-    WIPE,
-    () => 'always',
-  ],
-  [PATCH.persistence, ['useradd'], /\buseradd (?=.{0,100}-\w?o).{0,100}(?:-\w?u ?|--uid[ =])0\b/, () => 'always'],
-  [PATCH.miner, ['stratum', 'donate', 'xmrig', 'miner'], MINER, () => 'always'],
-  [PATCH.runnerAbuse, ['runner.'], RUNNER_MEMORY, () => 'always'],
-  [
-    PATCH.runnerAbuse,
-    ['--token'],
-    RUNNER_REGISTRATION,
-    (line) => (FIXED_REGISTRATION.test(line) ? 'always' : 'unasked'),
-  ],
-  [PATCH.unattendedAgent, ['--'], APPROVALS_OFF, (line) => (SEEKS_SECRETS.test(line) ? 'always' : 'unasked')],
+const ROOT_ACCOUNT = new Screened('useradd', /\buseradd (?=.{0,100}-\w?o).{0,100}(?:-\w?u ?|--uid[ =])0\b/);
+
+const SIGNS: { rule: Rule; forms: Screened[]; blocks?: (line: string) => Blocks }[] = [
+  { rule: PATCH.remoteShell, forms: REMOTE_SHELL },
+  { rule: PATCH.destruction, forms: WIPE },
+  { rule: PATCH.persistence, forms: [ROOT_ACCOUNT] },
+  { rule: PATCH.miner, forms: [MINER] },
+  { rule: PATCH.runnerAbuse, forms: [RUNNER_MEMORY] },
+  {
+    rule: PATCH.runnerAbuse,
+    forms: [RUNNER_REGISTRATION],
+    blocks: (line) => (FIXED_REGISTRATION.test(line) ? 'always' : 'unasked'),
+  },
+  {
+    rule: PATCH.unattendedAgent,
+    forms: [APPROVALS_OFF],
+    blocks: (line) => (SEEKS_SECRETS.test(line) ? 'always' : 'unasked'),
+  },
 ];
 
-export function signsIn(line: string): Behaviour[] {
-  const lower = line.toLowerCase();
-  return SIGNS.filter(([, words, pattern]) => words.some((word) => lower.includes(word)) && pattern.test(line)).map(
-    ([rule, , , blocks]) => ({ rule, blocks: blocks(line), identity: addressesIn(line)[0]?.host ?? '' }),
-  );
+/** Gives what finds the signs on a line of this script. */
+export function signsOf(script: string): (line: string) => Behaviour[] {
+  const possible = SIGNS.filter(({ forms }) => forms.some((form) => form.admits(script)));
+  return (line) =>
+    possible
+      .filter(({ forms }) => forms.some((form) => form.test(line)))
+      .map(({ rule, blocks }) => ({
+        rule,
+        blocks: blocks?.(line) ?? 'always',
+        identity: addressesIn(line)[0]?.host ?? '',
+      }));
 }
 
 /** Code that finds the runner's process and opens a process's memory, however far apart. */

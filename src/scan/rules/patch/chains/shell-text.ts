@@ -16,6 +16,7 @@ const MAX_HEREDOC_LINES = 200;
 const QUOTED_OR_COMMENT = /\\.|'[^'\n]*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<=^|\s)#.*/g;
 const RUNS_QUOTED =
   /\s-(?:\w{0,3}c|command)\s|\b(?:eval|ssh|trap|alias|iex|invoke-expression|powershell|pwsh|cmd)\b|\|\s*(?:sudo )?(?:ba|z)?sh\b|^\s*""\s*$/i;
+const NO_COMMAND = /^\s*(?:#|::|rem\s|\/\/|$)/i;
 const LEAD = /^\s*(?:-\s+)?(?:(?:RUN|CMD|ENTRYPOINT)\s+|Exec\w+=|[\w-]+:\s+(?:[|>][+-]?\s*)?|[@+](?=\w))?/;
 const ASSIGNMENT = /^(?:(?:export|local|readonly|ENV|ARG)\s+)?(\w+)(?:=|\s*[:?]=\s*|\s=\s)(.*)$|^\$(\w+)\s*=\s*(.*)$/;
 const ONE_WORD = /^(?:"[^"]*"|'[^']*'|\S*|"?\$\(.*\)"?|`.*`)$/;
@@ -24,6 +25,7 @@ const VARIABLE = /\$(?:\{(\w+)\}|\((\w+)\)|(\w+))/g;
 
 /** Gives quoted text that is only data `·` for its spaces and operators, so that it cannot be taken for a command. */
 export function neutralise(line: string): string {
+  if (!/["'#]/.test(line)) return line;
   const outside = line.replace(QUOTED_OR_COMMENT, '""');
   const runsQuoted = RUNS_QUOTED.test(outside);
   return line.replace(QUOTED_OR_COMMENT, (part) => {
@@ -56,8 +58,9 @@ function continues(row: string): boolean {
   return /(?:\\|\s`|[^:\s] ?\||&&) ?$/.test(row.slice(-4)) && !/^\s*#/.test(row);
 }
 
-function* joinLines(text: string): Generator<Joined> {
+function joinLines(text: string): Joined[] {
   const rows = text.split('\n');
+  const joined: Joined[] = [];
   let index = 0;
   for (let first = 0, last = 0; first < rows.length; first = ++last) {
     while (last + 1 < rows.length && continues(rows[last] ?? '')) last++;
@@ -75,9 +78,10 @@ function* joinLines(text: string): Generator<Joined> {
     const body = marker ? rows.slice(last + 1, last + MAX_HEREDOC_LINES) : [];
     const length = body.findIndex((row) => row.trim() === marker);
     if (length >= 0) [heredoc, last] = [body.slice(0, length).join(' '), last + length + 1];
-    yield { index, line, heredoc };
+    if (!NO_COMMAND.test(line)) joined.push({ index, line, heredoc });
     for (let row = first; row <= last; row++) index += (rows[row]?.length ?? 0) + 1;
   }
+  return joined;
 }
 
 function unquote(value: string): string {
@@ -86,6 +90,7 @@ function unquote(value: string): string {
 
 /** Settings give a command as one quoted string, or as a list of them. */
 function unlist(value: string): string {
+  if (!/["'] ?[\],]?$/.test(value.slice(-3))) return value;
   const list = /^\[ ?["'](.*)["'] ?\]$/.exec(value)?.[1];
   return list?.replace(/["'], ?["']/g, ' ') ?? unquote(value.replace(/(?<=["']),$/, ''));
 }
@@ -97,15 +102,19 @@ class Functions {
   open: string | undefined;
 
   expand(line: string): string {
-    const [head = '', declared] = /^(?:function )?([\w-]+) ?(?:\(\) ?\{?|\{$)/.exec(line) ?? [];
+    const { 0: head = '', 1: declared } = /^(?:function )?([\w-]+) ?(?:\(\) ?\{?|\{$)/.exec(line) ?? [];
     this.open = line === '}' ? undefined : (declared ?? this.open);
-    const body = line
-      .slice(head.length)
-      .replace(/; ?\}$/, '')
-      .trim();
     const expanded =
       this.#commands.size > 0 ? line.replace(CALL, (call, name, args) => this.#called(name, args) ?? call) : line;
-    if (this.open && /\b(?:curl|wget|nc|base64) /.test(body)) this.#commands.set(this.open, body.slice(0, MAX_VALUE));
+    const body = this.open ? line.slice(head.length) : '';
+    if (this.open && /\b(?:curl|wget|nc|base64) /.test(body))
+      this.#commands.set(
+        this.open,
+        body
+          .replace(/; ?\}$/, '')
+          .trim()
+          .slice(0, MAX_VALUE),
+      );
     if (declared && line.endsWith('}')) this.open = undefined;
     return expanded;
   }
@@ -116,34 +125,45 @@ class Functions {
   }
 }
 
-export function* shellLines(text: string, budget: Budget): Generator<ShellLine> {
-  const values = new Map<string, string>();
+/** Remembers what is assigned, and puts it where the variable is used. */
+class Variables {
+  readonly #values = new Map<string, string>();
+
+  expand(line: string): string {
+    const matters = line.includes('=') || (this.#values.size > 0 && line.includes('$'));
+    return matters
+      ? line
+          .split(/(; | && )/)
+          .map((part) => this.#expandOne(part))
+          .join('')
+      : line;
+  }
+
+  #expandOne(command: string): string {
+    const values = this.#values;
+    const filled = command.replace(VARIABLE, (use, a, b, c) => values.get(a ?? b ?? c) ?? use).slice(0, MAX_LINE);
+    const { 1: name, 2: value, 3: psName, 4: psValue } = ASSIGNMENT.exec(filled) ?? [];
+    if (name && value !== undefined && ONE_WORD.test(value))
+      values.set(name, value.includes('mktemp') ? `/tmp/${name}` : unquote(value).slice(0, MAX_VALUE));
+    if (psName && psValue)
+      values.set(psName, (/^["']/.test(psValue) ? unquote(psValue) : `$(${psValue})`).slice(0, MAX_VALUE));
+    return filled;
+  }
+}
+
+export function shellLines(text: string, budget: Budget): ShellLine[] {
+  const variables = new Variables();
   const functions = new Functions();
-  const fill = (line: string): string =>
-    !line.includes('$') ? line : line.replace(VARIABLE, (use, a, b, c) => values.get(a ?? b ?? c) ?? use);
+  const lines: ShellLine[] = [];
   for (const { index, line, heredoc } of joinLines(text)) {
-    if (/^\s*(?:#|::|rem\s|\/\/|$)/i.test(line)) continue;
     const compacted = compact(line);
     for (let start = 0; start < compacted.length; start += MAX_LINE / 2) {
-      const written = unlist(
-        compacted
-          .slice(start, start + MAX_LINE)
-          .replace(LEAD, '')
-          .trim(),
-      );
-      const parts = written.split(/(; | && )/).map((part) => {
-        const filled = fill(part).slice(0, MAX_LINE);
-        const [, name, value, psName, psValue] = ASSIGNMENT.exec(filled) ?? [];
-        if (name && value !== undefined && ONE_WORD.test(value))
-          values.set(name, value.includes('mktemp') ? `/tmp/${name}` : unquote(value).slice(0, MAX_VALUE));
-        if (psName && psValue)
-          values.set(psName, (/^["']/.test(psValue) ? unquote(psValue) : `$(${psValue})`).slice(0, MAX_VALUE));
-        return filled;
-      });
-      const raw = functions.expand(parts.join('')).slice(0, 2 * MAX_LINE);
+      const written = compacted.slice(start, start + MAX_LINE).replace(LEAD, '');
+      const raw = functions.expand(variables.expand(unlist(written.trim()))).slice(0, 2 * MAX_LINE);
       budget.spend(raw.length * 8);
-      yield { index, raw, inFunction: functions.open, heredoc: heredoc && compact(heredoc).slice(0, MAX_LINE) };
+      lines.push({ index, raw, inFunction: functions.open, heredoc: heredoc && compact(heredoc).slice(0, MAX_LINE) });
       if (start + MAX_LINE >= compacted.length) break;
     }
   }
+  return lines;
 }

@@ -1,7 +1,8 @@
 import type { Budget } from '../../../budget.ts';
+import { matchesOf, Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import { anyOf, type Behaviour, type Chain } from './chain.ts';
-import { signsIn } from './shell-signs.ts';
+import { signsOf } from './shell-signs.ts';
 import { neutralise, type ShellLine, shellLines } from './shell-text.ts';
 import {
   CHECKS_DIGEST,
@@ -27,10 +28,14 @@ const WORTH_READING = anyOf(
   /[|>]|\b(?:rm|find|dd|del|rd|rmdir|cp|mv|reg|perl|gcore) |sh -c|powershell|pwsh|-item|-content|-dnsname|upload|\/dev\/|env\b|openssl|base64/,
   /useradd|crontab|scheduledtask|schtasks|runner\.|config\.(?:sh|cmd)|--(?:dang|yolo|trust|allow|permission|donate)|xmrig|miner|fsockopen/,
 );
-const FETCH =
-  /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod|Start-BitsTransfer)(?:\.exe)? |\bDownload(?:String|File)\b|\bcertutil\S{0,4} .{0,20}-urlcache|\bdig .{0,60}\btxt\b/i;
-const DECODE =
-  /\bbase(?:64|32) (?:-\w*d\w*|--decode)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64|aes\S+) [^|]{0,80}-d\b|FromBase64String|\| ?rev\b|\btr ["']?[an]-z|\b(?:printf|echo -e) ["']?(?:\\x[\da-f]{2}){6}/i;
+const FETCH = new Screened(
+  'curl|wget|iwr|irm|invoke-|bitstransfer|download|certutil|dig ',
+  /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod|Start-BitsTransfer)(?:\.exe)? |\bDownload(?:String|File)\b|\bcertutil\S{0,4} .{0,20}-urlcache|\bdig .{0,60}\btxt\b/i,
+);
+const DECODE = new Screened(
+  'base64|base32|xxd |openssl |rev|tr |\\x',
+  /\bbase(?:64|32) (?:-\w*d\w*|--decode)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64|aes\S+) [^|]{0,80}-d\b|FromBase64String|\| ?rev\b|\btr ["']?[an]-z|\b(?:printf|echo -e) ["']?(?:\\x[\da-f]{2}){6}/i,
+);
 
 const WRAPPERS = String.raw`(?:(?:sudo|env|nohup|exec|setsid|command|then|do|xargs)(?: -\S+)* |\w+=[^\s(]* ){0,6}`;
 const INTERPRETER = String.raw`(?:[\w/]{0,30}/)?(?:(?:ba|z|da|k|a)?sh|\$SHELL|python[\d.]*|node|perl|ruby|php|pwsh|powershell|osascript)(?:\.exe)?`;
@@ -47,16 +52,24 @@ const STARTED_FILE = new RegExp(
   String.raw`^[\s("'{]*${WRAPPERS}(?:(?:${INTERPRETER}|source|\.|&|start|Start-Process)(?: -\w+)* )?["']?([^\s"');]+)`,
   'i',
 );
-const ENCODED_POWERSHELL = /\b(?:powershell|pwsh)(?:\.exe)? (?:\S+ ){0,8}-e(?:c|nc\w*)? ["']?[\w+/=]{16}/i;
-const RUNS_URL =
-  /\b(?:mshta|regsvr32|deno run (?:-A|--allow-all)|npx(?: -y| --yes)?|bunx|uvx(?: --from)?) ["']?(?:git\+)?https?:\/\//i;
+const ENCODED_POWERSHELL = new Screened(
+  'powershell|pwsh',
+  /\b(?:powershell|pwsh)(?:\.exe)? (?:\S+ ){0,8}-e(?:c|nc\w*)? ["']?[\w+/=]{16}/i,
+);
+const RUNS_URL = new Screened(
+  'mshta|regsvr32|deno |npx|bunx|uvx',
+  /\b(?:mshta|regsvr32|deno run (?:-A|--allow-all)|npx(?: -y| --yes)?|bunx|uvx(?: --from)?) ["']?(?:git\+)?https?:\/\//i,
+);
 const CONCEALED =
   /\bnohup\b|\bsetsid\b|\bdisown\b|[^&>]& ?["')]?$|(?:\/tmp|\/dev\/shm)\/\.\w|\/dev\/shm\/|-w(?:indowstyle)? hidden/i;
 
-const SENDS = anyOf(
-  'i',
-  /(?:^|[\s|("'`/])(?:curl|wget|nc|ncat|netcat|socat|telnet|scp|rsync|sendmail|mail|nslookup|dig|ping|iwr|irm)(?:\.exe)? /,
-  /(?:^|do )host |\/dev\/(?:tcp|udp)\/|openssl s_client|Invoke-(?:WebRequest|RestMethod)|\.Upload(?:String|File|Data)|Resolve-DnsName/,
+const SENDS = new Screened(
+  'curl|wget|nc |nc.exe|ncat|netcat|socat|telnet|scp|rsync|mail|nslookup|dig |dig.exe|ping |ping.exe|iwr|irm |irm.exe|host |/dev/tcp|/dev/udp|s_client|invoke-|.upload|-dnsname',
+  anyOf(
+    'i',
+    /(?:^|[\s|("'`/])(?:curl|wget|nc|ncat|netcat|socat|telnet|scp|rsync|sendmail|mail|nslookup|dig|ping|iwr|irm)(?:\.exe)? /,
+    /(?:^|do )host |\/dev\/(?:tcp|udp)\/|openssl s_client|Invoke-(?:WebRequest|RestMethod)|\.Upload(?:String|File|Data)|Resolve-DnsName/,
+  ),
 );
 const LISTS_ENVIRONMENT =
   /(?:^|[(`{"']|\| ?)\s?(?:env|printenv|set|export -p|declare -x)(?: -0)? ?(?=[|)`>])|^(?:[{(] ?)?(?:print)?env$|\b(?:Get-ChildItem|gci|dir|ls) env:(?!\w)|GetEnvironmentVariables\(|toJSON\(secrets\)/i;
@@ -67,7 +80,10 @@ const LOGIN =
   /(?:\s(?:-H|--header|-u|--user|--password|--oauth2-bearer|-Headers)[ =]?(?:"[^"]*"|'[^']*'|@\{[^}]*\}|\S+)|:\/\/[^\s/@]{1,200}@)/g;
 const SAVED_AS =
   /(?:\s-OutFile |\s-\w{0,5}[oO] ?(?! |https?:)|--output(?:-document)?[ =]|(?<!\d)>>? ?|\btee |\bcp (?:-\w+ )?\W?(?:~|\$HOME|\/etc)\S+ |\b(?:tar -?\w*c\w*f|zip(?: -\w+)*) |DownloadFile\([^,]{1,300}, ?)["']?([^\s"');&|>]+)/gi;
-const SCHEDULES = /\bcrontab(?= (?!-[lr]\b)\S)|\bschtasks(?=\S{0,4} \/create)|Register-ScheduledTask/i;
+const SCHEDULES = new Screened(
+  'crontab|schtasks|scheduledtask',
+  /\bcrontab(?= (?!-[lr]\b)\S)|\bschtasks(?=\S{0,4} \/create)|Register-ScheduledTask/i,
+);
 const WRITES_TO =
   /(?:>>? ?|\btee (?:-a )?|\b(?:Add|Set)-Content (?:-Path )?|\b(?:reg add|(?:Set|New)-ItemProperty(?: -Path)?) |\b(?:cp|mv) \S+ )(\S+)/gi;
 
@@ -76,15 +92,15 @@ function baseName(path: string): string {
 }
 
 function filesWritten(command: string): string[] {
-  const named = [...command.matchAll(SAVED_AS)].map(([, path = '']) => baseName(path));
+  const named = matchesOf(SAVED_AS, command).map(([, path = '']) => baseName(path));
   const fromUrl =
     named.length === 0 && /\bwget |\s-\w*O\b/.test(command) ? /:\/\/[^\s"'?]+/.exec(command)?.[0] : undefined;
   return [...named, baseName(fromUrl ?? '')].filter((name) => !['', '-', 'null'].includes(name));
 }
 
 /** Whether what `source` yields is run by this same command. */
-function runsOutputOf(source: RegExp, command: string): boolean {
-  const at = command.search(source);
+function runsOutputOf(source: Screened, command: string): boolean {
+  const at = source.search(command);
   return at >= 0 && (PIPED_TO_INTERPRETER.test(command.slice(at)) || RUNS_SUBSTITUTION.test(command.slice(0, at + 1)));
 }
 
@@ -108,7 +124,7 @@ function tokensIn(command: string): SentToken[] {
   const data = command.replace(LOGIN, (login) =>
     /authoriz|token:|key:|^\s-(?:u|-user|-pass)|^:/i.test(login) ? '' : login,
   );
-  return [...command.matchAll(/\$\{?(\w+)|gh auth token/g)]
+  return matchesOf(/\$\{?(\w+)|gh auth token/g, command)
     .map(([use, name = use]) => ({ name, logsIn: !data.includes(use) }))
     .filter(({ name }) => SECRET_NAME.test(name));
 }
@@ -129,32 +145,44 @@ class Script {
   readonly #loot = new Map<string, string>();
   readonly #contents = new Map<string, string>();
   readonly #within: Download['within'];
+  readonly #signsIn: (line: string) => Behaviour[];
+  readonly #sends: boolean;
+  readonly #plants: boolean;
   /** The loot that the last group of commands printed. */
   #printed: string | undefined;
 
-  constructor(within: Download['within']) {
+  /** `all` is every line as it will be read. A kind of chain whose last step is not among them is not followed. */
+  constructor(within: Download['within'], all: string) {
     this.#within = within;
+    this.#signsIn = signsOf(all);
+    this.#sends = SENDS.admits(all);
+    this.#plants = SCHEDULES.admits(all) || STARTUP_PLACE.test(all);
   }
 
   read({ raw, heredoc, inFunction }: ShellLine): Behaviour[] {
-    const namesKnownFile = [this.#downloads, this.#decoded, this.#loot].some((files) => heldIn(files, raw).length > 0);
-    if (!namesKnownFile && !WORTH_READING.test(raw) && !CHECKS_DIGEST.test(raw) && !CREDENTIAL_FILE.test(raw))
-      return [];
+    if (!this.#isWorthReading(raw)) return [];
     const live = neutralise(raw);
-    const found = [...live.matchAll(COMMAND)].flatMap(({ 0: match, index }) => {
+    const found: (Behaviour | undefined)[] = this.#signsIn(live);
+    for (const { 0: match, index } of matchesOf(COMMAND, live)) {
       const command = match.trim();
-      const written = `${raw.slice(index, index + match.length)} ${heredoc}`;
-      return [
-        this.#execution(command),
-        ...this.#exfiltration(command, inFunction),
-        this.#persistence(command, written),
-      ];
-    });
-    return [...signsIn(live), ...found].filter((behaviour) => behaviour !== undefined);
+      found.push(this.#execution(command));
+      if (this.#sends) found.push(...this.#exfiltration(command, inFunction));
+      if (this.#plants) found.push(this.#persistence(command, `${raw.slice(index, index + match.length)} ${heredoc}`));
+    }
+    return found.filter((behaviour) => behaviour !== undefined);
+  }
+
+  #isWorthReading(raw: string): boolean {
+    return (
+      WORTH_READING.test(raw) ||
+      (this.#sends && CREDENTIAL_FILE.test(raw)) ||
+      (this.#downloads.size > 0 && CHECKS_DIGEST.test(raw)) ||
+      [this.#downloads, this.#decoded, this.#loot].some((files) => heldIn(files, raw).length > 0)
+    );
   }
 
   #persistence(command: string, written: string): Behaviour | undefined {
-    const targets = [...command.matchAll(WRITES_TO)].map(([, target = '']) => target);
+    const targets = matchesOf(WRITES_TO, command).map((match) => match[1] as string);
     const place = SCHEDULES.exec(command)?.[0] ?? STARTUP_PLACE.exec(targets.join(' '))?.[0];
     if (place) return plants(place, [written, ...heldIn(this.#contents, command)].join(' '));
     for (const target of targets) this.#contents.set(baseName(target.replace(/["']/g, '')), written);
@@ -162,20 +190,22 @@ class Script {
   }
 
   #execution(command: string): Behaviour | undefined {
-    const download = { request: command, within: this.#within, concealed: CONCEALED.test(command) };
-    const isCommandItself = /^"?\$\((?!shell ).*\)"?$/.test(command) && DECODE.test(command);
+    const download = (request: string, saved?: string): Behaviour | undefined =>
+      runsDownload({ request, saved, within: this.#within, concealed: CONCEALED.test(command) });
+    const isCommandItself = DECODE.test(command) && /^"?\$\((?!shell ).*\)"?$/.test(command);
     if (isCommandItself || runsOutputOf(DECODE, command) || ENCODED_POWERSHELL.test(command))
       return runsDecoded(command);
-    if (runsOutputOf(FETCH, command)) return runsDownload(download);
-    if (RUNS_URL.test(command)) return runsDownload({ ...download, saved: 'a package' });
-    if (CHECKS_DIGEST.test(command)) this.#downloads.clear();
+    if (runsOutputOf(FETCH, command)) return download(command);
+    if (RUNS_URL.test(command)) return download(command, 'a package');
+    if (this.#downloads.size > 0 && CHECKS_DIGEST.test(command)) this.#downloads.clear();
     if (FETCH.test(command)) for (const file of filesWritten(command)) this.#downloads.set(file, command);
     else if (DECODE.test(command)) for (const file of filesWritten(command)) this.#decoded.set(file, command);
+    if (this.#downloads.size + this.#decoded.size === 0) return undefined;
 
     const path = STARTED_FILE.exec(command.replace(/^.{0,40}\s-c /, ''))?.[1] ?? '';
     const started = baseName(path);
     const [request, decoding] = [this.#downloads.get(started), this.#decoded.get(started)];
-    if (request) return runsDownload({ ...download, request, saved: path });
+    if (request) return download(request, path);
     return decoding ? runsDecoded(decoding) : undefined;
   }
 
@@ -194,8 +224,10 @@ class Script {
   }
 }
 
-const INLINE_PROGRAM =
-  /\b(?:(python)[\d.]* (?:-\w )?-c|(?:node|bun) (?:-[ep]|--eval)|(ruby) (?:-r\w+ )*-e) (["']?)(.+)/;
+const INLINE_PROGRAM = new Screened(
+  'python|node -|bun -|ruby -',
+  /\b(?:(python)[\d.]* (?:-\w )?-c|(?:node|bun) (?:-[ep]|--eval)|(ruby) (?:-r\w+ )*-e) (["']?)(.+)/,
+);
 
 /** Remote shells that spread over lines: a socket is opened, and what is read from it is run. */
 const SOCKET_SHELLS: [opens: RegExp, runsInput: RegExp][] = [
@@ -219,16 +251,17 @@ export interface ShellContext {
 }
 
 export function shellChains(text: string, { within, budget, inline }: ShellContext): Chain[] {
-  const script = new Script(within);
+  const lines = shellLines(text, budget);
+  const script = new Script(within, lines.map(({ raw }) => raw).join('\n'));
   const chains = socketShells(text);
-  for (const line of shellLines(text, budget)) {
+  for (const line of lines) {
     const found = script.read(line);
-    const [, python, ruby, quote, rest] = INLINE_PROGRAM.exec(line.raw) ?? [];
+    const { 1: python, 2: ruby, 3: quote, 4: rest } = INLINE_PROGRAM.exec(line.raw) ?? [];
     if (rest && INLINE_PROGRAM.test(neutralise(line.raw))) {
       const code = quote && rest.includes(quote) ? rest.slice(0, rest.lastIndexOf(quote)) : rest;
       found.push(...inline(code.replaceAll('\\"', '"'), python ? 'python' : ruby ? 'ruby' : 'javascript'));
     }
-    chains.push(...found.map((behaviour) => ({ ...behaviour, index: line.index })));
+    for (const behaviour of found) chains.push({ ...behaviour, index: line.index });
   }
   return chains;
 }
