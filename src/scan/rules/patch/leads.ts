@@ -2,12 +2,13 @@
 import type { FileChange } from '../../../git/change.ts';
 import { AnchorIndex } from '../../anchors.ts';
 import type { Budget } from '../../budget.ts';
+import { nextRun } from '../../disguise/view.ts';
 import type { AnchorHit } from '../../rule.ts';
 import { BEHAVIOUR_ANCHORS, ROLE, SIGNS, type Sign } from './anchors.ts';
 import { withWholeTokens } from './chains/program-text.ts';
 import type { Span } from './chains/syntax.ts';
 import { type Language, languageOf, starterOf } from './file-kind.ts';
-import { addedSide, hunkSides, type Passage, type Side, widestSides } from './sides.ts';
+import { addedSide, ENCODED, hunkSides, type Passage, type Side, widestSides } from './sides.ts';
 
 const PAIRS = [ROLE.secret | ROLE.network, ROLE.network | ROLE.run, ROLE.decode | ROLE.run, ROLE.input | ROLE.run];
 /** How far apart the two ends of a chain may stand, in bytes. */
@@ -46,7 +47,7 @@ function areClose(bytes: Buffer, earlier: number, later: number): boolean {
   if (later - earlier < PAIR_DISTANCE) return true;
   return [1, 2, 3].every((quarter) => {
     const at = earlier + Math.floor(((later - earlier) * quarter) / 4);
-    return /[\w+/=\\]{60}/.test(bytes.toString('latin1', at, at + 140));
+    return nextRun(bytes, ENCODED, 60, at, Math.min(bytes.length, at + 140)) !== undefined;
   });
 }
 
@@ -98,11 +99,14 @@ function merged(spans: readonly Span[]): Span[] {
 /** A window that began or ended inside a string would have code and strings swapped. */
 function windowsAround(bytes: Buffer, leads: readonly Span[], language: Language): Span[] {
   const spans = merged(leads.map(({ start, end }) => ({ start: Math.max(0, start - WINDOW), end: end + WINDOW })));
+  const isScript = language === 'shell' || language === 'commands';
   const lines = spans.map(({ start, end }, position) => {
-    const floor = spans[position - 1]?.end ?? 0;
+    // A command is read from the start of its line, but a line of minified code is the whole program.
+    const reach = isScript || language === 'unknown' ? start : WINDOW / 4;
+    const floor = Math.max(spans[position - 1]?.end ?? 0, start - reach);
     return { start: floor + bytes.subarray(floor, start).lastIndexOf('\n') + 1, end };
   });
-  if (language === 'shell' || language === 'commands') return lines;
+  if (isScript) return lines;
   return merged(withWholeTokens(bytes.toString('latin1'), language, lines));
 }
 

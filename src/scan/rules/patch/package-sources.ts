@@ -116,10 +116,10 @@ async function newSources(sources: readonly Source[], change: FileChange): Promi
   });
 }
 
-/** Most files are plainly source or prose, and most edits to a manifest hold no address. */
+/** Asked about every change. Few files end as these do, and most edits to them hold no address. */
 export function mayAddSource({ path, added }: FileChange): boolean {
-  if (/\.(?:[jt]sx?|py|md|rs|go|rb|rst|html|z?sh)$/.test(path)) return false;
-  return added.includes(/go\.mod$/i.test(path) ? '=> ' : '://') && namesPackageSources(path);
+  if (!/(?:json|lock|ml|rc|conf|config|ini?|file|txt|mod|env)$/i.test(path)) return false;
+  return namesPackageSources(path) && added.includes(/go\.mod$/i.test(path) ? '=> ' : '://');
 }
 
 export function packageSourceMatches(change: FileChange): ChangeMatch[] | Promise<ChangeMatch[]> {

@@ -12,7 +12,7 @@ export interface Passage {
 /** Stands on a line between hunks, so that no string or comment is taken to run from one into the next. */
 export const HUNK_BREAK = '\0';
 
-const ENCODED = byteClass(/[\w+/=\\]/);
+export const ENCODED = byteClass(/[\w+/=\\]/);
 const KEPT_OF_A_RUN = 200;
 const BACKSLASH = 0x5c;
 

@@ -26,6 +26,7 @@ import {
 const MAX_NESTING = 6;
 /** The longest line of code, without its strings, that is taken to be written by hand. */
 const MAX_HANDWRITTEN = 1200;
+const TOO_MUCH_CODE = new RegExp(String.raw`^(?:[\s¤]*[^\s¤]){${MAX_HANDWRITTEN + 1}}`);
 const MAY_HOLD_SECRET =
   /env|cookie|\.ssh|\.aws|rc\b|credential|\/etc\/|config|token|login|history|wallet|id_|hosts|gnupg/i;
 const HOME_OR_ROOT = /homedir\(|home\(|["'][~/]["']|Dir\.home|home_dir\(|HomeDir\(|env\.HOME/;
@@ -39,9 +40,7 @@ type Found = (Behaviour | undefined)[];
 
 /** Minified code reuses its short names everywhere, so following them would connect unrelated things. */
 function isMinified(code: string): boolean {
-  return code
-    .split('\n')
-    .some((line) => line.length > MAX_HANDWRITTEN && line.replace(/[\s¤]+/g, '').length > MAX_HANDWRITTEN);
+  return code.split('\n').some((line) => line.length > MAX_HANDWRITTEN && TOO_MUCH_CODE.test(line));
 }
 
 function planted(flow: Flow, call: Call): Behaviour | undefined {
