@@ -1,10 +1,19 @@
 import { chmod, rm, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { bytecodeOf, compileChunk } from '../src/cli/bin/load.ts';
+import { tuneForShortRuns } from '../src/cli/bin/tune.ts';
 import { bundle, bundleAction, bundleAlone } from './bundle.ts';
 import { noticesOf } from './notices.ts';
 
 const COMMANDS = ['sallyport', 'threat-detect'];
+
+/** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
+const LAYERS = [
+  { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
+  { name: 'git', test: /src.git.(?:input|folder)\.ts$/ },
+  { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },
+  { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },
+];
 
 async function storeBytecode(file: string): Promise<void> {
   // V8 would otherwise leave each function until its first call.
@@ -27,10 +36,12 @@ const [program] = await Promise.all([
     format: 'cjs',
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
+    codeSplitting: { groups: LAYERS },
   }),
   bundle('src/index.ts', { dir: 'dist', format: 'esm', keepNames: true, chunkFileNames: 'library/[name]-[hash].js' }),
   bundleAction('dist/sallyport.min.cjs'),
   ...COMMANDS.map(buildLauncher),
 ]);
+tuneForShortRuns();
 for (const { fileName } of program) await storeBytecode(`dist/program/${fileName}`);
 await writeFile('dist/NOTICES.md', noticesOf(program));

@@ -8,6 +8,11 @@ import { workflowRules } from './rules/workflow/index.ts';
 
 export const CHANGE_RULES: readonly ChangeRules[] = [...patchRules, ...workflowRules];
 
-const listed = [injectionRules, ...CHANGE_RULES, secretRules].flatMap(({ rules }) => rules);
+let all: readonly Rule[] | undefined;
 
-export const RULES: readonly Rule[] = [...new Set([...listed, KNOWN_SECRET, STATUS_NAME, ...Object.values(INSTALL)])];
+/** Listed at the first call, which a plain scan never makes. */
+export function allRules(): readonly Rule[] {
+  const listed = (): Rule[] => [injectionRules, ...CHANGE_RULES, secretRules].flatMap(({ rules }) => rules);
+  all ??= [...new Set([...listed(), KNOWN_SECRET, STATUS_NAME, ...Object.values(INSTALL)])];
+  return all;
+}

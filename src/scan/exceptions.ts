@@ -1,6 +1,6 @@
 import { CONFIG_PATH, settingsFrom, type TrustedFiles } from '../config/source.ts';
 import { UserError } from '../text/errors.ts';
-import { RULES } from './catalog.ts';
+import { allRules } from './catalog.ts';
 import type { Finding } from './finding.ts';
 
 export interface Exception {
@@ -22,7 +22,7 @@ export async function compileExceptions(exceptions: readonly Exception[]): Promi
     import('picomatch'),
     import('../text/suggest.ts'),
   ]);
-  const ids = RULES.map(({ id }) => id);
+  const ids = allRules().map(({ id }) => id);
   const tests = exceptions.map(({ rule, path, fingerprint }): Exceptions => {
     const id = rule.trim().toLowerCase();
     if (!ids.includes(id)) {

@@ -4,7 +4,7 @@ import { bounded, type Review, reviewSchema, stateOf } from '../../src/review/re
 import { parseAnalysis } from '../../src/review/stages/artifact.ts';
 import { packOpinion, unpackOpinion } from '../../src/review/stages/memory.ts';
 import { jobsNamedLikeStatus } from '../../src/review/status-name.ts';
-import { RULES } from '../../src/scan/catalog.ts';
+import { allRules } from '../../src/scan/catalog.ts';
 import { UserError } from '../../src/text/errors.ts';
 
 const finding = fc.record({
@@ -77,7 +77,7 @@ test.each([
 
 test('a finding of any rule fits the artifact', () => {
   const place = { confidence: 'certain', file: 'diff', fingerprint: '0'.repeat(16) } as const;
-  for (const { id: rule, category, summary: message, remedy } of RULES) {
+  for (const { id: rule, category, summary: message, remedy } of allRules()) {
     const review = reviewWith({ findings: [{ rule, category, message, remedy, ...place }] });
     expect(reviewSchema.safeParse(review).success, rule).toBe(true);
   }

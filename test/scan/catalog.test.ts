@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RULES } from '../../src/scan/catalog.ts';
+import { allRules } from '../../src/scan/catalog.ts';
 import type { Rule } from '../../src/scan/rule.ts';
 import { PREFIXED, PUBLISHABLE } from '../../src/scan/rules/secret/shapes/index.ts';
 import { NAMED } from '../../src/scan/rules/secret/shapes/named.ts';
@@ -19,13 +19,13 @@ const SHAPES = [
   ['Publishable keys', 'Made for browsers and apps, so only suspect.', PUBLISHABLE],
 ] as const;
 
-const shapeRule = (name: string) => RULES.find(({ summary }) => summary.endsWith(`: ${name}.`)) as Rule;
+const shapeRule = (name: string) => allRules().find(({ summary }) => summary.endsWith(`: ${name}.`)) as Rule;
 const cell = (text: string) => text.replace(/[|<]/g, '\\$&');
 
 function page() {
   const shaped = new Set(SHAPES.flatMap(([, , shapes]) => Object.keys(shapes).map(shapeRule)));
   const families = Object.entries(FAMILIES).map(([family, title]) => {
-    const rules = RULES.filter((rule) => rule.id.startsWith(`${family}/`) && !shaped.has(rule));
+    const rules = allRules().filter((rule) => rule.id.startsWith(`${family}/`) && !shaped.has(rule));
     const rows = rules.map(({ id, summary, remedy }) => `| \`${id}\` | ${cell(summary)} | ${cell(remedy)} |\n`);
     return `## ${title}\n\n| Rule | Finds | Remedy |\n| --- | --- | --- |\n${rows.join('')}`;
   });
@@ -38,12 +38,12 @@ function page() {
 }
 
 test('every rule has an id of its own', () => {
-  const ids = RULES.map(({ id }) => id);
+  const ids = allRules().map(({ id }) => id);
   expect(ids.filter((id, at) => ids.indexOf(id) !== at || !/^[a-z]+\/[a-z0-9-]+$/.test(id))).toEqual([]);
 });
 
 test('docs/rules.md has an entry for every rule', async () => {
   const text = page();
-  expect(RULES.filter(({ id }) => !text.includes(`\`${id}\``))).toEqual([]);
+  expect(allRules().filter(({ id }) => !text.includes(`\`${id}\``))).toEqual([]);
   await expect(text).toMatchFileSnapshot('../../docs/rules.md');
 });

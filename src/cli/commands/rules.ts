@@ -1,4 +1,4 @@
-import { RULES } from '../../scan/catalog.ts';
+import { allRules } from '../../scan/catalog.ts';
 import type { Rule } from '../../scan/rule.ts';
 import { UserError } from '../../text/errors.ts';
 import { didYouMean } from '../../text/suggest.ts';
@@ -8,10 +8,11 @@ import { asJson } from '../report/print.ts';
 /** One rule by its id, with or without the family, or else all whose ids start so. */
 function rulesNamed(typed: string): Rule[] {
   const name = typed.toLowerCase();
-  const exact = RULES.filter(({ id }) => id === name || id.endsWith(`/${name}`));
-  const found = exact.length > 0 ? exact : RULES.filter(({ id }) => id.startsWith(name) || id.includes(`/${name}`));
+  const exact = allRules().filter(({ id }) => id === name || id.endsWith(`/${name}`));
+  const found =
+    exact.length > 0 ? exact : allRules().filter(({ id }) => id.startsWith(name) || id.includes(`/${name}`));
   if (found.length > 0) return found;
-  const ids = RULES.map(({ id }) => id);
+  const ids = allRules().map(({ id }) => id);
   throw new UserError(`There is no rule "${typed}".`, didYouMean(name, ids) ?? 'Run "sallyport rules" for the list.');
 }
 
@@ -30,7 +31,7 @@ export default defineCommand({
   flags: { format: { type: 'string', choices: ['text', 'json'], default: 'text', help: 'How to print the rules' } },
   examples: ['sallyport rules', 'sallyport rules workflow', 'sallyport rules secret/github-token'],
   async run({ format }, names, io) {
-    const rules = names.length > 0 ? names.flatMap(rulesNamed) : RULES;
+    const rules = names.length > 0 ? names.flatMap(rulesNamed) : allRules();
     const plain = rules.map(({ id, category, summary, remedy }) => ({ id, category, summary, remedy }));
     if (format === 'json') io.stdout.write(asJson(plain));
     else if (rules.length === names.length) io.stdout.write(rules.map(explanation).join('\n'));

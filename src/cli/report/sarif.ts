@@ -1,5 +1,5 @@
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import { RULES } from '../../scan/catalog.ts';
+import { allRules } from '../../scan/catalog.ts';
 import { type Finding, outcomeOf, type Report } from '../../scan/finding.ts';
 import { VERSION } from '../version.ts';
 import { levelOf, placeOf } from './words.ts';
@@ -17,7 +17,7 @@ function locationOf({ file, path, line, excerpt }: Pick<Finding, 'file' | 'path'
 }
 
 function descriptorOf({ rule: id, category, message, remedy }: Finding): ReportingDescriptor {
-  const rule = RULES.find((known) => known.id === id);
+  const rule = allRules().find((known) => known.id === id);
   return {
     id,
     shortDescription: plain(rule?.summary ?? message),

@@ -7,7 +7,7 @@ import { type DetectRequest, detect } from '../../detect/detect.ts';
 import type { Detection } from '../../detect/detection.ts';
 import { threatsIn } from '../../detect/verdict.ts';
 import type { Usage } from '../../engine/ending.ts';
-import { RULES } from '../../scan/catalog.ts';
+import { allRules } from '../../scan/catalog.ts';
 import type { Category, Outcome } from '../../scan/finding.ts';
 import { UserError } from '../../text/errors.ts';
 import type { Case } from './case.ts';
@@ -35,7 +35,7 @@ export interface CaseResult {
 
 /** Exceptions for every rule silence the rules inside the real flow, which still masks secrets as it always does. */
 function settingsFor({ modelOnly }: Trial): TrustedFiles {
-  const exceptions = RULES.map(({ id }) => ({ rule: id, path: '**', reason: 'The model is measured alone.' }));
+  const exceptions = allRules().map(({ id }) => ({ rule: id, path: '**', reason: 'The model is measured alone.' }));
   const config = modelOnly ? stringify({ scan: { exceptions } }) : undefined;
   return async () => config;
 }
