@@ -1,3 +1,5 @@
+import { sameName } from '../github/issues.ts';
+
 const PLAIN_COMMANDS = ['again', 'not-duplicate', 'waiting', 'mute', 'unmute'] as const;
 
 export type Command =
@@ -22,4 +24,19 @@ export function commandIn(body: string, author: { isMaintainer: boolean; isRepor
   const command = parse(body);
   const isForReporters = command?.name === 'again' || command?.name === 'not-duplicate';
   return author.isMaintainer || (author.isReporter && isForReporters) ? command : undefined;
+}
+
+/** Anyone may ask this. It is no command: the rest of the comment still counts as an answer or an objection. */
+export function asksToOptOut(body: string | null | undefined): boolean {
+  return /^\/assistant[ \t]+opt-out(?!\S)/i.test((body ?? '').trimStart());
+}
+
+interface Post {
+  body?: string | null;
+  user: { login: string } | null;
+}
+
+/** Whether a post's author has asked, in one of these comments, to keep the model away. */
+export function hasOptedOut(comments: readonly Post[], post: Post | undefined): boolean {
+  return comments.some(({ body, user }) => user && sameName(post?.user?.login, user.login) && asksToOptOut(body));
 }

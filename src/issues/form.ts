@@ -2,7 +2,10 @@ import type { Label } from '../config/labels.ts';
 import type { Settings } from '../config/schema.ts';
 import type { Action } from '../gate/actions.ts';
 import { sameName } from '../github/issues.ts';
+import { digestOf } from '../text/digest.ts';
+import { asksToOptOut, hasOptedOut } from './command.ts';
 import { hasLabel, LABEL } from './labels.ts';
+import { dataOf, ofKind } from './markers.ts';
 import { labelEvents, type Thread } from './thread.ts';
 
 type Forms = Settings['forms'];
@@ -31,24 +34,41 @@ export function formLabels(body: Body, { area_field }: Forms, labels: readonly L
   return labels.filter(({ form_options }) => form_options.some(isChosen));
 }
 
+/** By the form's box, or by the first line where there is no form. */
 export function isOptedOut(body: Body, { opt_out_field }: Forms): boolean {
-  return fieldLines(body, opt_out_field).some((line) => TICKED_BOX.test(line));
+  return asksToOptOut(body) || fieldLines(body, opt_out_field).some((line) => TICKED_BOX.test(line));
 }
 
-/** The box counts even if the run that would have set the label was cancelled, until someone lifts the mute. */
+/** The box, or the reporter's comment to that effect, counts even without the label, until someone lifts the mute. */
 export function isMuted(thread: Thread, forms: Forms): boolean {
   const wasLifted = labelEvents(thread, 'unlabeled', LABEL.muted).length > 0;
-  return hasLabel(thread.issue, LABEL.muted) || (isOptedOut(thread.issue.body, forms) && !wasLifted);
+  const { issue, comments } = thread;
+  const hasAsked = isOptedOut(issue.body, forms) || hasOptedOut(comments, issue);
+  return hasLabel(issue, LABEL.muted) || (hasAsked && !wasLifted);
 }
 
 /** A click on a box edits the body too, but says nothing. */
+function wordsOf(body: Body): string {
+  return linesOf(body)
+    .map((line) => line.replace(BOX, ''))
+    .join('\n')
+    .trim();
+}
+
 export function saysTheSame(before: Body, after: Body): boolean {
-  const words = (body: Body): string =>
-    linesOf(body)
-      .map((line) => line.replace(BOX, ''))
-      .join('\n')
-      .trim();
-  return words(before) === words(after);
+  return wordsOf(before) === wordsOf(after);
+}
+
+/** Too short to give away a text that its author later takes out. */
+export function fingerprintOf(body: Body): string {
+  return digestOf(wordsOf(body)).slice(-6);
+}
+
+/** Whether the body says something else than when we last asked a question. */
+export function hasNewWords({ issue, own }: Thread): boolean {
+  const asked = ofKind(own, 'analysis', 'follow-up').at(-1);
+  const then = asked && dataOf(asked).body;
+  return then !== undefined && then !== fingerprintOf(issue.body);
 }
 
 /** Nobody is assigned to an issue that has, or ever had, an assignee. */

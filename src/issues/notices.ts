@@ -1,11 +1,12 @@
 import type { Settings } from '../config/schema.ts';
 import type { Action } from '../gate/actions.ts';
 import type { IssueComment } from '../github/issues.ts';
+import { findMarked } from '../github/marked.ts';
 import { issueLink, type Part, paragraph, quote, strong } from '../markdown/parts.ts';
 import { containsSecret } from '../scan/secrets.ts';
 import { addLabels, LABEL, removeLabels, WAITING_LABELS } from './labels.ts';
 import { languageOf } from './language.ts';
-import { marked, ofKind } from './markers.ts';
+import { dataOf, marked, ofKind } from './markers.ts';
 import { byUs, type Thread } from './thread.ts';
 import { type Wording, wordingIn } from './wording.ts';
 
@@ -13,11 +14,23 @@ export function secretWarning(wording: Wording): Part {
   return quote(paragraph(strong(wording.secret)));
 }
 
-/** A pasted secret cannot wait for a model that may never run. */
-export function warnOfSecret(thread: Thread, text: string): Action[] {
-  if (!containsSecret(text)) return [];
+export function isSecretWarning(comment: Thread['own'][number]): boolean {
+  return comment.mark.kind === 'secret' || dataOf(comment).warns === true;
+}
+
+/** A pasted secret cannot wait for a model that may never run. The reporter, and each other `author`, is told once. */
+export function warnOfSecret(thread: Thread, text: string, author?: string): Action[] {
+  if (findMarked(thread.own, 'secret', author) || !containsSecret(text)) return [];
   const body = marked('secret', {}, [secretWarning(wordingIn(languageOf(thread.own)))]);
-  return [{ kind: 'comment', issue: thread.issue.number, body }];
+  return [{ kind: 'comment', issue: thread.issue.number, key: author, body }];
+}
+
+/** Where we have announced an analysis, says that none came. */
+export function withdrawAnnouncement({ issue, own }: Thread): Action[] {
+  const announcement = findMarked(own, 'queued');
+  if (!announcement || ofKind(own, 'analysis').length > 0) return [];
+  const body = marked('queued', announcement.mark.data, [paragraph(wordingIn(languageOf(own)).notAnalysed)]);
+  return [{ kind: 'comment', issue: issue.number, body, replace: true }];
 }
 
 export function duplicateNotice(original: number, wording: Wording, { lifecycle }: Settings): Part {

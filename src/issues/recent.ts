@@ -1,3 +1,4 @@
+import { withRestLogin } from '../github/discussions.ts';
 import { eachNode } from '../github/nodes.ts';
 import type { GitHubReader } from '../github/reader.ts';
 
@@ -10,26 +11,49 @@ export interface IssueHead {
   labels: { nodes: { name: string }[] };
 }
 
-export interface DiscussionHead {
+interface DiscussionHead {
   number: number;
   title: string;
   body: string;
+}
+
+interface Post {
   created_at: string;
   user: { login: string; type: string } | null;
   author_association: string;
-  category: { name: string };
 }
 
+/** Who wrote when, with the first few comments. */
+export interface DiscussionOutline extends Post {
+  number: number;
+  category: { name: string };
+  comments: Post[];
+}
+
+const POST = 'created_at: createdAt user: author { login type: __typename } author_association: authorAssociation';
+
 function newestFirst<Node>(github: GitHubReader, list: string, order: string, fields: string): AsyncGenerator<Node> {
-  return eachNode(github, list, `orderBy: { field: ${order}, direction: DESC }`, `number title body ${fields}`);
+  return eachNode(github, list, `orderBy: { field: ${order}, direction: DESC }`, `number ${fields}`);
 }
 
 /** By their last activity. Unlike REST's list, it holds no pull requests and draws on another quota. */
 export function readIssueHeads(github: GitHubReader): AsyncGenerator<IssueHead> {
-  return newestFirst(github, 'issues', 'UPDATED_AT', 'state stateReason labels(first: 100) { nodes { name } }');
+  return newestFirst(
+    github,
+    'issues',
+    'UPDATED_AT',
+    'title body state stateReason labels(first: 100) { nodes { name } }',
+  );
 }
 
 export function readDiscussionHeads(github: GitHubReader): AsyncGenerator<DiscussionHead> {
-  const author = 'user: author { login type: __typename } author_association: authorAssociation';
-  return newestFirst(github, 'discussions', 'CREATED_AT', `created_at: createdAt category { name } ${author}`);
+  return newestFirst(github, 'discussions', 'CREATED_AT', 'title body');
+}
+
+export async function* readDiscussionOutlines(github: GitHubReader): AsyncGenerator<DiscussionOutline> {
+  type Node = Omit<DiscussionOutline, 'comments'> & { comments: { nodes: Post[] } };
+  const fields = `${POST} category { name } comments(first: 20) { nodes { ${POST} } }`;
+  for await (const node of newestFirst<Node>(github, 'discussions', 'CREATED_AT', fields)) {
+    yield { ...node, comments: node.comments.nodes.map(withRestLogin) };
+  }
 }

@@ -8,6 +8,7 @@ import type { GitHubReader } from '../github/reader.ts';
 import { isAtLeast, roleOf } from '../github/roles.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 import { parseStrictJson } from '../text/json.ts';
+import { hasOptedOut } from './command.ts';
 import { isMuted, isOptedOut } from './form.ts';
 import { byMaintainer, byReporter, mayWrite, replies, type Thread } from './thread.ts';
 
@@ -107,6 +108,7 @@ export function obstacle(task: Task, thread: Thread, { forms }: Settings): strin
     const hasJoined = replies(thread, comment).some((reply) => byMaintainer(thread, reply));
     return hasJoined && !task.by ? 'A maintainer has joined the conversation.' : undefined;
   }
+  if (task.name === 'maintainer-reply' && hasOptedOut(thread.comments, comment)) return 'Its author opted out.';
   const hasRightAuthor = task.name === 'release-reply' ? byReporter : byMaintainer;
   return comment && hasRightAuthor(thread, comment) ? undefined : 'The comment is gone, or has the wrong author.';
 }
@@ -120,7 +122,8 @@ export async function discussionObstacle(
 ): Promise<string | undefined> {
   if (discussion.closed || discussion.locked || discussion.isAnswered) return 'It is closed, locked or answered.';
   if (!hasName(discussions.answer_categories, discussion.category.name)) return 'Its category is not answered.';
-  if (!task.by && isOptedOut(discussion.body, forms)) return 'Its author opted out.';
+  const isUnwanted = isOptedOut(discussion.body, forms) || hasOptedOut(discussion.comments, discussion);
+  if (!task.by && isUnwanted) return 'Its author opted out.';
   if (task.override) return undefined;
   for (const login of new Set(discussion.comments.map(({ user }) => user?.login))) {
     if (sameName(login, github.login) || (await mayWrite(github, login))) return 'It has a reply from the project.';

@@ -26,7 +26,8 @@ const en = {
   newcomer: 'May suit a first contribution',
   useIssueForm: (form: Phrase): Phrase[] => ['To have this tracked, please ', form, '.'],
   issueForm: 'open an issue',
-  queued: 'This issue is next in line for an automated analysis.',
+  queued: 'An automated analysis of this issue has been requested.',
+  notAnalysed: 'No automated analysis is available for this issue, so it waits for a maintainer.',
   reopenedByAnswer: 'Thank you for the answer. The issue is open again.',
   reopenedAfterRelease: 'The problem seems to remain after the release, so the issue is open again.',
   writtenBy: (engine: string): string =>
@@ -62,7 +63,8 @@ const de: Wording = {
   newcomer: 'Könnte sich für einen ersten Beitrag eignen',
   useIssueForm: (form) => ['Damit das weiterverfolgt wird, ', form, '.'],
   issueForm: 'eröffne bitte ein Issue',
-  queued: 'Dieses Issue ist als Nächstes für eine automatische Analyse an der Reihe.',
+  queued: 'Für dieses Issue wurde eine automatische Analyse angefordert.',
+  notAnalysed: 'Für dieses Issue gibt es keine automatische Analyse, es wartet deshalb auf die Maintainer.',
   reopenedByAnswer: 'Danke für die Antwort. Das Issue ist wieder offen.',
   reopenedAfterRelease: 'Das Problem besteht anscheinend auch nach dem Release, deshalb ist das Issue wieder offen.',
   writtenBy: (engine) =>

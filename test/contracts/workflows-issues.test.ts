@@ -85,6 +85,15 @@ test('a discussion is answered', async () => {
   expect(comments.map(({ body }) => body)).toEqual([expect.stringContaining('Call `parse`.')]);
 });
 
+test('the schedule answers a discussion whose run was lost', async () => {
+  const settings = { '.github/sallyport/config.toml': '[discussions]\nanswer_categories = ["Q&A"]\n' };
+  const site = await assisting({ answer: discussionAnswer() }, settings);
+  const { comments } = addDiscussion(site.repo, { body: 'How do I parse a file?' });
+  site.hub.clock.advance({ days: 2 });
+  expectJobs(await site.fire('schedule', {}, /sallyport-discussions/), [TRIAGED]);
+  expect(comments).toHaveLength(1);
+});
+
 test('an opted-out issue never reaches the model, on its event or on the schedule', async () => {
   const site = await assisting();
   expectJobs(await open(site, { body: form({ optOut: true }) }), [{ event: 'success' }]);

@@ -46,7 +46,8 @@ export async function assistant({
   function event(name: string, payload: object, env: Variables = {}, flags: string[] = []) {
     const GITHUB_EVENT_PATH = join(directory, `event-${++jobs}.json`);
     writeFileSync(GITHUB_EVENT_PATH, JSON.stringify(payload));
-    const token = hub.env({ contents: 'read', issues: name === 'discussion' ? 'read' : 'write', discussions: 'read' });
+    const isForDiscussions = name === 'discussion' || flags.includes('--discussions');
+    const token = hub.env({ contents: 'read', issues: isForDiscussions ? 'read' : 'write', discussions: 'read' });
     return job(['event', ...flags], { ...token, GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH, ...env }).then((ended) => ({
       ...ended,
       tasks: JSON.parse(ended.outputs.tasks ?? '[]') as { name: string; number: number }[],
@@ -65,9 +66,9 @@ export async function assistant({
   }
 
   /** The whole workflow. */
-  async function run(name: string, payload: object) {
+  async function run(name: string, payload: object, flags: string[] = []) {
     hub.clock.advance({ seconds: 5 });
-    const { tasks, code, log } = await event(name, payload);
+    const { tasks, code, log } = await event(name, payload, {}, flags);
     if (tasks.length === 0) return { tasks, code, log, results: '' };
     const analysed = await analyze(tasks);
     const results = analysed.outputs.results ?? '';

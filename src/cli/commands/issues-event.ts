@@ -20,10 +20,13 @@ async function tasksOf(event: Event, flags: FlagValues<typeof GATE_FLAGS>, io: I
 }
 
 export default defineCommand({
-  flags: GATE_FLAGS,
+  flags: {
+    discussions: { type: 'boolean', help: 'On a schedule, take up unanswered discussions and not issues' },
+    ...GATE_FLAGS,
+  },
   examples: ['GITHUB_EVENT_NAME=issues GITHUB_EVENT_PATH=event.json sallyport issues event --dry-run'],
   async run(flags, _operands, io) {
-    const event = parseEvent(await readEvent(io));
+    const event = parseEvent(await readEvent(io), flags.discussions);
     const tasks = event && !isIgnored(event) ? await tasksOf(event, flags, io) : [];
     io.stdout.write(`Tasks: ${toJobOutput(tasks)}\n`);
     await setOutputs(io, { tasks: toJobOutput(tasks), 'has-tasks': tasks.length > 0 });

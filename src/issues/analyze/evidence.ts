@@ -7,6 +7,7 @@ import { readInbound } from '../../markdown/inbound.ts';
 import { printable } from '../../markdown/tidy.ts';
 import { cut } from '../../markdown/writer.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
+import { asksToOptOut, hasOptedOut } from '../command.ts';
 import { judgedComment, type Task } from '../tasks.ts';
 import { byMaintainer, byReporter, type Thread } from '../thread.ts';
 
@@ -61,6 +62,11 @@ function conversation<Item extends Post>(comments: readonly Item[], roleOf: (com
   return shown;
 }
 
+function withoutOptedOut<Item extends Post>(comments: readonly Item[], except?: string): Item[] {
+  const requests = comments.filter(({ body, user }) => asksToOptOut(body) && user?.login !== except);
+  return comments.filter((comment) => !hasOptedOut(requests, comment));
+}
+
 export function issueText(issue: Issue, name: string, role: string): Evidence {
   const about = `${caption(`Issue #${issue.number}`, issue, role)} Its first line is the title.`;
   return {
@@ -87,7 +93,9 @@ export async function threadEvidence(github: GitHubReader, task: Task, thread: T
   };
   const judged = task.name === 'follow-up' ? undefined : judgedComment(task, thread);
   const collapsed = await readCollapsed(github, thread);
-  const earlier = thread.comments.filter(({ id }) => !collapsed.includes(String(id)) && (!judged || id < judged.id));
+  // The reporter's opt-out mutes the whole issue, so a task here was asked for in spite of it.
+  const allowed = withoutOptedOut(thread.comments, thread.issue.user?.login);
+  const earlier = allowed.filter(({ id }) => !collapsed.includes(String(id)) && (!judged || id < judged.id));
   const latest = judged && {
     name: 'the comment',
     about: caption('The comment in question', judged, roleOf(judged)),
@@ -105,7 +113,7 @@ export function discussionEvidence(discussion: Discussion): Evidence[] {
   const about = `${caption(`Discussion #${number}`, discussion, 'the asker')} Its first line is the title.`;
   const roleOf = (comment: Post): string =>
     user && sameName(comment.user?.login, user.login) ? 'the asker' : 'someone else';
-  const open = comments.filter(({ isMinimized }) => !isMinimized);
+  const open = withoutOptedOut(comments).filter(({ isMinimized }) => !isMinimized);
   return [
     { name: 'the discussion', about, text: `${titleLine(title)}\n\n${readable(body)}` },
     ...conversation(open, roleOf),

@@ -2,10 +2,10 @@ import type { Label } from '../../config/labels.ts';
 import type { Action } from '../../gate/actions.ts';
 import { findMarked } from '../../github/marked.ts';
 import { SPAM } from '../answers.ts';
-import { assignOwners } from '../form.ts';
+import { assignOwners, fingerprintOf } from '../form.ts';
 import { addLabels, LABEL, removeLabels } from '../labels.ts';
 import { dataOf, type MarkerData, type MarkerKind } from '../markers.ts';
-import { closingNotice, reopening } from '../notices.ts';
+import { closingNotice, reopening, withdrawAnnouncement } from '../notices.ts';
 import { judgedComment, type Task } from '../tasks.ts';
 import { byReporter, labelEvents, replies, type Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
@@ -26,13 +26,20 @@ function isDisputed(thread: Thread): boolean {
 function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draft: Draft): Action[] {
   const { issue } = thread;
   const { answer } = draft;
-  if (answer.kind === SPAM) return addLabels(issue, notCorrected(thread, [LABEL.invalid]));
+  if (answer.kind === SPAM)
+    return [...addLabels(issue, notCorrected(thread, [LABEL.invalid])), ...withdrawAnnouncement(thread)];
   const kind = task.name === 'triage' ? 'analysis' : 'follow-up';
   const original = isDisputed(thread) ? undefined : draft.original;
   // An answer to a question would count as an objection to the notice.
   const mayAsk = !original && labels.find(({ name }) => name === answer.kind)?.ask !== false;
   const questions = mayAsk ? (answer.missing_information ?? []).filter(Boolean) : [];
-  const fresh = { lang: answer.language, questions: questions.length > 0, duplicate: original };
+  const fresh = {
+    lang: answer.language,
+    questions: questions.length > 0,
+    body: questions.length > 0 ? fingerprintOf(issue.body) : undefined,
+    duplicate: original,
+    warns: answer.sensitive_data === 'secret' || undefined,
+  };
 
   // After a rerun, the labels follow the comment that stands, and whatever happened since.
   const posted = findMarked(thread.own, kind, task.key);

@@ -6,7 +6,7 @@ import { refuseSecrets } from '../../markdown/secrets.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Answer, answerSchema, proseOf, reduce } from '../answers.ts';
 import { addLabels, LABEL } from '../labels.ts';
-import { warnOfSecret } from '../notices.ts';
+import { warnOfSecret, withdrawAnnouncement } from '../notices.ts';
 import type { Setup } from '../setup.ts';
 import { readSubject, type Subject } from '../subject.ts';
 import { judgedComment, type Result, requireRights, type Task } from '../tasks.ts';
@@ -58,10 +58,10 @@ async function write(context: ApplyContext, task: Task, { thread }: Subject, res
 }
 
 /** `event` leaves the warning of a pasted secret to these two tasks' comments, so it is owed when none comes. */
-function warningInstead(task: Task, { thread }: Subject): Action[] {
+function insteadOfComment(task: Task, { thread }: Subject): Action[] {
   if (!thread || (task.name !== 'triage' && task.name !== 'follow-up')) return [];
   const answers = replies(thread, judgedComment(task, thread)).map(({ body }) => body);
-  return warnOfSecret(thread, [textOf(thread), ...answers].join('\n\n'));
+  return [...warnOfSecret(thread, [textOf(thread), ...answers].join('\n\n')), ...withdrawAnnouncement(thread)];
 }
 
 /** Writes what one answer leads to. If it cannot, it marks the issue for the maintainers and throws. */
@@ -70,7 +70,7 @@ export async function applyResult(context: ApplyContext, task: Task, result: Res
   const subject = await readSubject(github, task, settings);
   if (typeof subject === 'string') return log(`Nothing to do for #${task.number}. ${subject}`);
   if (result.outcome === 'skipped') {
-    await gate.apply(warningInstead(task, subject));
+    await gate.apply(insteadOfComment(task, subject));
     return log(`No analysis of #${task.number}. ${result.reason}`);
   }
   if (task.by) await requireRights(github, task);
@@ -79,7 +79,7 @@ export async function applyResult(context: ApplyContext, task: Task, result: Res
   } catch (error) {
     // The first failure is the one to report, whatever becomes of the label.
     const label = subject.thread ? addLabels(subject.thread.issue, [LABEL.failed]) : [];
-    await gate.apply([...label, ...warningInstead(task, subject)]).catch(() => undefined);
+    await gate.apply([...label, ...insteadOfComment(task, subject)]).catch(() => undefined);
     throw error;
   }
 }

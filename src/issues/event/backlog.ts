@@ -1,23 +1,26 @@
 import type { Settings } from '../../config/schema.ts';
-import type { Issue } from '../../github/issues.ts';
-import { DAY_MS, HOUR_MS } from '../../github/time.ts';
-import { messageOf } from '../../text/errors.ts';
+import type { Issue, IssueComment } from '../../github/issues.ts';
+import { ours } from '../../github/marked.ts';
+import { HOUR_MS } from '../../github/time.ts';
 import { isMuted } from '../form.ts';
 import { addLabels, hasLabel, LABEL, removeLabels } from '../labels.ts';
 import { ofKind } from '../markers.ts';
-import { MAX_TASKS, obstacle, type Task } from '../tasks.ts';
+import { rotated } from '../order.ts';
+import { obstacle, type Task } from '../tasks.ts';
 import { byMaintainer, labelEvents, replies, type Thread, threadOf } from '../thread.ts';
 import { admitRecorded, type EventContext } from './admission.ts';
+import { isWithin, MISSED_WITHIN_MS, missedComments, missedEdits, type Span } from './catch-up.ts';
 import { type Due, followUp, releaseReply, runsOn } from './due.ts';
 import { intake } from './issue.ts';
 import { authorOf, exceededLimit } from './limits.ts';
-import { byStrangers, readNewIssues, readOwnSince, readTally } from './tally.ts';
+import { takeSteps } from './steps.ts';
+import { byStrangers, issueNumberOf, readCommentsSince, readNewIssues, readTally } from './tally.ts';
+import { readUnfinished } from './unfinished.ts';
 
-/** A younger issue may still have its own run ahead of it. */
+/** A younger event may still have its own run ahead of it. */
 const MISSED_AFTER_MS = HOUR_MS;
-const MISSED_WITHIN_MS = 3 * DAY_MS;
 const MOST_LISTED = 1000;
-/** Of the unseen issues, and of the waiting ones. Each costs about five requests. */
+/** Of the unseen issues, the unfinished ones and the waiting ones. Each costs about five requests. */
 const MOST_EXAMINED = 30;
 
 function lacksTriage(thread: Thread): boolean {
@@ -36,16 +39,19 @@ function owed(thread: Thread, settings: Settings): Due {
 }
 
 /** Strangers' recent issues without an analysis, newest first: those whose event never ran, and those whose result was lost. */
-async function readMissed({ github }: EventContext): Promise<{ unseen: Issue[]; lost: Issue[] }> {
-  const now = (await github.now()).getTime();
-  const own = await readOwnSince(github, now - MISSED_WITHIN_MS);
-  const served = new Set(ofKind(own, 'analysis', 'queued').map(({ number }) => number));
-  const unanswered = (await readNewIssues(github, now - MISSED_WITHIN_MS)).filter(
+async function readMissed(
+  { github }: EventContext,
+  comments: readonly IssueComment[],
+  span: Span,
+): Promise<{ unseen: Issue[]; lost: Issue[] }> {
+  const own = ours(github, comments);
+  const served = new Set(ofKind(own, 'analysis', 'queued').map(issueNumberOf));
+  const unanswered = (await readNewIssues(github, span.from)).filter(
     (issue) =>
       issue.state === 'open' &&
       !issue.locked &&
       !served.has(issue.number) &&
-      now - Date.parse(issue.created_at) >= MISSED_AFTER_MS &&
+      isWithin(span, issue.created_at) &&
       !hasLabel(issue, LABEL.deferred, LABEL.failed, LABEL.invalid, LABEL.muted),
   );
   const missed = await byStrangers(github, unanswered);
@@ -95,28 +101,32 @@ async function* admitted(context: EventContext, line: readonly Issue[]): AsyncGe
   }
 }
 
-/** Takes up deferred and missed issues, oldest first, as far as the limits have room. */
-export async function backlog(context: EventContext): Promise<Task[]> {
-  const { github, hasModel, log } = context;
-  const { unseen, lost } = await readMissed(context);
+async function* lostEvents(context: EventContext, comments: readonly IssueComment[], span: Span): AsyncGenerator<Task> {
+  const unfinished = await readUnfinished(context, comments, span);
+  // Some only look unfinished, and must not keep the others from their turn.
+  for (const issue of rotated(unfinished, new Date(span.to).toISOString()).slice(0, MOST_EXAMINED)) {
+    const thread = await threadOf(context.github, issue);
+    const due = thread.comments.filter(({ created_at }) => isWithin(span, created_at));
+    yield* takeSteps(context, thread, [...missedComments(context, thread, due), ...missedEdits(context, thread, span)]);
+  }
+}
+
+/** Makes up for lost events, and then takes up deferred and missed issues, oldest first, as far as the limits have room. */
+export async function* backlog(context: EventContext): AsyncGenerator<Task> {
+  const { github, hasModel } = context;
+  const now = (await github.now()).getTime();
+  const span = { from: now - MISSED_WITHIN_MS, to: now - MISSED_AFTER_MS };
+  const comments = await readCommentsSince(github, span.from);
+  const { unseen, lost } = await readMissed(context, comments, span);
   for (const issue of unseen.slice(0, MOST_EXAMINED)) await catchUp(context, await threadOf(github, issue));
-  if (!hasModel) return [];
+  yield* lostEvents(context, comments, span);
+  if (!hasModel) return;
 
   const query = { labels: LABEL.deferred, state: 'all', sort: 'created', direction: 'asc' } as const;
   const deferred = await github.list('/repos/{owner}/{repo}/issues', query, MOST_LISTED);
   const line = [...deferred, ...lost].filter(({ pull_request, locked }) => !pull_request && !locked);
-  const tasks: Task[] = [];
-  try {
-    for await (const task of admitted(
-      context,
-      line.sort((a, b) => a.number - b.number),
-    )) {
-      if (tasks.push(task) === MAX_TASKS) break;
-    }
-  } catch (error) {
-    // The runs that are already recorded must still start.
-    if (tasks.length === 0) throw error;
-    log(`The rest is left for the next run. ${messageOf(error)}`);
-  }
-  return tasks;
+  yield* admitted(
+    context,
+    line.sort((a, b) => a.number - b.number),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Action } from '../../gate/actions.ts';
 import type { Issue, IssueComment } from '../../github/issues.ts';
+import type { GitHubReader } from '../../github/reader.ts';
 import type { Command } from '../command.ts';
 import { isMuted } from '../form.ts';
 import { addLabels, hasLabel, LABEL, removeLabels } from '../labels.ts';
@@ -8,9 +9,10 @@ import { languageOf } from '../language.ts';
 import { marked } from '../markers.ts';
 import { duplicateNotice } from '../notices.ts';
 import { byMaintainer, byUs, commandOf, labelEvents, type Thread } from '../thread.ts';
+import { readOriginal } from '../vouching.ts';
 import { wordingIn } from '../wording.ts';
 import type { Decision } from './decision.ts';
-import { runsOn } from './due.ts';
+import { lastAnswer, runsOn } from './due.ts';
 
 const OPPOSITES: Partial<Record<Command['name'], Command['name']>> = {
   mute: 'unmute',
@@ -19,11 +21,27 @@ const OPPOSITES: Partial<Record<Command['name'], Command['name']>> = {
   'not-duplicate': 'duplicate',
 };
 
-export interface Order {
+interface Order {
   command: Command;
   comment: IssueComment;
   /** For `duplicate`: the issue that it names, if that can be an original. */
   original?: Issue;
+}
+
+export async function readOrder(
+  github: GitHubReader,
+  { issue }: Thread,
+  command: Command,
+  comment: IssueComment,
+): Promise<Order> {
+  const original =
+    command.name === 'duplicate' ? await readOriginal(github, command.original, issue.number) : undefined;
+  return { command, comment, original };
+}
+
+/** Eyes say that a comment was acted on, and a confused face that it was refused. */
+export function reaction({ issue }: Thread, comment: IssueComment, content: 'eyes' | 'confused'): Action {
+  return { kind: 'react', issue: issue.number, commentId: Number(comment.id), content, optional: true };
 }
 
 function isMutedByMaintainer(thread: Thread): boolean {
@@ -77,7 +95,7 @@ function obey(thread: Thread, settings: Settings, { command, comment, original }
     case 'again':
       return again(thread, settings, comment);
     case 'waiting':
-      return { actions: addLabels(issue, [LABEL.needsInfo]) };
+      return { actions: addLabels(issue, lastAnswer(thread, comment) ? [] : [LABEL.needsInfo]) };
     case 'not-duplicate':
       return { actions: removeLabels(issue, [LABEL.possibleDuplicate]) };
     case 'duplicate':
@@ -89,15 +107,9 @@ function obey(thread: Thread, settings: Settings, { command, comment, original }
   }
 }
 
-/** Carries out a command and reacts to it: eyes when it is done, a confused face when it is refused. */
+/** Carries out a command and reacts to it. */
 export function commanded(thread: Thread, settings: Settings, order: Order): Decision {
-  const react = (content: 'eyes' | 'confused'): Action => ({
-    kind: 'react',
-    issue: thread.issue.number,
-    commentId: Number(order.comment.id),
-    content,
-    optional: true,
-  });
+  const react = (content: 'eyes' | 'confused'): Action => reaction(thread, order.comment, content);
   const decision = obey(thread, settings, order);
   if (!decision) return { actions: [react('confused')] };
   return { ...decision, actions: [...decision.actions, react('eyes')], refused: [react('confused')] };

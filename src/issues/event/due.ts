@@ -15,6 +15,10 @@ export function runsOn({ own }: Thread, ...tasks: Run['task'][]): Run[] {
   return own.flatMap((comment) => dataOf(comment).runs ?? []).filter(({ task }) => tasks.includes(task));
 }
 
+export function hasRunSince(thread: Thread, time: string): boolean {
+  return runsOn(thread, 'follow-up', 'release-reply').some(({ at }) => at * 1000 >= Date.parse(time));
+}
+
 export function lastAnswer(thread: Thread, after?: IssueComment): IssueComment | undefined {
   return replies(thread, after).findLast((reply) => byReporter(thread, reply));
 }

@@ -38,7 +38,7 @@ const event = z.discriminatedUnion('name', [
   z.object({ ...common, name: z.literal('issue_comment'), issue, comment: z.object({ id: z.int() }) }),
   z.object({ ...common, name: z.literal('discussion'), discussion: z.object({ number: z.int().positive() }) }),
   z.object({ ...common, name: z.literal('workflow_dispatch'), inputs }),
-  z.object({ ...common, name: z.literal('schedule'), sender: user.optional() }),
+  z.object({ ...common, name: z.literal('schedule'), sender: user.optional(), forDiscussions: z.boolean() }),
 ]);
 
 export type Event = z.output<typeof event>;
@@ -53,9 +53,12 @@ const ACTIONS: Record<string, readonly (string | undefined)[]> = {
 };
 
 /** Nothing for a kind of event that the assistant has no use for. */
-export function parseEvent({ name, payload }: { name: string; payload: unknown }): Event | undefined {
+export function parseEvent(
+  { name, payload }: { name: string; payload: unknown },
+  forDiscussions = false,
+): Event | undefined {
   if (!Object.hasOwn(ACTIONS, name)) return undefined;
-  const parsed = event.safeParse(Object.assign({}, payload, { name }));
+  const parsed = event.safeParse(Object.assign({}, payload, { name, forDiscussions }));
   if (parsed.success) return ACTIONS[name]?.includes(parsed.data.action) ? parsed.data : undefined;
   const problems = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
   const advice =

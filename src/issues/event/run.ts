@@ -1,22 +1,21 @@
 import type { Target } from '../../gate/actions.ts';
-import { readDiscussion } from '../../github/discussions.ts';
 import { sameName } from '../../github/issues.ts';
 import { ours } from '../../github/marked.ts';
 import { isBot } from '../../github/roles.ts';
-import { isMuted } from '../form.ts';
-import { addLabels, LABEL } from '../labels.ts';
-import { discussionObstacle, type Task } from '../tasks.ts';
-import { byMaintainer, commandOf, mayWrite, readThread, type Thread } from '../thread.ts';
-import { readOriginal } from '../vouching.ts';
-import { admitNew, admitRecorded, type EventContext } from './admission.ts';
+import { asksToOptOut } from '../command.ts';
+import type { Task } from '../tasks.ts';
+import { byReporter, commandOf, readThread, type Thread } from '../thread.ts';
+import type { EventContext } from './admission.ts';
 import { backlog } from './backlog.ts';
-import { commanded } from './commands.ts';
+import { isWithin, MISSED_WITHIN_MS, missedComments, missedEdits } from './catch-up.ts';
+import { commanded, reaction, readOrder } from './commands.ts';
 import { commented } from './comment.ts';
-import type { Decision } from './decision.ts';
+import { type Decision, NOTHING, type Step } from './decision.ts';
+import { lateDiscussions, onDiscussion } from './discussions.ts';
 import { edited, opened } from './issue.ts';
-import { authorOf } from './limits.ts';
 import { manualTask } from './manual.ts';
 import type { Event, EventNamed } from './payload.ts';
+import { firstTasks, takeSteps } from './steps.ts';
 
 type IssueEvent = EventNamed<'issues' | 'issue_comment'>;
 
@@ -28,7 +27,7 @@ export function isIgnored(event: Event): boolean {
 
 /** What the event stage may write to. */
 export function targetsOf(event: Event): Target[] {
-  if (event.name === 'schedule') return ['issue:*'];
+  if (event.name === 'schedule') return event.forDiscussions ? [] : ['issue:*'];
   return 'issue' in event ? [`issue:${event.issue.number}`] : [];
 }
 
@@ -36,66 +35,38 @@ async function decide(context: EventContext, thread: Thread, event: IssueEvent):
   const { github, settings } = context;
   if (event.name === 'issues') return (event.action === 'opened' ? opened : edited)(thread, context, event);
   const comment = thread.comments.find(({ id }) => id === event.comment.id);
-  if (!comment || sameName(comment.user?.login, github.login)) return { actions: [] };
+  if (!comment || sameName(comment.user?.login, github.login)) return NOTHING;
   const command = commandOf(thread, comment);
-  if (!command) return commented(thread, settings, comment);
-  const original =
-    command.name === 'duplicate' ? await readOriginal(github, command.original, thread.issue.number) : undefined;
-  return commanded(thread, settings, { command, comment, original });
+  if (command) return commanded(thread, settings, await readOrder(github, thread, command, comment));
+  const decision = commented(thread, settings, comment);
+  const receipt = asksToOptOut(comment.body) ? [reaction(thread, comment, 'eyes')] : [];
+  return { ...decision, actions: [...decision.actions, ...receipt] };
 }
 
-function admit(context: EventContext, thread: Thread, { counts }: Decision): Promise<string | undefined> | undefined {
-  const { issue } = thread;
-  if (!counts || byMaintainer(thread, issue)) return undefined;
-  return counts === 'as-new'
-    ? admitNew(context, issue.number, authorOf(issue))
-    : admitRecorded(context, thread, counts);
-}
-
-function mayStart({ hasModel, settings }: EventContext, thread: Thread, { task, counts }: Decision): boolean {
-  if (!hasModel || (thread.issue.state === 'closed' && task?.name === 'triage')) return false;
-  return task?.by !== undefined || counts === 'again' || !isMuted(thread, settings.forms);
+/** A reporter's runs take turns, and GitHub keeps only the last that waits. So each also does the work of those before it. */
+async function stepsOf(context: EventContext, thread: Thread, event: IssueEvent): Promise<Step[]> {
+  const own: Step = { decide: (now) => decide(context, now, event) };
+  if (event.action === 'opened' || !byReporter(thread, { user: event.sender })) return [own];
+  const span = { from: (await context.github.now()).getTime() - MISSED_WITHIN_MS, to: Number.POSITIVE_INFINITY };
+  const before = event.name === 'issue_comment' ? event.comment.id : Number.POSITIVE_INFINITY;
+  const earlier = thread.comments.filter(
+    (comment) => comment.id < before && byReporter(thread, comment) && isWithin(span, comment.created_at),
+  );
+  return [...missedComments(context, thread, earlier), own, ...missedEdits(context, thread, span)];
 }
 
 async function onIssue(context: EventContext, event: IssueEvent): Promise<Task[]> {
-  const { github, gate, log } = context;
+  const { github } = context;
   const thread = await readThread(github, event.issue.number);
   if (!thread || thread.issue.locked || ours(github, [thread.issue]).length > 0) return [];
-  const decision = await decide(context, thread, event);
-  const { actions, task, refused, withoutTask = [] } = decision;
-  if (!task || !mayStart(context, thread, decision)) {
-    await gate.apply([...((task && refused) ?? actions), ...withoutTask]);
-    return [];
-  }
-  const reason = await admit(context, thread, decision);
-  if (reason) log(`No ${task.name} of #${task.number} starts now. ${reason}`);
-  await gate.apply(
-    reason ? (refused ?? [...addLabels(thread.issue, [LABEL.deferred]), ...actions, ...withoutTask]) : actions,
-  );
-  return reason ? [] : [task];
-}
-
-async function onDiscussion(
-  context: EventContext,
-  { discussion: { number }, sender }: EventNamed<'discussion'>,
-): Promise<Task[]> {
-  const { github, settings, hasModel, log } = context;
-  const discussion = hasModel ? await readDiscussion(github, number) : undefined;
-  // When a maintainer turns an issue into a discussion, its author did not ask for an answer.
-  if (!discussion || !sameName(discussion.user?.login, sender.login) || (await mayWrite(github, sender.login)))
-    return [];
-  const task: Task = { name: 'discussion-answer', number };
-  const reason =
-    (await discussionObstacle(github, task, discussion, settings)) ?? (await admitNew(context, number, sender.login));
-  if (reason) log(`Discussion #${number} gets no answer. ${reason}`);
-  return reason ? [] : [task];
+  return firstTasks(context, takeSteps(context, thread, await stepsOf(context, thread, event)));
 }
 
 /** Does what an event needs without a model, and gives the tasks for one. */
 export async function handleEvent(context: EventContext, event: Event): Promise<Task[]> {
   switch (event.name) {
     case 'schedule':
-      return backlog(context);
+      return firstTasks(context, (event.forDiscussions ? lateDiscussions : backlog)(context));
     case 'discussion':
       return onDiscussion(context, event);
     case 'workflow_dispatch':

@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/schema.ts';
-import { hasName, type Issue } from '../../github/issues.ts';
-import { type Marked, ours } from '../../github/marked.ts';
+import { hasName, type Issue, type IssueComment, sameName } from '../../github/issues.ts';
+import { ours } from '../../github/marked.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { isBot } from '../../github/roles.ts';
 import { DAY_MS } from '../../github/time.ts';
@@ -8,7 +8,7 @@ import { UserError } from '../../text/errors.ts';
 import { isOptedOut } from '../form.ts';
 import { hasLabel, LABEL } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
-import { readDiscussionHeads } from '../recent.ts';
+import { type DiscussionOutline, readDiscussionOutlines } from '../recent.ts';
 import { looksLikeInsider, mayWrite } from '../thread.ts';
 import { readLastEdit } from '../vouching.ts';
 import { authorOf, type Tally } from './limits.ts';
@@ -17,6 +17,9 @@ import { authorOf, type Tally } from './limits.ts';
 const MOST_COUNTED = 5000;
 /** Each costs a request. Further ones count as if they had run. */
 const MOST_OPT_OUTS_CHECKED = 10;
+
+/** Up to this age a discussion can still get its answer. */
+export const LATE_DISCUSSION_MS = 4 * DAY_MS;
 
 interface Post {
   number: number;
@@ -42,13 +45,21 @@ export async function readNewIssues(github: GitHubReader, since: number): Promis
   return whole(posts).filter(({ pull_request }) => !pull_request);
 }
 
-async function readNewDiscussions(github: GitHubReader, { discussions }: Settings, since: number): Promise<Post[]> {
+/** Those that strangers opened since then in an answered category, newest first. */
+export async function readRecentDiscussions(
+  github: GitHubReader,
+  { discussions }: Settings,
+  since: number,
+): Promise<DiscussionOutline[]> {
   if (discussions.answer_categories.length === 0) return [];
   const posts = [];
-  for await (const post of readDiscussionHeads(github)) {
+  for await (const post of readDiscussionOutlines(github)) {
     if (Date.parse(post.created_at) <= since || posts.push(post) > MOST_COUNTED) break;
   }
-  return whole(posts).filter(({ category }) => hasName(discussions.answer_categories, category.name));
+  return byStrangers(
+    github,
+    whole(posts).filter(({ category }) => hasName(discussions.answer_categories, category.name)),
+  );
 }
 
 export async function byStrangers<Item extends Post>(github: GitHubReader, posts: readonly Item[]): Promise<Item[]> {
@@ -69,11 +80,22 @@ async function neverOptedIn(github: GitHubReader, { forms }: Settings, issues: r
   return numbers;
 }
 
-/** Our comments that were written or edited since then, each with the number of its issue. */
-export async function readOwnSince(github: GitHubReader, since: number): Promise<Marked<{ number: number }>[]> {
+/** The comments that were written or edited since then. */
+export async function readCommentsSince(github: GitHubReader, since: number): Promise<IssueComment[]> {
   const changed = { since: new Date(since).toISOString() };
-  const comments = whole(await github.list('/repos/{owner}/{repo}/issues/comments', changed, MOST_COUNTED + 1));
-  return ours(github, comments).map((comment) => ({ ...comment, number: Number(comment.issue_url.split('/').at(-1)) }));
+  return whole(await github.list('/repos/{owner}/{repo}/issues/comments', changed, MOST_COUNTED + 1));
+}
+
+export const issueNumberOf = ({ issue_url }: IssueComment): number => Number(issue_url.split('/').at(-1));
+
+/** Our answers since then to discussions that are older. */
+function lateAnswers({ login }: GitHubReader, discussions: readonly DiscussionOutline[], since: number): Tally['runs'] {
+  return discussions.flatMap((post) => {
+    const answer = post.comments.find(({ user }) => sameName(user?.login, login));
+    const at = Date.parse(answer?.created_at ?? '');
+    const isLate = at > since && at - Date.parse(post.created_at) >= DAY_MS;
+    return isLate ? [{ number: post.number, at: at / 1000, task: 'retry', by: authorOf(post) }] : [];
+  });
 }
 
 /** Reads the day from what strangers cannot delete: their issues, our labels and our comments. */
@@ -81,13 +103,14 @@ export async function readTally(github: GitHubReader, settings: Settings): Promi
   const since = (await github.now()).getTime() - DAY_MS;
   // Issues before comments: a deferred issue that is taken up between the two reads is then seen by its record.
   const issues = await byStrangers(github, await readNewIssues(github, since));
-  const discussions = await byStrangers(github, await readNewDiscussions(github, settings, since));
-  const own = await readOwnSince(github, since);
+  const recent = await readRecentDiscussions(github, settings, since - LATE_DISCUSSION_MS);
+  const discussions = recent.filter(({ created_at }) => Date.parse(created_at) > since);
+  const own = ours(github, await readCommentsSince(github, since));
   const runs = own
-    .flatMap((comment) => (dataOf(comment).runs ?? []).map((run) => ({ ...run, number: comment.number })))
+    .flatMap((comment) => (dataOf(comment).runs ?? []).map((run) => ({ ...run, number: issueNumberOf(comment) })))
     .filter(({ at }) => at * 1000 > since);
 
-  const analysed = new Set(ofKind(own, 'analysis').map(({ number }) => number));
+  const analysed = new Set(ofKind(own, 'analysis').map(issueNumberOf));
   const waiting = issues.filter((issue) => hasLabel(issue, LABEL.deferred) && !analysed.has(issue.number));
   const takenUp = runs.filter(({ task }) => task === 'triage');
   const optedOut = await neverOptedIn(github, settings, issues);
@@ -95,5 +118,5 @@ export async function readTally(github: GitHubReader, settings: Settings): Promi
   const opened = [...issues, ...discussions]
     .filter(({ number }) => !uncounted.has(number))
     .map((post) => ({ number: post.number, by: authorOf(post) }));
-  return { opened, runs };
+  return { opened, runs: [...runs, ...lateAnswers(github, recent, since)] };
 }

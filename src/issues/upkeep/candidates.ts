@@ -1,8 +1,8 @@
 import { type Issue, sameName } from '../../github/issues.ts';
 import { hasLabel, LABEL } from '../labels.ts';
+import { interleaved, rotated } from '../order.ts';
 import { shifted } from './days.ts';
 import { readLabelled } from './lists.ts';
-import { interleaved, rotated } from './order.ts';
 import type { Sources } from './plan.ts';
 import { withoutResting } from './resting.ts';
 import { isExempt, type Rules } from './rules.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rotated } from '../../../src/issues/upkeep/order.ts';
+import { rotated } from '../../../src/issues/order.ts';
 import { addComment } from '../../support/github/comments.ts';
 import { startGitHub } from '../../support/github/index.ts';
 import { editIssue } from '../../support/github/issue-graph.ts';

@@ -12,6 +12,7 @@ export interface StoredComment {
   updated_at: string;
   issue_url: string;
   html_url: string;
+  reactions: Record<string, number>;
 }
 
 const stored = perRepo(() => new Map<number, { comment: StoredComment; number: number }>());
@@ -35,6 +36,7 @@ export function addComment(repo: Repo, number: number, by: string, body: string)
     updated_at: repo.clock.stamp(),
     issue_url: `${repo.apiUrl}/issues/${number}`,
     html_url: `${issue.html_url}#issuecomment-${id}`,
+    reactions: { eyes: 0, confused: 0 },
   };
   stored(repo).set(id, { comment, number });
   Object.assign(issue, { comments: issue.comments + 1, updated_at: comment.created_at });

@@ -7,7 +7,8 @@ import { perRepo, type Repo, user } from './world.ts';
 function post(repo: Repo, prefix: string, by: string, body: string) {
   atMost(65_536, 'Body', body);
   const createdAt = repo.clock.stamp();
-  return { id: `${prefix}_${++repo.lastId}`, body, author: actor(user(by)), createdAt, updatedAt: createdAt };
+  const author = { author: actor(user(by)), authorAssociation: association(repo, by) };
+  return { id: `${prefix}_${++repo.lastId}`, body, ...author, createdAt, updatedAt: createdAt };
 }
 
 type StoredComment = ReturnType<typeof post> & { isMinimized: boolean; comments: StoredComment[] };
@@ -16,11 +17,9 @@ function newDiscussion(repo: Repo, { by = 'asker', title = 'A question', body = 
   const number = ++repo.lastNumber;
   const comments: StoredComment[] = [];
   const state = { closed: false, locked: false, isAnswered: false, url: `${repo.htmlUrl}/discussions/${number}` };
-  const authorAssociation = association(repo, by);
   return {
     ...post(repo, 'D', by, body),
     ...state,
-    authorAssociation,
     number,
     title,
     category: { name: category },

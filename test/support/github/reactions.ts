@@ -1,5 +1,5 @@
 import type { Schemas } from '../../../src/github/routes.ts';
-import { reachComment } from './comments.ts';
+import { commentsOf, reachComment } from './comments.ts';
 import { Reply, type Resource, route } from './route.ts';
 import { perRepo, type Repo, type User, user } from './world.ts';
 
@@ -12,6 +12,8 @@ export const reactionsOf = (repo: Repo, id: number) => stored(repo).filter(({ co
 export function addReaction(repo: Repo, commentId: number, by: string, content: Content) {
   const reaction = { id: ++repo.lastId, commentId, user: user(by), content, created_at: repo.clock.stamp() };
   stored(repo).push(reaction);
+  const counts = commentsOf(repo).find(({ id }) => id === commentId)?.reactions ?? {};
+  counts[content] = (counts[content] ?? 0) + 1;
   return reaction;
 }
 

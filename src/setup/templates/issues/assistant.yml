@@ -7,8 +7,8 @@ on:
 
 permissions: {}
 
-# A reporter's runs take turns, because they are counted. GitHub drops a waiting run when the next one comes, so other
-# people's runs, which need no turn, each have a group of their own.
+# A reporter's runs take turns, because they are counted. GitHub drops a waiting run when the next one comes, which then
+# does the work of both. Other people's runs need no turn, and each have a group of their own.
 concurrency:
   group: >-
     sallyport-<% subject %>-${{ <% number %> || inputs.issue || 'schedule' }}-${{
@@ -36,7 +36,7 @@ jobs:
         id: sallyport
         uses: <% sallyport %>
         with:
-          command: issues event --ledger ledger.jsonl
+          command: <% eventCommand %> --ledger ledger.jsonl
         env:
           GITHUB_TOKEN: ${{ github.token }}
           SALLYPORT_AI: ${{ vars.SALLYPORT_AI }}

@@ -1,5 +1,8 @@
 discussion:
   types: [created]
+# Takes up discussions that were over a limit, or whose run was lost.
+schedule:
+  - cron: "11 5 * * *"
 workflow_dispatch:
   inputs:
     issue:

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../github/time.ts';
+import { DAY_MS } from '../github/time.ts';
 
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
