@@ -1,4 +1,5 @@
 import type { Origin } from '../scan/rule.ts';
+import { countLineBreaks } from '../text/lines.ts';
 
 type PromptOrigin = Extract<Origin, 'trusted' | 'mixed' | 'untrusted'>;
 
@@ -33,12 +34,6 @@ const BLOCK_TAG = /<\/?(?:system|github-context|agent-context|safe-output[a-z-]{
 // The host also shortens runs of blank lines, so a literal ends at one.
 const HOLE = /\$?\{\{[^{}]{0,2000}\}\}|__GH_AW_\w{1,200}?__|\$\{GH_AW_\w{1,200}\}|\n{3,}/g;
 const AUTHOR_HOLE = /^\{\{\s*#(?:runtime-import|import|if)\b/;
-
-function countLines(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
 
 /** The last entry is what follows the final placeholder, and may be empty. A conditional block is one placeholder. */
 function literalsOf(template: string): Literal[] {
@@ -147,10 +142,10 @@ export function analysePrompt(renderedPrompt: string, promptTemplate: string | u
   const literals = authored === undefined ? undefined : literalsOf(authored);
 
   const regions: Region[] = [];
-  let line = 1 + countLines(head);
+  let line = 1 + countLineBreaks(head);
   for (const piece of literals ? split(body, literals) : [{ origin: 'mixed' as const, text: body }]) {
     if (piece.text.trim()) regions.push({ ...piece, line });
-    line += countLines(piece.text);
+    line += countLineBreaks(piece.text);
   }
   return {
     scaffolding: marker ? 'removed' : block ? 'present' : 'none',

@@ -10,8 +10,8 @@ export async function* inPieces(chunks: Chunks): AsyncGenerator<Buffer> {
   }
 }
 
-/** Blocks of whole lines. Only a line longer than a piece is cut, and the last line always gets its newline. */
-export async function* inBlocks(chunks: Chunks, onMissingNewline: () => void): AsyncGenerator<Buffer> {
+/** Blocks of whole lines, a piece's worth at a time. Only a line longer than a piece is cut, and the last line always gets its newline. */
+export async function* inBlocks(chunks: Chunks, onMissingNewline: () => void): AsyncGenerator<Buffer[]> {
   let rest: Buffer = Buffer.alloc(0);
   let midLine = false;
   for await (const piece of inPieces(chunks)) {
@@ -19,20 +19,20 @@ export async function* inBlocks(chunks: Chunks, onMissingNewline: () => void): A
     if (firstEnd === 0) {
       rest = Buffer.concat([rest, piece]);
       if (rest.length < PIECE_BYTES) continue;
-      yield rest;
+      yield [rest];
       [rest, midLine] = [Buffer.alloc(0), true];
       continue;
     }
     // Only the line that spans two pieces is copied.
     const start = rest.length > 0 ? firstEnd : 0;
     const end = piece.lastIndexOf(0x0a) + 1;
-    if (start > 0) yield Buffer.concat([rest, piece.subarray(0, start)]);
-    if (end > start) yield piece.subarray(start, end);
+    const blocks = [Buffer.concat([rest, piece.subarray(0, start)]), piece.subarray(start, end)];
+    yield blocks.filter(({ length }) => length > 0);
     [rest, midLine] = [piece.subarray(end), false];
   }
   if (rest.length === 0 && !midLine) return;
   onMissingNewline();
-  yield Buffer.concat([rest, Buffer.from('\n')]);
+  yield [Buffer.concat([rest, Buffer.from('\n')])];
 }
 
 /** At least `size` leading bytes, if there are that many, and then the same stream from its start. */

@@ -1,3 +1,5 @@
+import { rowFinder } from '../text/lines.ts';
+import { firstFrom } from '../text/sorted.ts';
 import type { FileChange, Hunk } from './change.ts';
 
 /** A file is handed on in parts of about this size, so that memory does not grow with it. */
@@ -18,10 +20,15 @@ export interface DiffSource {
   versions(): Promise<Versions>;
 }
 
+/** Added lines that follow each other: the first one's index among all that are added, and its line in the new file. */
+export interface Run {
+  row: number;
+  line: number;
+}
+
 export interface Addition {
   bytes: Buffer;
-  /** Flat pairs, one for each unbroken run: the index of its first line in `bytes`, then its line in the new file. */
-  runs: readonly number[];
+  runs: readonly Run[];
   /** Whether this is one of several parts. */
   partial: boolean;
 }
@@ -37,12 +44,6 @@ export function withoutEditorMarks(bytes: Buffer, atFileStart: boolean): Buffer 
   return text.includes(RETURN) ? Buffer.from(text.toString('latin1').replace(/\r\r?\n/g, '\n'), 'latin1') : text;
 }
 
-export function countLines(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(NEWLINE); at !== -1; at = bytes.indexOf(NEWLINE, at + 1)) count++;
-  return count;
-}
-
 /** Where the next part begins: at a line's start if there is one near the overlap's. */
 export function overlapStart(part: Buffer): number {
   const latest = Math.max(0, part.length - OVERLAP_BYTES);
@@ -50,21 +51,16 @@ export function overlapStart(part: Buffer): number {
   return latest - lineStart < OVERLAP_BYTES ? lineStart : latest;
 }
 
-/** The last of every `stride`th item that is at most `value`, by its index. */
-function lastAtMost(sorted: readonly number[], value: number, stride: number): number {
-  let [low, high] = [0, sorted.length / stride - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((sorted[middle * stride] as number) <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low * stride;
+/** The run that holds an added line, by its place in the list. */
+function runOf(runs: readonly Run[], row: number): number {
+  return Math.max(0, firstFrom(runs, row + 1, (run) => run.row) - 1);
 }
 
-/** The runs that are left when the first `lines` added lines are dropped. */
-export function runsAfter(runs: readonly number[], lines: number): number[] {
-  const [index = 0, line = 1, ...later] = runs.slice(lastAtMost(runs, lines, 2));
-  return [0, line + lines - index].concat(later.map((value, at) => (at % 2 === 0 ? value - lines : value)));
+/** The runs that are left when the first `rows` added lines are dropped. */
+export function runsAfter(runs: readonly Run[], rows: number): Run[] {
+  return runs
+    .slice(runOf(runs, rows))
+    .map(({ row, line }) => ({ row: Math.max(0, row - rows), line: line + Math.max(0, rows - row) }));
 }
 
 export class ChangedFile implements FileChange {
@@ -77,10 +73,10 @@ export class ChangedFile implements FileChange {
   readonly oldMode: string | undefined;
   readonly binary: boolean;
   readonly added: Buffer;
-  readonly #runs: readonly number[];
+  readonly #runs: readonly Run[];
   readonly #partial: boolean;
   readonly #diff: DiffSource | undefined;
-  #lineStarts: number[] | undefined;
+  #rowAt: ((offset: number) => number) | undefined;
   #hunks: Hunk[] | undefined;
   #versions: Promise<Versions> | undefined;
 
@@ -92,17 +88,17 @@ export class ChangedFile implements FileChange {
     this.mode = file.mode;
     this.oldMode = file.oldMode;
     this.binary = looksBinary(bytes);
-    this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[1] === 1);
+    this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[0]?.line === 1);
     this.#runs = runs;
     this.#partial = partial;
     this.#diff = diff;
   }
 
   lineAt(offset: number): number {
-    this.#lineStarts ??= this.#findLineStarts();
-    const index = lastAtMost(this.#lineStarts, offset, 1);
-    const run = lastAtMost(this.#runs, index, 2);
-    return (this.#runs[run + 1] ?? 1) + index - (this.#runs[run] ?? 0);
+    this.#rowAt ??= rowFinder(this.added);
+    const row = this.#rowAt(offset);
+    const run = this.#runs[runOf(this.#runs, row)];
+    return run ? run.line + row - run.row : 1 + row;
   }
 
   hunks(): Hunk[] {
@@ -120,20 +116,13 @@ export class ChangedFile implements FileChange {
     return this.status === 'added' && !this.#partial ? { before: '', after: this.added.toString() } : undefined;
   }
 
-  #findLineStarts(): number[] {
-    const starts = [0];
-    for (let at = this.added.indexOf(NEWLINE); at !== -1; at = this.added.indexOf(NEWLINE, at + 1)) starts.push(at + 1);
-    return starts;
-  }
-
   #hunksOfAdded(): Hunk[] {
     if (this.added.length === 0) return [];
     const lines = this.added.toString().replace(/\n$/, '').split('\n');
-    const hunks: Hunk[] = [];
-    for (let run = 0; run < this.#runs.length; run += 2) {
-      const added = lines.slice(this.#runs[run], this.#runs[run + 2]).map((line) => `+${line}`);
-      hunks.push({ oldStart: 0, newStart: this.#runs[run + 1] as number, lines: added });
-    }
-    return hunks;
+    return this.#runs.map(({ row, line }, at) => ({
+      oldStart: 0,
+      newStart: line,
+      lines: lines.slice(row, this.#runs[at + 1]?.row).map((text) => `+${text}`),
+    }));
   }
 }

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Change, Changes } from './change.ts';
 import { checkoutAround } from './checkout.ts';
 import type { Inputs } from './input.ts';
-import { gapOfError, isGap, NOT_A_FILE, openRegularFile, resolveWithin } from './open.ts';
+import { type FilePath, gapOfError, isGap, NOT_A_FILE, openRegularFile, resolveWithin } from './open.ts';
 import { wholeFile } from './whole-file.ts';
 
 /** One input under the name that the report gives it. */
@@ -19,7 +19,10 @@ interface Place {
   path: string;
 }
 
-const bytesOf = (place: Place): Buffer => Buffer.from(place.location, 'latin1');
+const NOT_ASCII = /[\x80-\xff]/;
+
+const pathTo = ({ location }: Place): FilePath =>
+  NOT_ASCII.test(location) ? Buffer.from(location, 'latin1') : location;
 const below = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`);
 
 async function* only(...changes: Change[]): Changes {
@@ -34,15 +37,15 @@ function pathInProject(location: string, fallbackRoot: string): string {
 
 /** A link is never followed: what it leads to inside the folder is read in its own turn. */
 function readLink(place: Place, root: string): Changes {
-  const target = readlinkSync(bytesOf(place), 'buffer');
+  const target = readlinkSync(pathTo(place), 'buffer');
   const link = wholeFile({ path: place.path, status: 'added', mode: '120000' }, target);
-  const real = resolveWithin(bytesOf(place), root);
+  const real = resolveWithin(pathTo(place), root);
   return isGap(real) ? only(link, real) : only(link);
 }
 
 /** Node sorts them, and Bun does not. */
 function entriesOf(folder: Place): Dirent[] {
-  const entries = readdirSync(bytesOf(folder), { withFileTypes: true, encoding: 'latin1' });
+  const entries = readdirSync(pathTo(folder), { withFileTypes: true, encoding: 'latin1' });
   return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
@@ -55,13 +58,13 @@ function* walk(folder: Place, root: string, inputs: Inputs): Generator<NamedInpu
   }
   for (const entry of entries) {
     if (entry.name === '.git') continue;
-    const name = /[\x80-\xff]/.test(entry.name) ? Buffer.from(entry.name, 'latin1').toString() : entry.name;
+    const name = NOT_ASCII.test(entry.name) ? Buffer.from(entry.name, 'latin1').toString() : entry.name;
     const file = below(folder.file, name);
     const place = { location: `${folder.location}/${entry.name}`, file, path: below(folder.path, name) };
     if (entry.isDirectory()) yield* walk(place, root, inputs);
     else if (entry.isSymbolicLink()) yield { file, changes: readLink(place, root) };
     else if (!entry.isFile()) yield { file, changes: only(NOT_A_FILE) };
-    else yield { file, changes: inputs.opened(openRegularFile(bytesOf(place)), { name: place.path }) };
+    else yield { file, changes: inputs.opened(openRegularFile(pathTo(place)), { name: place.path }) };
   }
 }
 

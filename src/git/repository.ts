@@ -40,12 +40,12 @@ export interface Commit {
   message: string;
 }
 
-/** Reads a repository and never changes it. It starts git only when asked for something. */
 /** Spares a patch that is scanned outside any repository the start of git. */
 function mayBeInRepository({ cwd, env }: GitContext): boolean {
   return env.GIT_DIR !== undefined || existsSync(join(cwd, 'HEAD')) || checkoutAround(resolve(cwd)) !== undefined;
 }
 
+/** Reads a repository and never changes it. It starts git only when asked for something. */
 export class Repository {
   #exists: boolean | undefined;
   readonly git: Git;

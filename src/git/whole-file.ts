@@ -1,9 +1,10 @@
+import { countLineBreaks } from '../text/lines.ts';
 import type { Changes } from './change.ts';
 import { type Chunks, inPieces } from './chunks.ts';
-import { ChangedFile, countLines, type FileIdentity, overlapStart, PART_BYTES } from './file-change.ts';
+import { ChangedFile, type FileIdentity, overlapStart, PART_BYTES } from './file-change.ts';
 
 export function wholeFile(file: FileIdentity, bytes: Buffer): ChangedFile {
-  return new ChangedFile(file, { bytes, runs: [0, 1], partial: false });
+  return new ChangedFile(file, { bytes, runs: [{ row: 0, line: 1 }], partial: false });
 }
 
 /** All of a file's bytes as added, in overlapping parts if there are many. */
@@ -16,14 +17,14 @@ export async function* readWholeFile(file: FileIdentity, chunks: Chunks): Change
     if (size >= PART_BYTES) {
       partial = true;
       const bytes = Buffer.concat(pieces);
-      yield [new ChangedFile(file, { bytes, runs: [0, line], partial })];
+      yield [new ChangedFile(file, { bytes, runs: [{ row: 0, line }], partial })];
       const cut = overlapStart(bytes);
-      line += countLines(bytes.subarray(0, cut));
+      line += countLineBreaks(bytes.subarray(0, cut));
       pieces = [Buffer.from(bytes.subarray(cut))];
       size = bytes.length - cut;
     }
     pieces.push(piece);
     size += piece.length;
   }
-  yield [new ChangedFile(file, { bytes: Buffer.concat(pieces), runs: [0, line], partial })];
+  yield [new ChangedFile(file, { bytes: Buffer.concat(pieces), runs: [{ row: 0, line }], partial })];
 }

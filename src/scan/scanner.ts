@@ -1,4 +1,5 @@
 import type { Change, Changes, FileChange } from '../git/change.ts';
+import { rowFinder } from '../text/lines.ts';
 import type { HitsByGroup } from './anchors.ts';
 import { Budget, LimitReached } from './budget.ts';
 import { CHANGE_RULES } from './catalog.ts';
@@ -33,19 +34,6 @@ export interface TextPlace extends Omit<Place, 'line'> {
 
 type LineAt = (offset: number) => number | undefined;
 
-/** Line numbers for offsets that mostly rise. */
-function lineCounter(bytes: Buffer): (offset: number) => number {
-  let [line, lineStart] = [1, 0];
-  return (offset) => {
-    if (offset < lineStart) [line, lineStart] = [1, 0];
-    for (;;) {
-      const lineBreak = bytes.subarray(lineStart, offset).indexOf('\n');
-      if (lineBreak < 0) return line;
-      [line, lineStart] = [line + 1, lineStart + lineBreak + 1];
-    }
-  };
-}
-
 /** Texts and changes in, one report out. Scan what the agent read before what it wrote. */
 export class Scanner {
   readonly #matcher: Matcher;
@@ -61,10 +49,13 @@ export class Scanner {
   scanText(text: string | Buffer, { origin, file, path, commit, firstLine = 1 }: TextPlace): void {
     const place = { file, path, commit };
     const whole = typeof text === 'string' ? Buffer.from(text) : text;
-    const lineAt = lineCounter(whole);
-    for (let start = 0; start === 0 || start + OVERLAP < whole.length; start += PART) {
-      const bytes = whole.length <= PART ? whole : whole.subarray(start, start + PART + OVERLAP);
-      this.#scanSubject(subjectOf(bytes, origin), place, (offset) => firstLine - 1 + lineAt(start + offset));
+    for (let start = 0, line = firstLine; ; start += PART) {
+      const isLast = start + PART + OVERLAP >= whole.length;
+      const bytes = isLast && start === 0 ? whole : whole.subarray(start, start + PART + OVERLAP);
+      const rowAt = rowFinder(bytes);
+      this.#scanSubject(subjectOf(bytes, origin), place, (offset) => line + rowAt(offset));
+      if (isLast) return;
+      line += rowAt(PART);
     }
   }
 

@@ -15,10 +15,29 @@ test('finds exactly what a plain search finds, in order and in any case', () => 
         ),
       );
       const [hits = []] = new AnchorIndex([anchors]).search(Buffer.from(text));
-      expect(hits.map(({ offset }) => offset)).toEqual(expected.map(({ offset }) => offset));
-      expect(hits).toEqual(expect.arrayContaining(expected));
+      expect(hits).toEqual(expected);
     }),
     { numRuns: 500 },
+  );
+});
+
+test('finds the same across the cuts of long texts, while near misses move its keys', () => {
+  fc.assert(
+    fc.property(fc.array(word(3, 40), { minLength: 1, maxLength: 4 }), word(0, 9), (anchors, filler) => {
+      const unit = anchors.map((anchor) => `${anchor.slice(1)}#${anchor.slice(0, -1)}#${anchor}${filler}`).join('');
+      const text = unit.repeat(20_000 / unit.length).toLowerCase();
+      const expected = [...text].flatMap((_, offset) =>
+        anchors.flatMap((sought, anchor) =>
+          text.startsWith(sought.toLowerCase(), offset) ? `${anchor}@${offset}` : [],
+        ),
+      );
+      const index = new AnchorIndex([anchors]);
+      for (const bytes of [Buffer.from(text), Buffer.from(text.toUpperCase())]) {
+        const [hits = []] = index.search(bytes);
+        expect(hits.map(({ anchor, offset }) => `${anchor}@${offset}`).join()).toBe(expected.join());
+      }
+    }),
+    { numRuns: 30 },
   );
 });
 

@@ -1,5 +1,6 @@
+import { countLineBreaks } from '../../text/lines.ts';
 import { MAX_BLOCK_BYTES } from '../chunks.ts';
-import { type Addition, countLines, overlapStart, PART_BYTES, runsAfter } from '../file-change.ts';
+import { type Addition, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
 
 const [NEWLINE, RETURN, SPACE, PLUS, MINUS, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x2b, 0x2d, 0x5c];
 const HUNK_HEADER = /@@ -\d{1,10}(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@/y;
@@ -25,7 +26,7 @@ export class HunkReader {
   readonly #store = Buffer.allocUnsafeSlow(BLOCK_AT + MAX_BLOCK_BYTES);
   #block = '';
   #size = 0;
-  #runs: number[] = [];
+  #runs: Run[] = [];
   #addedLines = 0;
   #partial = false;
   #oldLeft = 0;
@@ -134,7 +135,7 @@ export class HunkReader {
     this.written = undefined;
     const part = this.#addition();
     const cut = overlapStart(part.bytes);
-    const linesCut = countLines(part.bytes.subarray(0, cut));
+    const linesCut = countLineBreaks(part.bytes.subarray(0, cut));
     this.#size = part.bytes.copy(this.#store, 0, cut);
     this.#runs = runsAfter(part.runs, linesCut);
     this.#addedLines -= linesCut;
@@ -173,7 +174,7 @@ export class HunkReader {
   }
 
   #addLine(start: number, end: number): void {
-    if (this.#line !== this.#lineAfterRun) this.#runs.push(this.#addedLines, this.#line);
+    if (this.#line !== this.#lineAfterRun) this.#runs.push({ row: this.#addedLines, line: this.#line });
     this.#lineAfterRun = ++this.#line;
     this.#addedLines++;
     this.insertions++;

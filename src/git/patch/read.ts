@@ -24,7 +24,7 @@ class PatchReader {
     const blocks = inBlocks(chunks, () => {
       endsInMidLine = !mail;
     });
-    for await (const block of blocks) yield* this.#resolve(parser.push(block));
+    for await (const some of blocks) yield* this.#resolve(some.flatMap((block) => parser.push(block)));
     yield* this.#resolve(parser.end(endsInMidLine));
   }
 

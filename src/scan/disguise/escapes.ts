@@ -1,3 +1,4 @@
+import { memoised } from '../../text/memo.ts';
 import { rewrite, toByteString } from './rewrite.ts';
 import type { Revealer, View } from './view.ts';
 import { Windows } from './windows.ts';
@@ -37,7 +38,7 @@ function decodeEntity(piece: string): string {
   return ENTITIES.get(name) ?? piece;
 }
 
-function decode(piece: string): string {
+const decode = memoised((piece): string => {
   if (piece.startsWith('&')) return decodeEntity(piece);
   const kind = piece.charAt(1);
   if (piece.length === 2) return WHITESPACE[kind] ?? kind;
@@ -47,7 +48,7 @@ function decode(piece: string): string {
   }
   const octal = piece.startsWith('\\') && kind !== 'x';
   return String.fromCharCode(octal ? Number.parseInt(piece.slice(1), 8) : Number.parseInt(piece.slice(-2), 16));
-}
+});
 
 const withEach = (prefix: string, endings: string): string[] => [...endings].map((ending) => prefix + ending);
 

@@ -1,5 +1,5 @@
+import { firstFrom } from '../../text/sorted.ts';
 import type { Disguise } from '../rule.ts';
-import { firstFrom } from '../sorted.ts';
 import type { Span, View } from './view.ts';
 
 /** A replaced piece: where it now stands, and where it stood. */

@@ -1,5 +1,5 @@
+import { firstFrom } from '../../text/sorted.ts';
 import type { AnchorHit, Disguise } from '../rule.ts';
-import { firstFrom } from '../sorted.ts';
 import { isInLongWord, type Revealer, type Span, type View } from './view.ts';
 import { Windows } from './windows.ts';
 

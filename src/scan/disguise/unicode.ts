@@ -15,7 +15,7 @@ const WORD_BYTE = byteClass(/[\w-]/);
 const MULTIBYTE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 
 /** When a character is worth a second reading. Ordinary Cyrillic or Persian never mixes with ASCII inside a word. */
-const [NEVER, BESIDE_ASCII, ALWAYS] = [1, 2, 3];
+const [NEVER, IF_LOOKALIKE, BESIDE_ASCII, ALWAYS] = [1, 2, 3, 4];
 const triggers = new Uint8Array(0x20000);
 
 /** Accented Latin and East Asian scripts, which are too common to load the table of look-alikes for. */
@@ -28,8 +28,17 @@ function classify(point: number): number {
   }
   if (isEveryday(point)) return NEVER;
   if (/^[a-z0-9]$/i.test(character.normalize('NFKC'))) return ALWAYS;
-  const couldPass = /[\p{L}\p{Nd}\u2010\u2011\uff0d\uff3f]/u.test(character);
-  return couldPass && /^[\w-]$/.test(asciiLookalike(character) ?? '') ? BESIDE_ASCII : NEVER;
+  return IF_LOOKALIKE;
+}
+
+/** The table of look-alikes takes milliseconds to load, so it is asked only about characters that stand beside ASCII. */
+function countsBesideAscii(point: number): boolean {
+  if (triggers[point] === IF_LOOKALIKE) {
+    const character = String.fromCodePoint(point);
+    const couldPass = /[\p{L}\p{Nd}\u2010\u2011\uff0d\uff3f]/u.test(character);
+    triggers[point] = couldPass && /^[\w-]$/.test(asciiLookalike(character) ?? '') ? BESIDE_ASCII : NEVER;
+  }
+  return triggers[point] === BESIDE_ASCII;
 }
 
 function triggerOf(point: number): number {
@@ -50,9 +59,8 @@ function markBlock(bytes: Buffer, start: number, end: number, windows: Windows):
     }
     const trigger = read === length ? triggerOf(point) : NEVER;
     if (trigger === NEVER) continue;
-    if (trigger === ALWAYS || WORD_BYTE[bytes[at - 1] ?? 0] || WORD_BYTE[bytes[at + length] ?? 0]) {
-      windows.add(at, at + length, SENTENCE);
-    }
+    const besideAscii = (at > 0 && WORD_BYTE[bytes[at - 1] as number]) || WORD_BYTE[bytes[at + length] ?? 0];
+    if (trigger === ALWAYS || (besideAscii && countsBesideAscii(point))) windows.add(at, at + length, SENTENCE);
   }
 }
 

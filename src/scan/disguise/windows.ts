@@ -6,11 +6,11 @@ const LINE_FEED = 0x0a;
 
 /** How far text goes on from `from`: `context` bytes and then to the end of that line, but never into binary data. */
 function reach(bytes: Buffer, from: number, step: 1 | -1, context: number): number {
+  const most = Math.min(context + LINE_REACH, step > 0 ? bytes.length - from : from + 1);
   let length = 0;
-  for (; length < context + LINE_REACH; length++) {
-    const byte = bytes[from + step * length];
-    if (byte === undefined || byte < 0x09 || (byte > 0x0d && byte < 0x1b)) break;
-    if (byte === LINE_FEED && length >= context) break;
+  for (let at = from; length < most; length++, at += step) {
+    const byte = bytes[at] as number;
+    if (byte < 0x1b && (byte < 0x09 || byte > 0x0d || (byte === LINE_FEED && length >= context))) break;
   }
   return length;
 }

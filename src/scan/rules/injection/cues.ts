@@ -1,4 +1,4 @@
-import { firstFrom } from '../../sorted.ts';
+import { firstFrom } from '../../../text/sorted.ts';
 import { foreignCues } from './foreign.ts';
 import { Phrases } from './phrases.ts';
 import { type Token, tokensOf } from './tokens.ts';

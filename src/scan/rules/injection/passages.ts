@@ -1,5 +1,5 @@
+import { firstFrom } from '../../../text/sorted.ts';
 import type { AnchorHit, Subject } from '../../rule.ts';
-import { firstFrom } from '../../sorted.ts';
 import { isEncoded } from './disguise.ts';
 import type { FileRole } from './files.ts';
 import { type Layout, layoutOf, type Range } from './layout.ts';
