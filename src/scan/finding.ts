@@ -1,4 +1,4 @@
-import { builtin } from '../text/builtins.ts';
+import { sha256 } from '@noble/hashes/sha2.js';
 
 export const CATEGORIES = ['prompt_injection', 'secret_leak', 'malicious_patch'] as const;
 export type Category = (typeof CATEGORIES)[number];
@@ -23,12 +23,9 @@ export interface Finding {
   excerpt?: string;
 }
 
+/** Not by `node:crypto`, which takes longer to load than a small scan takes to run. */
 export function fingerprintOf(rule: string, place: string, evidence: string): string {
-  return builtin('node:crypto')
-    .createHash('sha256')
-    .update([rule, place, evidence].join('\0'))
-    .digest('hex')
-    .slice(0, 16);
+  return Buffer.from(sha256(Buffer.from([rule, place, evidence].join('\0')))).toString('hex', 0, 8);
 }
 
 export interface Unexamined {
