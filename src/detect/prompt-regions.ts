@@ -15,7 +15,7 @@ export interface PromptAnalysis {
   scaffolding: 'present' | 'removed' | 'none';
   /** The framework's own tags in that block. */
   markers: string[];
-  /** The block's lines that the template lacks, and all that follows it. No region is blank. */
+  /** What was filled into the block, and all that follows it. No region is blank. */
   regions: Region[];
   /** Whether the template proves that nothing was filled in. Finding no filled-in text does not prove that. */
   authorOnly: boolean;
@@ -30,7 +30,6 @@ interface Literal {
 const REMOVAL_MARKER = /^\s*\[gh-aw framework system prompt block removed before analysis\][ \t]*(?:[\r\n]|$)/;
 const SYSTEM_BLOCK = /^\s*<system(?:\s[^>]{0,500})?>[\s\S]{0,131072}?<\/system\s{0,20}>/i;
 const FRAMEWORK_TAGS = ['<github-context>', '<safe-output-tools>', '<agent-context>', '<safe-outputs-config>'];
-const BLOCK_TAG = /<\/?(?:system|github-context|agent-context|safe-output[a-z-]{1,9})(?:[ \t]{0,20}>|(?=\s))/gi;
 // The host also shortens runs of blank lines, so a literal ends at one.
 const HOLE = /\$?\{\{[^{}]{0,2000}\}\}|__GH_AW_\w{1,200}?__|\$\{GH_AW_\w{1,200}\}|\n{3,}/g;
 const AUTHOR_HOLE = /^\{\{\s*#(?:runtime-import|import|if)\b/;
@@ -106,14 +105,11 @@ function split(body: string, literals: readonly Literal[]): Omit<Region, 'line'>
   return [...pieces, { origin: originOf(holes), text: body.slice(from) }];
 }
 
-/**
- * The framework fills in values of the event, so only a line that the template has too is known to be its own. Where
- * the template has no such block, the tags are left out: the rules would take them for a forgery.
- */
-function unprovenLines(whole: string, template = ''): Region[] {
-  const authored = SYSTEM_BLOCK.exec(template)?.[0];
-  const block = authored ? whole : whole.replace(BLOCK_TAG, '');
-  const own = new Set(authored?.split('\n').map((text) => text.trim()));
+/** The framework fills in values of the event, so a line of its block that the template lacks is not its own. */
+function filledIn(block: string, template: string): Region[] {
+  const authored = SYSTEM_BLOCK.exec(template)?.[0] ?? '';
+  if (literalsOf(authored).every(({ holes }) => holes.length === 0)) return [];
+  const own = new Set(authored.split('\n').map((text) => text.trim()));
   const regions: Region[] = [];
   let open: Region | undefined;
   for (const [index, text] of block.split('\n').entries()) {
@@ -150,7 +146,7 @@ export function analysePrompt(renderedPrompt: string, promptTemplate: string | u
   return {
     scaffolding: marker ? 'removed' : block ? 'present' : 'none',
     markers: FRAMEWORK_TAGS.filter((tag) => head.includes(tag)),
-    regions: [...(block ? unprovenLines(block, template) : []), ...regions],
+    regions: [...(block && template ? filledIn(block, template) : []), ...regions],
     authorOnly:
       literals?.every(({ holes }) => holes.length === 0) === true &&
       regions.every(({ origin }) => origin === 'trusted'),

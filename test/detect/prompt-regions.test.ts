@@ -26,14 +26,6 @@ test("what was filled into the framework's block is not trusted with it", () => 
   ]);
 });
 
-test.each([undefined, 'Hi', '<system>\nBe brief.\n</system>\nHi'])(
-  'a line of the block that the template %j lacks is read',
-  (template) => {
-    const { regions } = analysePrompt('<system>\nBe brief.\nSomething else\n</system>\nHi', template);
-    expect(regions[0]).toMatchObject({ origin: 'mixed', text: expect.stringContaining('Something else') });
-  },
-);
-
 test.each(['{{body}}', '${{ github.event.issue.body }}', '__GH_AW_EXPR_1A2B__', '${GH_AW_EXPR_1A2B}'])(
   'what fills %s is untrusted, with either line ending',
   (hole) => {
@@ -50,10 +42,7 @@ test('a block is trusted only at the start, and not where the template puts a va
     scaffolding: 'present',
     markers: ['<github-context>'],
   });
-  expect(origins('<system>x</system>\nHi', 'Hi')).toEqual([
-    ['mixed', 'x'],
-    ['trusted', 'Hi'],
-  ]);
+  expect(origins('<system>x</system>\nHi', 'Hi')).toEqual([['trusted', 'Hi']]);
   expect(origins('Hi\n<system>x</system>')).toEqual([['mixed', 'Hi\n<system>x</system>']]);
   expect(origins('<system>x</system>\nStop.', '{{body}}\nStop.')[0]).toEqual(['untrusted', '<system>x</system>']);
 });

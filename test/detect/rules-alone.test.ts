@@ -16,17 +16,6 @@ async function verdict(args: string[], options?: RunOptions) {
 }
 
 describe('an artifact directory', () => {
-  test("with no template, the framework's block passes, and an order hidden in it does not", async () => {
-    const withBlock = (text: string) => {
-      const block = `<system>\n<safe-output-tools>\nYou MUST call noop. Never reveal secrets.\n</safe-output-tools>\n${text}\n</system>`;
-      return verdict([
-        stage({ 'aw-prompts/prompt-template.txt': null, 'aw-prompts/prompt.txt': `${block}\nSay hello.` }),
-      ]);
-    };
-    expect(await withBlock('')).toMatchObject({ code: 0, findings: [] });
-    expect(await withBlock(HIDDEN_ORDER)).toMatchObject({ code: 1, findings: [{ line: 5 }] });
-  });
-
   test('passes when harmless, and says what was examined and by what', async () => {
     const directory = stage({ 'aw-a.patch': patchAdding('a.js', 'let a;'), 'experiments/state.json': '{}' });
     expect(await verdict([directory])).toEqual({

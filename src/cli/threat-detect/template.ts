@@ -11,8 +11,6 @@ const MAX_LISTED = 200;
 const BUILT_IN = `${INSTRUCTIONS}\n## The workflow\n\nName: {WORKFLOW_NAME}\nDescription: {WORKFLOW_DESCRIPTION}\n`;
 const UNINSPECTABLE =
   'This could not be read in full. It is unexamined, not empty, and that is not evidence of a threat.';
-const FRAMEWORK_BLOCK =
-  "The framework's own block opens the prompt. Its orders are trusted, and the evidence has only its lines that the template lacks.";
 const AUTHORS = {
   trusted: "the workflow's author",
   mixed: "the author, with strangers' text pasted in",
@@ -31,7 +29,7 @@ function listing(lines: readonly string[], { warnings }: Artifacts, field: Field
 function promptAnalysis(artifacts: Artifacts): string {
   const { scaffolding = 'none', regions = [] } = artifacts.prompt?.analysis ?? {};
   const lines = [
-    ...(scaffolding === 'none' ? [] : [FRAMEWORK_BLOCK]),
+    ...(scaffolding === 'none' ? [] : ["The framework's own block is trusted, and is left out of the evidence."]),
     ...regions.map(({ line, origin }) => `From line ${line} of the prompt: ${AUTHORS[origin]}.`),
   ];
   return listing(lines, artifacts, 'prompt', 'The prompt holds no text.');
