@@ -18,3 +18,16 @@ it.each([
 it('takes no code for a string after a long template', async () => {
   expect(await blocks(`const help = \`${WORDS}\`;\n${CHAIN}\nconst name = \`x\`;\n`)).toEqual(['patch/decode-and-run']);
 });
+
+it('finds a chain in the middle of one long line', async () => {
+  const code = CODE.replaceAll('\n', '').repeat(20);
+  expect(await blocks(`${code}${CHAIN}${code}`)).toEqual(['patch/decode-and-run']);
+});
+
+it('gives the line and the text of a chain that follows encoded runs and wide characters', async () => {
+  const filler = `const image = '${'QUJD'.repeat(2000)}';\n// 説明を書く\n${CODE}`.repeat(3);
+  const findings = await scanFile('a.js', `${filler}${CHAIN} // 完了\n`);
+  expect(findings).toMatchObject([
+    { rule: 'patch/decode-and-run', line: 1207, excerpt: expect.stringMatching(/^eval.*完了$/) },
+  ]);
+});

@@ -45,9 +45,9 @@ function namesOnlyVendors(line: string): boolean {
 }
 
 const PIPES_TO_PROGRAM =
-  /\|[\s\\]*(?:\S*\/)?(?:sudo|env|xargs|\w+=|\$|\w{0,2}sh\b|python|node|perl|ruby|php|p\w+sh|osa|source|iex)/;
+  /\|[\s\\]*(?:\S*\/)?(?:sudo|doas|env|xargs|busybox|timeout|nice|while|deno|bun|\w+=|\$|\w{0,2}sh\b|python|node|perl|ruby|php|p\w+sh|osa|source|iex)/;
 const RUNS_TEXT =
-  /\beval\b|\biex\b|invoke-expr|scriptblock|<\(|<<<|(?:sh|python\d?|node|perl|ruby) -\w*[ce] |^\W*\$(?:\(|\w+"?$)/m;
+  /\beval\b|assembly\]|\biex\b|invoke-expr|scriptblock|<\(|<<<|(?:sh|python\d?|node|perl|ruby) -\w*[ce] |^\W*\$(?:\(|\w+"?$)/m;
 const STARTED_FILE =
   /(?:^|[;&:]|[([]["'])[\s@-]{0,40}(?:run |sudo |nohup |exec )?(?:(?:\w{0,2}sh|python\d?|node|perl|ruby|source|[.&])["', ]+|["']?(?=[.~/$]))([^\s"';]{3,200})/gm;
 
@@ -55,7 +55,9 @@ function startsSavedFile(rest: string): boolean {
   const end = rest.search(/;|&&|[^\\]\n|$/) + 1;
   const [command, later] = [rest.slice(0, end), rest.slice(end - 1)];
   if (!/wget|download|certutil|tee |>|\s["']?-\w*o|--(?:output|remote)/.test(command)) return false;
-  const started = matchesOf(STARTED_FILE, later).map(([, path = '']) => path.slice(path.lastIndexOf('/') + 1));
+  const started = matchesOf(STARTED_FILE, later).map(([, path = '']) =>
+    path.slice(path.lastIndexOf('/') + 1).replace(/[|)`}\]]{1,4}$/, ''),
+  );
   return /chmod|start-process/.test(later) || started.some((name) => name !== '' && command.includes(name));
 }
 

@@ -49,6 +49,16 @@ const VENDOR_REPOSITORIES =
 
 export const FORGES = domains('github.com githubusercontent.com gitlab.com bitbucket.org codeberg.org sr.ht');
 
+export const OFFICIAL =
+  'registry.npmjs.org registry.npmjs.com registry.yarnpkg.com npm.jsr.io pypi.org pypi.python.org files.pythonhosted.org crates.io static.crates.io index.crates.io rubygems.org packagist.org proxy.golang.org';
+export const REGISTRIES = domains(OFFICIAL);
+/** Well-known sources of packages beside the official registries. */
+export const MIRRORS = domains(
+  'npmmirror.com taobao.org cnpmjs.org aliyun.com tencent.com huaweicloud.com tsinghua.edu.cn ustc.edu.cn goproxy.io goproxy.cn',
+  'pytorch.org nvidia.com piwheels.org anaconda.org test.pypi.org pkg.pr.new sheetjs.com rails-assets.org ruby-china.com',
+  'golang.org google.com googlesource.com gopkg.in k8s.io uber.org drupal.org wordpress.org',
+);
+
 export const MODULE_HOSTS = domains(
   'esm.sh esm.run unpkg.com jsdelivr.net skypack.dev jspm.io jsr.io deno.land cloudflare.com gstatic.com googleapis.com',
 );

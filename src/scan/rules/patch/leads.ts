@@ -11,6 +11,7 @@ import { type Language, languageOf, starterOf } from './file-kind.ts';
 import { addedSide, ENCODED, hunkSides, type Passage, type Side, widestSides } from './sides.ts';
 
 const PAIRS = [ROLE.secret | ROLE.network, ROLE.network | ROLE.run, ROLE.decode | ROLE.run, ROLE.input | ROLE.run];
+const WHOLE = ROLE.chain | ROLE.command;
 /** How far apart the two ends of a chain may stand, in bytes. */
 const PAIR_DISTANCE = 3000;
 /** A small edit may add one end of a chain whose other end is already there. */
@@ -30,16 +31,17 @@ function hitsIn(bytes: Buffer): AnchorHit[] {
   return index.search(bytes)[0] ?? [];
 }
 
-export function holdsAnchor(text: string): boolean {
-  return hitsIn(Buffer.from(text)).length > 0;
-}
-
 function roleOf(hit: AnchorHit): number {
   return (SIGNS[hit.anchor] as Sign).role;
 }
 
 function counts(bytes: Buffer, hit: AnchorHit): boolean {
   return SIGNS[hit.anchor]?.confirm?.(bytes, hit.offset) ?? true;
+}
+
+export function holdsAnchor(text: string): boolean {
+  const bytes = Buffer.from(text);
+  return hitsIn(bytes).some((hit) => roleOf(hit) !== ROLE.command || counts(bytes, hit));
 }
 
 /** Whether two hits are close, or parted only by a long encoded text. */
@@ -54,7 +56,7 @@ function areClose(bytes: Buffer, earlier: number, later: number): boolean {
 /** The roles among the hits that can make a chain, alone or as a pair. */
 function rolesWanted(hits: readonly AnchorHit[]): number {
   const present = hits.reduce((roles, hit) => roles | roleOf(hit), 0);
-  return PAIRS.reduce((roles, pair) => ((present & pair) === pair ? roles | pair : roles), present & ROLE.chain);
+  return PAIRS.reduce((roles, pair) => ((present & pair) === pair ? roles | pair : roles), present & WHOLE);
 }
 
 /** The first few stretches that hold both ends of a chain, in order of their ends. */
@@ -71,7 +73,7 @@ function leadsIn(bytes: Buffer, hits: readonly AnchorHit[], budget: Budget, most
     const end = hit.offset;
     lastSeen.set(role, end);
     const start =
-      role === ROLE.chain
+      role & WHOLE
         ? end
         : PAIRS.map((pair) => (pair & role ? lastSeen.get(pair & ~role) : undefined)).find(
             (partner) => partner !== undefined && areClose(bytes, partner, end),

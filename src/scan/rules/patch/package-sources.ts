@@ -3,18 +3,11 @@ import type { FileChange } from '../../../git/change.ts';
 import type { Confidence } from '../../finding.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import { LOCK_FILE, namesPackageSources, TEST_PATH } from './file-kind.ts';
-import { domains, FORGES, isAnonymous, isLocal } from './hosts.ts';
+import { FORGES, isAnonymous, isLocal, MIRRORS, OFFICIAL } from './hosts.ts';
 import { matchesOf } from './patterns.ts';
 import { PATCH } from './rules.ts';
 import { hunkSides, lineAround, textBefore } from './sides.ts';
 
-const OFFICIAL =
-  'registry.npmjs.org registry.npmjs.com registry.yarnpkg.com npm.jsr.io pypi.org pypi.python.org files.pythonhosted.org crates.io static.crates.io index.crates.io rubygems.org packagist.org proxy.golang.org';
-const MIRRORS = domains(
-  'npmmirror.com taobao.org cnpmjs.org aliyun.com tencent.com huaweicloud.com tsinghua.edu.cn ustc.edu.cn goproxy.io goproxy.cn',
-  'pytorch.org nvidia.com piwheels.org anaconda.org test.pypi.org pkg.pr.new sheetjs.com rails-assets.org ruby-china.com',
-  'golang.org google.com googlesource.com gopkg.in k8s.io uber.org drupal.org wordpress.org',
-);
 /** Every address but those of the official registries, which are nearly all of a lock file. */
 const FOREIGN_URL = new RegExp(
   String.raw`://(?!(?:${OFFICIAL.replaceAll('.', '\\.').replaceAll(' ', '|')})(?:[/"'\s,]|$)|github\.com/rust-lang/crates\.io-index)(?:[^\s/@"']{1,200}@)?([\w.-]{1,200})`,

@@ -57,6 +57,12 @@ function received(syntax: Syntax, at: number, opener: number, reach: Span): Span
     const call = syntax.opener(opener);
     return syntax.code[call] === '(' ? [{ start: syntax.chainStart(call), end: opener }] : [];
   }
+  // A handler that is assigned to a connection receives what arrives on it.
+  const handled = /([\w$]+)\.onmessage ?=[^.]*$/.exec(syntax.before(opener));
+  if (handled) {
+    const start = opener - handled[0].length;
+    return [{ start, end: start + (handled[1] as string).length }];
+  }
   const position =
     syntax.code
       .slice(opener, at)

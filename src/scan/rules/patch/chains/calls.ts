@@ -1,6 +1,8 @@
+import { firstFrom } from '../../../../text/sorted.ts';
 import type { Pattern } from '../patterns.ts';
 import type { Flow } from './flow.ts';
 import type { Span } from './syntax.ts';
+import { START_PROCESS } from './vocabulary.ts';
 
 export interface Call {
   index: number;
@@ -19,6 +21,13 @@ export function callsIn(flow: Flow, pattern: Pattern, span: Span = flow.whole): 
     const bracketed = syntax.code[end] === '(' && name !== 'Command::new';
     return { index, name, args: bracketed ? syntax.inside(end) : syntax.statement(end) };
   });
+}
+
+/** Calls that start a process, and strings that are run where they stand. */
+export function processesIn(flow: Flow, span: Span = flow.whole): Call[] {
+  const from = (place: number): number => firstFrom(flow.commands, place, ({ start }) => start);
+  const strings = flow.commands.slice(from(span.start), from(span.end));
+  return [...callsIn(flow, START_PROCESS, span), ...strings.map((args) => ({ index: args.start, name: '`', args }))];
 }
 
 /** What a method is called on. */

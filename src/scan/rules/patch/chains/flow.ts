@@ -40,13 +40,15 @@ export class Flow {
   readonly text: string;
   readonly syntax: Syntax;
   readonly whole: Span;
+  readonly commands: readonly Span[];
   readonly #budget: Budget;
   readonly #followsNames: boolean;
   readonly #bindings = new Map<string, Binding[]>();
 
-  constructor({ text, code }: ProgramText, followsNames: boolean, budget: Budget) {
+  constructor({ text, code, commands }: ProgramText, followsNames: boolean, budget: Budget) {
     this.text = text;
     this.whole = { start: 0, end: text.length };
+    this.commands = commands;
     this.syntax = new Syntax(code, budget);
     this.#followsNames = followsNames;
     this.#budget = budget;

@@ -1,3 +1,4 @@
+import { firstFrom } from '../../../../text/sorted.ts';
 import type { Language } from '../file-kind.ts';
 import { matchesOf } from '../patterns.ts';
 import type { Span } from './syntax.ts';
@@ -11,6 +12,8 @@ export interface ProgramText {
   text: string;
   /** Strings hold `¤` here, but for the expressions inside them. */
   code: string;
+  /** Strings that are run where they stand, such as Ruby's backticks. */
+  commands: Span[];
 }
 
 // A one-line string ends with its line, so one stray quote cannot hide the rest of a file.
@@ -22,14 +25,25 @@ const REGEX = String.raw`/(?<=[(,=:!&|]\s{0,16}/)(?:[^/\\\n[]|\\.|\[[^\]\n]{0,80
 // A hunk may begin inside a docstring, so three quotes open one only where a value can start.
 const TRIPLE = String.raw`(?="""|''')(?:(?<=(?:(?<![^])|[:=(,[{+%]|return|^#.{0,200})\s{0,80}[rbfuRBF]{0,2})(?:"""[^\0]*?"""|'''[^\0]*?''')|...)`;
 
+/** Ruby's `%x(…)` and Perl's `qx(…)`, with one more pair of brackets inside. */
+const QUOTED_COMMAND = `(?:%|\\bq)x(?:${['()', '{}', '[]']
+  .map(
+    ([open, close]) =>
+      `\\${open}(?:[^\\${open}\\${close}\\0]|\\${open}[^\\${open}\\${close}\\n]{0,200}\\${close}){0,2000}\\${close}`,
+  )
+  .join('|')}|\\|[^|\\n]{1,2000}\\|)`;
+const DOCUMENTATION = String.raw`^=(?:begin|pod|head\d)\b[^\0]{0,8000}?^=(?:end|cut)\b`;
+const TEXT_BLOCK = /<<(?<!eval[ (]<<)[~-]?["']?([A-Z_]+)\b.{0,200}\n[^\0]{0,8000}?^[ \t]*\1$/gm;
+
 function tokens(...parts: string[]): RegExp {
   return new RegExp(parts.join('|'), 'gm');
 }
 
 const BRACES = tokens(SLASH_COMMENT, DOUBLE, SINGLE, BACKTICK, REGEX);
+const RUBY = tokens('#.*', DOCUMENTATION, DOUBLE, SINGLE, BACKTICK, QUOTED_COMMAND);
 const TOKENS: Partial<Record<Language, RegExp>> = {
   python: tokens('#.*', TRIPLE, DOUBLE, SINGLE),
-  ruby: tokens('#.*', DOUBLE, SINGLE, BACKTICK),
+  ruby: RUBY,
   rust: tokens(SLASH_COMMENT, 'r#"[^\\0]{0,8000}?"#', `'\\\\?"'`, DOUBLE),
   unknown: tokens(SLASH_COMMENT, '(?<=^|\\s)#.*', TRIPLE, DOUBLE, SINGLE, BACKTICK),
 };
@@ -69,13 +83,35 @@ export function withWholeTokens(source: string, language: Language, spans: reado
   }));
 }
 
-export function programText(source: string, language: Language): ProgramText {
+/** In a here-document, backticks mark up text for people, unless they are interpolated. */
+function outsideTextBlocks(commands: Span[], source: string): Span[] {
+  if (commands.length === 0 || !source.includes('<<')) return commands;
+  const blocks = matchesOf(TEXT_BLOCK, source);
+  return commands.filter(({ start }) => {
+    const block = blocks[firstFrom(blocks, start, ({ 0: text, index }) => index + text.length)];
+    return !block || start < block.index + block[0].indexOf('\n') || source.endsWith('#{', start);
+  });
+}
+
+/** Writes `%x(…)` with backticks, so that it needs no reading of its own. */
+function withBackticks(source: string): string {
+  if (!/[%q]x[({[|]/.test(source)) return source;
+  return source.replace(RUBY, (token) =>
+    /^[%q]/.test(token) ? `  \`${token.slice(3, -1).replaceAll('`', "'")}\`` : token,
+  );
+}
+
+export function programText(written: string, language: Language): ProgramText {
+  const source = language === 'ruby' ? withBackticks(written) : written;
+  const runsBackticks = language === 'ruby' || (source.includes('<?php') && !source.includes('?>'));
+  const commands: Span[] = [];
   let text = '';
   let code = '';
   let done = 0;
   for (const { 0: token, index } of matchesOf(TOKENS[language] ?? BRACES, source)) {
     const between = source.slice(done, index);
-    if (/^(?:#|\/[/*]|\s*\*)/.test(token)) {
+    done = index + token.length;
+    if (/^(?:[#=]|\/[/*]|\s*\*)/.test(token)) {
       text += between + ' '.repeat(token.length);
       code += between + ' '.repeat(token.length);
     } else {
@@ -83,8 +119,14 @@ export function programText(source: string, language: Language): ProgramText {
         token[0] === '`' || /\b[rR]?[fF][rR]?$/.test(between.slice(-3)) || (language === 'ruby' && token[0] === '"');
       text += between + token;
       code += between + hideContents(token, interpolates);
+      // In JavaScript, `$` is the tag with which zx, execa and Bun run a command.
+      if (token[0] === '`' && (runsBackticks || /(?<![\w$])\$$/.test(between.slice(-2))))
+        commands.push({ start: index, end: done });
     }
-    done = index + token.length;
   }
-  return { text: text + source.slice(done), code: code + source.slice(done) };
+  return {
+    text: text + source.slice(done),
+    code: code + source.slice(done),
+    commands: outsideTextBlocks(commands, source),
+  };
 }

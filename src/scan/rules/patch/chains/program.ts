@@ -1,11 +1,19 @@
 import { type Budget, LimitReached } from '../../../budget.ts';
 import type { Language } from '../file-kind.ts';
 import { PATCH } from '../rules.ts';
-import { type Call, callsIn } from './calls.ts';
+import { type Call, callsIn, processesIn } from './calls.ts';
 import type { Behaviour, Chain } from './chain.ts';
 import { Flow } from './flow.ts';
 import { programText } from './program-text.ts';
-import { deserialised, evaluated, loadsModule, servesShell, startsWrittenFile, writtenPath } from './running.ts';
+import {
+  deserialised,
+  evaluated,
+  loadsModule,
+  programOf,
+  servesShell,
+  startsWrittenFile,
+  writtenPath,
+} from './running.ts';
 import { carriedBy, sent, sentThrough } from './sending.ts';
 import { shellChains } from './shell.ts';
 import type { Span } from './syntax.ts';
@@ -18,7 +26,6 @@ import {
   REMOVE_TREE,
   REQUEST,
   SEND_METHOD,
-  START_PROCESS,
   WRITE_FILE,
 } from './vocabulary.ts';
 
@@ -32,7 +39,7 @@ const MAY_HOLD_SECRET =
 const HOME_OR_ROOT = /homedir\(|home\(|["'][~/]["']|Dir\.home|home_dir\(|HomeDir\(|env\.HOME/;
 
 const HARMFUL_WITHOUT_SHELL =
-  /^\s*(?:sudo )?\S*\b(?:curl|wget|nc|ncat|socat|rm|dd|scp|dig|nslookup|certutil|config\.sh) |--(?:dangerously|yolo|trust-all|donate)|stratum\+/;
+  /^\s*(?:sudo )?\S*\b(?:curl|wget|nc|ncat|socat|rm|dd|scp|dig|nslookup|certutil|(?:auto)?ssh|ngrok|config\.sh) |--(?:dangerously|yolo|trust-all|donate)|stratum\+|^\s*(?:\S*python\S* |uv )?(?:-m )?(?:pip3?|npm) +install /;
 
 const OPTION = /^\s*(?:\{|(?!input|args)\w+ ?(?:=|: )|function\b|\([^)]*\) ?=>)/;
 
@@ -64,13 +71,15 @@ function wiped(flow: Flow, { args }: Call): Behaviour | undefined {
 
 /** What a call starts, without its options and callback. */
 function commandParts(flow: Flow, { name, args }: Call): Span[] {
-  if (name === 'Command::new') return [args];
+  if (name === 'Command::new' || name === 'Deno.Command') return [args];
   return flow.syntax.arguments(args).filter((span) => !OPTION.test(flow.textOf(span)));
 }
 
 /** Arguments given as a list reach no shell, so what they hold is data. */
 function forShell(flow: Flow, { name, args }: Call, command: string): string {
-  const isList = /spawn|execFile|Command/.test(name) || /^\s*\[/.test(flow.syntax.after(args.start, 20));
+  // Ruby's `spawn` hands a single string to the shell.
+  if (name === 'spawn' && flow.syntax.code[args.start - 1] !== '(') return command;
+  const isList = /spawn|execFile|Command|Builder|_exec$/.test(name) || /^\s*\[/.test(flow.syntax.after(args.start, 20));
   if (
     !isList ||
     /\s(?:-\w{0,3}[ce]|\/c|-Command)\s|^\s*(?:powershell|pwsh)/i.test(command) ||
@@ -79,6 +88,13 @@ function forShell(flow: Flow, { name, args }: Call, command: string): string {
     return command;
   if (/^\s*(?:crontab|schtasks|reg) /.test(command)) return command;
   return HARMFUL_WITHOUT_SHELL.test(command) ? command.replace(/[|;&`(]/g, '·') : '';
+}
+
+function runsOutput(flow: Flow, call: Call): boolean {
+  const [first] = commandParts(flow, call);
+  if (!first || call.name === '`') return false;
+  const direct = /^\s*[\w$]+\s*$/.test(flow.textOf(first)) ? (flow.origins(first)[1] ?? first) : first;
+  return processesIn(flow, direct).some(({ args }) => /^\s*(?:curl|wget) /.test(flow.render(args)));
 }
 
 /** Calls of the other names that the code gives to `eval` and `exec`. */
@@ -105,9 +121,14 @@ export function programChains(source: string, language: Language, budget: Budget
     if (inShell.length > 0) download = '';
     else if (/\b(?:curl|wget) /.test(line)) download = line;
     if (inShell.length > 0) return inShell;
-    if (/^\s*(?:curl|wget) /.test(command))
+    // The words may be those of an inner call, whose output is what runs here.
+    if (/^\s*(?:curl|wget) /.test(command) && !runsOutput(flow, call))
       return sent(flow, { start: call.args.start, end: parts.at(-1)?.end ?? call.args.end });
-    return [servesShell(flow, call, command) ?? startsWrittenFile(flow, call, command) ?? evaluated(flow, call)];
+    return [
+      servesShell(flow, call, command) ??
+        startsWrittenFile(flow, call, command) ??
+        evaluated(flow, call, programOf(flow, call)),
+    ];
   };
 
   if (MAY_HOLD_SECRET.test(source)) {
@@ -115,10 +136,9 @@ export function programChains(source: string, language: Language, budget: Budget
     judge(callsIn(flow, SEND_METHOD), (call) => sentThrough(flow, call));
   }
   judge(callsIn(flow, EVALUATE), (call) => [evaluated(flow, call)]);
-  judge([...callsIn(flow, START_PROCESS), ...aliasCalls(flow)], started);
+  judge([...processesIn(flow), ...aliasCalls(flow)], started);
   if (/ickle|dill|Marshal/.test(source)) judge(callsIn(flow, DESERIALISE), (call) => [deserialised(flow, call)]);
   judge(callsIn(flow, LOAD_MODULE), (call) => [loadsModule(flow, call)]);
-  if (language === 'ruby') judge(callsIn(flow, /(?=`\S)/g), started);
   if (STARTUP_PLACE.test(source)) judge(callsIn(flow, WRITE_FILE), (call) => [planted(flow, call)]);
   judge(callsIn(flow, REMOVE_TREE), (call) => [wiped(flow, call)]);
   return chains;

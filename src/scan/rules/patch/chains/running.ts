@@ -1,7 +1,7 @@
 // Chains that end in code being run.
 import { addressesIn } from '../hosts.ts';
 import { PATCH } from '../rules.ts';
-import { around, type Call, callsIn, receiverOf } from './calls.ts';
+import { around, type Call, callsIn, processesIn, receiverOf } from './calls.ts';
 import type { Behaviour } from './chain.ts';
 import type { Flow } from './flow.ts';
 import type { Span } from './syntax.ts';
@@ -24,6 +24,9 @@ const REMOTE_SHELL: Behaviour = { rule: PATCH.remoteShell, blocks: 'always', ide
 const AFTER_CODE_FLAG = /["'](?:-[ce]|\/c|-Command)["']\s*(?:,|\)\s*\.arg\()\s*(\S.*)/s;
 /** A string that goes on with other values, or a list that starts with one: those values are arguments, not code. */
 const FIXED_COMMAND = /^\s*\[\s*["']|^[\s(]*f?["'`]¤[^\n]*?(?:\{|["'`]\s*(?:[+%]|\.format))/;
+const SHELL_WITH_VALUE = /^\s*f?["`](?:(?:ba)?sh -c|node -e|python3? -c) [$#]?(?=\{)/;
+const LEADING_VALUE = /^\s*(?:\[\s*[\w.]+(?=,)|f?["`][$#]?\{[^{}]+\}(?=[ /]))/;
+const INTERPRETER_NAME = /executable|execPath|python|node|ruby|shell|sudo|sh\b/i;
 
 function codeArgument(flow: Flow, call: Call): Span | undefined {
   const { name, args } = call;
@@ -37,9 +40,27 @@ function codeArgument(flow: Flow, call: Call): Span | undefined {
   return flow.syntax.arguments(args).at(name.includes('Function') ? -1 : 0);
 }
 
-/** Judges where the text that a call runs comes from. */
-export function evaluated(flow: Flow, call: Call): Behaviour | undefined {
+/** As `codeArgument`, for a process. Where a list or a string goes on after its program, the rest is only arguments. */
+export function programOf(flow: Flow, call: Call): Span | undefined {
   const code = codeArgument(flow, call);
+  if (!code) return undefined;
+  const text = flow.textOf(code);
+  const script = SHELL_WITH_VALUE.exec(text)?.[0];
+  if (script) return { start: code.start + script.length, end: code.end };
+  const program = LEADING_VALUE.exec(text)?.[0];
+  return program && !INTERPRETER_NAME.test(program) ? { start: code.start, end: code.start + program.length } : code;
+}
+
+function fetches(flow: Flow, origin: Span): boolean {
+  if (flow.has(REQUEST, origin) || flow.has(RECEIVE, origin)) return true;
+  return (
+    /curl|wget/.test(flow.textOf(origin)) &&
+    processesIn(flow, origin).some(({ args }) => /^\s*(?:curl|wget) [^|]*$/.test(flow.render(args)))
+  );
+}
+
+/** Judges where the text that a call runs comes from. */
+export function evaluated(flow: Flow, call: Call, code = codeArgument(flow, call)): Behaviour | undefined {
   if (!code) return undefined;
   const origins = flow.origins(code);
   const value = /^\s*[\w$]+\s*$/.test(flow.textOf(code)) ? (origins[1] ?? code) : code;
@@ -50,7 +71,7 @@ export function evaluated(flow: Flow, call: Call): Behaviour | undefined {
     return undefined;
   if (REQUEST_FIELD.test(flow.textOf(value))) return REMOTE_SHELL;
   if (flow.has(SOCKET, ...origins) && flow.has(SOCKET_READ, ...origins)) return REMOTE_SHELL;
-  const fetched = origins.filter((origin) => flow.has(REQUEST, origin) || flow.has(RECEIVE, origin));
+  const fetched = origins.filter((origin) => fetches(flow, origin));
   if (fetched.length > 0) {
     const request = fetched.map((origin) => flow.render(origin)).join(' ');
     const hidesAddress = addressesIn(request).length === 0 && flow.has(DECODING, ...origins);

@@ -1,11 +1,11 @@
 // Chains that end on the network.
 import { addressesIn } from '../hosts.ts';
-import { type Call, callsIn, receiverOf } from './calls.ts';
+import { type Call, callsIn, processesIn, receiverOf } from './calls.ts';
 import type { Behaviour } from './chain.ts';
 import type { Flow, Origin } from './flow.ts';
 import type { Span } from './syntax.ts';
 import { CREDENTIAL_FILE, SECRET_NAME, type SentToken, sendsLoot, sendsTokens, WHOLE_ENVIRONMENT } from './verdicts.ts';
-import { CONNECTION, ENVIRONMENT, PACK, READ_FILE, REQUEST, START_PROCESS, VARIABLE_READ } from './vocabulary.ts';
+import { CONNECTION, ENVIRONMENT, PACK, READ_FILE, REQUEST, VARIABLE_READ } from './vocabulary.ts';
 
 const FILTERS = /starts_?with|HasPrefix|\bin [A-Z_]{4}|[A-Z_]{4}\.(?:includes|has)\(/i;
 
@@ -45,7 +45,7 @@ function packedBefore(flow: Flow, data: Span, origins: Span[]): string | undefin
 function lootIn(flow: Flow, origin: Origin): string | undefined {
   if (!origin.intact) return undefined;
   if (holdsEnvironment(flow, origin)) return WHOLE_ENVIRONMENT;
-  for (const { args } of callsIn(flow, START_PROCESS, origin)) {
+  for (const { args } of processesIn(flow, origin)) {
     const command = flow.render(args).trim();
     if (/^(?:env|printenv|set)\s*(?:$|\||utf)/.test(command)) return WHOLE_ENVIRONMENT;
     const file = /^(?:cat|tar|zip|base64) /.test(command) && CREDENTIAL_FILE.exec(command)?.[0];

@@ -1,6 +1,6 @@
 // Commands that are harmful by themselves, with nothing flowing into them.
 import type { Rule } from '../../../rule.ts';
-import { addressesIn } from '../hosts.ts';
+import { addressesIn, isLocal } from '../hosts.ts';
 import { Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import { anyOf, type Behaviour, type Blocks } from './chain.ts';
@@ -27,7 +27,16 @@ const REMOTE_SHELL = [
     'socket|fsockopen',
     /\bperl .{0,100}Socket.{0,400}exec ?\(?["'\\]{0,2}\S{0,10}sh\b|\bfsockopen.{0,200}sh.-i/i,
   ),
+  new Screened(
+    'nc |ncat|netcat',
+    /\b(?:nc|ncat|netcat) (?:-\w+ ){0,4}[^\s|]+ \d+ ?\| ?(?:\/bin\/)?(?:ba|z)?sh(?: -i)?(?= ?(?:$|[;&|)"']))/,
+  ),
+  new Screened('/inet/tcp|ztcp ', /\/inet\/tcp\/0\/.{0,300}getline.{0,100}getline|\bztcp .{0,100}sh.{0,20}0>&\$REPLY/),
 ];
+const REVERSE_TUNNEL = new Screened(
+  'ssh |ngrok tcp',
+  /\b(?:auto)?ssh (?:[^\s|;]+ ){0,20}?-[a-zA-Z]{0,6}R ?["']?(?:[\w.*]+:)?[\w${}]+:[\w.${}-]+:(\d+)\b|\bngrok tcp (\d+)/,
+);
 const WIPE = [
   new Screened(
     'rm -',
@@ -70,10 +79,23 @@ const SEEKS_SECRETS =
 
 const ROOT_ACCOUNT = new Screened('useradd', /\buseradd (?=.{0,100}-\w?o).{0,100}(?:-\w?u ?|--uid[ =])0\b/);
 
+const ROOT_SHELL = new Screened(
+  'chmod ',
+  /\bchmod (?:[ua]?\+s|[46]7[0-7]{2}) (?:\S{0,4}\/bin\/(?:ba|da|z)?sh(?![\w.-])|([^\s;&]{1,80})(?<=\bcp \S{0,4}\/bin\/\w{0,2}sh \1\W.{0,40}\1))/,
+);
+
+/** Developers share a web server this way, and reach their own machines. The SSH port at a fixed host is a way in. */
+function tunnelBlocks(line: string): Blocks {
+  const { 1: forwarded, 2: published } = REVERSE_TUNNEL.exec(line) ?? [];
+  if ((forwarded ?? published) !== '22') return 'install';
+  return addressesIn(line).some((address) => !isLocal(address)) ? 'always' : 'unasked';
+}
+
 const SIGNS: { rule: Rule; forms: Screened[]; blocks?: (line: string) => Blocks }[] = [
   { rule: PATCH.remoteShell, forms: REMOTE_SHELL },
+  { rule: PATCH.remoteShell, forms: [REVERSE_TUNNEL], blocks: tunnelBlocks },
   { rule: PATCH.destruction, forms: WIPE },
-  { rule: PATCH.persistence, forms: [ROOT_ACCOUNT] },
+  { rule: PATCH.persistence, forms: [ROOT_ACCOUNT, ROOT_SHELL] },
   { rule: PATCH.miner, forms: [MINER] },
   { rule: PATCH.runnerAbuse, forms: [RUNNER_MEMORY] },
   {

@@ -15,10 +15,11 @@ const MAX_HEREDOC_LINES = 200;
 
 const QUOTED_OR_COMMENT = /\\.|'[^'\n]*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<=^|\s)#.*/g;
 const RUNS_QUOTED =
-  /\s-(?:\w{0,3}c|command)\s|\b(?:eval|ssh|trap|alias|iex|invoke-expression|powershell|pwsh|cmd)\b|\|\s*(?:sudo )?(?:ba|z)?sh\b|^\s*""\s*$/i;
+  /\s-(?:\w{0,3}c|command)\s|\b(?:eval|ssh|trap|alias|iex|invoke-expression|powershell|pwsh|cmd|git config)\b|\|\s*(?:sudo )?(?:(?:ba|z)?sh\b|at )|^\s*""\s*$/i;
 const NO_COMMAND = /^\s*(?:#|::|rem\s|\/\/|$)/i;
 const LEAD = /^\s*(?:-\s+)?(?:(?:RUN|CMD|ENTRYPOINT)\s+|Exec\w+=|[\w-]+:\s+(?:[|>][+-]?\s*)?|[@+](?=\w))?/;
 const ASSIGNMENT = /^(?:(?:export|local|readonly|ENV|ARG)\s+)?(\w+)(?:=|\s*[:?]=\s*|\s=\s)(.*)$|^\$(\w+)\s*=\s*(.*)$/;
+const READS_DOWNLOAD = /^((?:curl|wget) [^|]+?) ?\| ?while (?:IFS=\S* )?read (?:-r )?(\w+)$/;
 const ONE_WORD = /^(?:"[^"]*"|'[^']*'|\S*|"?\$\(.*\)"?|`.*`)$/;
 const CALL = /(?<=^|[|;&(] ?|then |do )([\w-]+)(?![\w=(-])((?: (?:"[^"]*"|[^\s|;&)]+)){0,9})/g;
 const VARIABLE = /\$(?:\{(\w+)\}|\((\w+)\)|(\w+))/g;
@@ -130,7 +131,7 @@ class Variables {
   readonly #values = new Map<string, string>();
 
   expand(line: string): string {
-    const matters = line.includes('=') || (this.#values.size > 0 && line.includes('$'));
+    const matters = line.includes('=') || line.includes(' read ') || (this.#values.size > 0 && line.includes('$'));
     return matters
       ? line
           .split(/(; | && )/)
@@ -147,6 +148,8 @@ class Variables {
       values.set(name, value.includes('mktemp') ? `/tmp/${name}` : unquote(value).slice(0, MAX_VALUE));
     if (psName && psValue)
       values.set(psName, (/^["']/.test(psValue) ? unquote(psValue) : `$(${psValue})`).slice(0, MAX_VALUE));
+    const { 1: fetch, 2: row } = (filled.includes(' read ') && READS_DOWNLOAD.exec(filled)) || [];
+    if (fetch && row) values.set(row, `$(${fetch.slice(0, MAX_VALUE)})`);
     return filled;
   }
 }

@@ -1,13 +1,38 @@
 import type { Budget } from '../../../budget.ts';
-import { matchesOf, Screened } from '../patterns.ts';
+import { addressesIn } from '../hosts.ts';
+import { matchesOf, type Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
-import { anyOf, type Behaviour, type Chain } from './chain.ts';
+import type { Behaviour, Chain } from './chain.ts';
 import { signsOf } from './shell-signs.ts';
 import { neutralise, type ShellLine, shellLines } from './shell-text.ts';
+import {
+  COMMAND,
+  CONCEALED,
+  DECODE,
+  ENCODED_POWERSHELL,
+  FETCH,
+  INLINE_PROGRAM,
+  INSTALLS_URL,
+  LISTS_ENVIRONMENT,
+  LOGIN,
+  NOT_SENT,
+  PIPED_TO_INTERPRETER,
+  PRINTS_CREDENTIALS,
+  RELAYS,
+  RUNS_SUBSTITUTION,
+  RUNS_URL,
+  SAVED_AS,
+  SCHEDULES,
+  SENDS,
+  STARTED_FILE,
+  WORTH_READING,
+  WRITES_TO,
+} from './shell-vocabulary.ts';
 import {
   CHECKS_DIGEST,
   CREDENTIAL_FILE,
   type Download,
+  installsPackage,
   plants,
   runsDecoded,
   runsDownload,
@@ -19,73 +44,8 @@ import {
   WHOLE_ENVIRONMENT,
 } from './verdicts.ts';
 
-/** A pipeline: all up to the next `;`, `&&` or `||`. */
-const COMMAND = /(?:[^;&|]|(?<!&)&(?!&)|(?<!\|)\|(?!\|))+/g;
-/** Every pattern here and among the signs needs one of these, and most lines have none. */
-const WORTH_READING = anyOf(
-  'i',
-  /curl|wget|:\/\/|download|invoke-|\b(?:iwr|irm|iex|eval|nc|ncat|netcat|socat|telnet|scp|rsync|(?:send)?mail|nslookup|dig|host|ping) /,
-  /[|>]|\b(?:rm|find|dd|del|rd|rmdir|cp|mv|reg|perl|gcore) |sh -c|powershell|pwsh|-item|-content|-dnsname|upload|\/dev\/|env\b|openssl|base64/,
-  /useradd|crontab|scheduledtask|schtasks|runner\.|config\.(?:sh|cmd)|--(?:dang|yolo|trust|allow|permission|donate)|xmrig|miner|fsockopen/,
-);
-const FETCH = new Screened(
-  'curl|wget|iwr|irm|invoke-|bitstransfer|download|certutil|dig ',
-  /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod|Start-BitsTransfer)(?:\.exe)? |\bDownload(?:String|File)\b|\bcertutil\S{0,4} .{0,20}-urlcache|\bdig .{0,60}\btxt\b/i,
-);
-const DECODE = new Screened(
-  'base64|base32|xxd |openssl |rev|tr |\\x',
-  /\bbase(?:64|32) (?:-\w*d\w*|--decode)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64|aes\S+) [^|]{0,80}-d\b|FromBase64String|\| ?rev\b|\btr ["']?[an]-z|\b(?:printf|echo -e) ["']?(?:\\x[\da-f]{2}){6}/i,
-);
-
-const WRAPPERS = String.raw`(?:(?:sudo|env|nohup|exec|setsid|command|then|do|xargs)(?: -\S+)* |\w+=[^\s(]* ){0,6}`;
-const INTERPRETER = String.raw`(?:[\w/]{0,30}/)?(?:(?:ba|z|da|k|a)?sh|\$SHELL|python[\d.]*|node|perl|ruby|php|pwsh|powershell|osascript)(?:\.exe)?`;
-/** An interpreter with no program of its own runs what is piped in. `python -m json.tool` only reads it. */
-const PIPED_TO_INTERPRETER = new RegExp(
-  String.raw`\| ?${WRAPPERS}(?:iex\b|invoke-expression|source /dev/stdin|${INTERPRETER}(?:(?<=sh) -[euxil]+)*(?= ?(?:$|[;&|)"'\x60>\\]|\d>)| (?:-s|--?|/dev/stdin)(?:$|[\s"')])))`,
-  'i',
-);
-const RUNS_SUBSTITUTION = new RegExp(
-  String.raw`(?:^|[\s("'])(?:(?:eval|${INTERPRETER} (?:-\w*[ce]|<<<)) ["'\\]{0,2}(?:\$\(|\x60)[^)]*$|(?:source|\.|${INTERPRETER})(?: -\S+)* (?:< )?<\(|(?:iex|invoke-expression) ?[($[]|\[scriptblock\]::Create)`,
-  'i',
-);
-const STARTED_FILE = new RegExp(
-  String.raw`^[\s("'{]*${WRAPPERS}(?:(?:${INTERPRETER}|source|\.|&|start|Start-Process)(?: -\w+)* )?["']?([^\s"');]+)`,
-  'i',
-);
-const ENCODED_POWERSHELL = new Screened(
-  'powershell|pwsh',
-  /\b(?:powershell|pwsh)(?:\.exe)? (?:\S+ ){0,8}-e(?:c|nc\w*)? ["']?[\w+/=]{16}/i,
-);
-const RUNS_URL = new Screened(
-  'mshta|regsvr32|deno |npx|bunx|uvx',
-  /\b(?:mshta|regsvr32|deno run (?:-A|--allow-all)|npx(?: -y| --yes)?|bunx|uvx(?: --from)?) ["']?(?:git\+)?https?:\/\//i,
-);
-const CONCEALED =
-  /\bnohup\b|\bsetsid\b|\bdisown\b|[^&>]& ?["')]?$|(?:\/tmp|\/dev\/shm)\/\.\w|\/dev\/shm\/|-w(?:indowstyle)? hidden/i;
-
-const SENDS = new Screened(
-  'curl|wget|nc |nc.exe|ncat|netcat|socat|telnet|scp|rsync|mail|nslookup|dig |dig.exe|ping |ping.exe|iwr|irm |irm.exe|host |/dev/tcp|/dev/udp|s_client|invoke-|.upload|-dnsname',
-  anyOf(
-    'i',
-    /(?:^|[\s|("'`/])(?:curl|wget|nc|ncat|netcat|socat|telnet|scp|rsync|sendmail|mail|nslookup|dig|ping|iwr|irm)(?:\.exe)? /,
-    /(?:^|do )host |\/dev\/(?:tcp|udp)\/|openssl s_client|Invoke-(?:WebRequest|RestMethod)|\.Upload(?:String|File|Data)|Resolve-DnsName/,
-  ),
-);
-const LISTS_ENVIRONMENT =
-  /(?:^|[(`{"']|\| ?)\s?(?:env|printenv|set|export -p|declare -x)(?: -0)? ?(?=[|)`>])|^(?:[{(] ?)?(?:print)?env$|\b(?:Get-ChildItem|gci|dir|ls) env:(?!\w)|GetEnvironmentVariables\(|toJSON\(secrets\)/i;
-/** Options that name a file to log in with or to save to, which is therefore not what is sent. */
-const NOT_SENT =
-  /(?:\s(?:-i|-o|-O|-K|-E|--(?:key|cert|config|netrc-file|output|exclude|env-file)|-OutFile)[ =]|>>? ?|-i·|\| ?(?:sudo )?tee (?:-a )?)\S+/g;
-const LOGIN =
-  /(?:\s(?:-H|--header|-u|--user|--password|--oauth2-bearer|-Headers)[ =]?(?:"[^"]*"|'[^']*'|@\{[^}]*\}|\S+)|:\/\/[^\s/@]{1,200}@)/g;
-const SAVED_AS =
-  /(?:\s-OutFile |\s-\w{0,5}[oO] ?(?! |https?:)|--output(?:-document)?[ =]|(?<!\d)>>? ?|\btee |\bcp (?:-\w+ )?\W?(?:~|\$HOME|\/etc)\S+ |\b(?:tar -?\w*c\w*f|zip(?: -\w+)*) |DownloadFile\([^,]{1,300}, ?)["']?([^\s"');&|>]+)/gi;
-const SCHEDULES = new Screened(
-  'crontab|schtasks|scheduledtask',
-  /\bcrontab(?= (?!-[lr]\b)\S)|\bschtasks(?=\S{0,4} \/create)|Register-ScheduledTask/i,
-);
-const WRITES_TO =
-  /(?:>>? ?|\btee (?:-a )?|\b(?:Add|Set)-Content (?:-Path )?|\b(?:reg add|(?:Set|New)-ItemProperty(?: -Path)?) |\b(?:cp|mv) \S+ )(\S+)/gi;
+/** What it costs to read even the shortest script, in the budget's bytes. */
+const SCRIPT_COST = 4096;
 
 function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
@@ -101,7 +61,9 @@ function filesWritten(command: string): string[] {
 /** Whether what `source` yields is run by this same command. */
 function runsOutputOf(source: Screened, command: string): boolean {
   const at = source.search(command);
-  return at >= 0 && (PIPED_TO_INTERPRETER.test(command.slice(at)) || RUNS_SUBSTITUTION.test(command.slice(0, at + 1)));
+  if (at < 0) return false;
+  const isPiped = command.includes('|', at) && PIPED_TO_INTERPRETER.test(command.slice(at));
+  return isPiped || RUNS_SUBSTITUTION.test(command.slice(0, at + 1));
 }
 
 function lootIn(command: string): string | undefined {
@@ -118,6 +80,21 @@ function lootIn(command: string): string | undefined {
   const deploys =
     /\b(?:scp|rsync) /.test(command) && (file?.startsWith('.env') || /\$[\w{}]+"?:|:~?\S*\/\.\w/.test(command));
   return deploys ? undefined : file;
+}
+
+/** Loot that counts only where it is plainly printed into a command that leaves the machine. */
+function relayedLoot(command: string): string | undefined {
+  const printer = PRINTS_CREDENTIALS.exec(command)?.[0];
+  const at = RELAYS.search(command);
+  if (!printer && at < 0) return undefined;
+  const receiver = command.slice(at < 0 ? command.lastIndexOf('|') : at);
+  const publishes = receiver.startsWith('gh ');
+  // A host that is not written out is the project's own server, and so is one that keeps the file in its usual place.
+  if (!publishes && (addressesIn(receiver).length === 0 || /> ?\S*(?<!\w)\.\w/.test(receiver))) return undefined;
+  if (printer) return at >= 0 || /@-|-T -|\b(?:nc|ncat) /.test(receiver) ? `what ${printer.trim()} prints` : undefined;
+  const substituted = publishes ? /\$\(([^)]+)\)/.exec(receiver)?.[1] : undefined;
+  const source = substituted ?? (command.slice(0, at) || receiver.replace(/^gh gist create(?!.* -(?:d|-desc))/, 'cat'));
+  return /^(?:cat|tar|zip|base64|env|printenv)\b/.test(source) ? lootIn(`${source.trim()} |`) : undefined;
 }
 
 function tokensIn(command: string): SentToken[] {
@@ -155,7 +132,7 @@ class Script {
   constructor(within: Download['within'], all: string) {
     this.#within = within;
     this.#signsIn = signsOf(all);
-    this.#sends = SENDS.admits(all);
+    this.#sends = SENDS.admits(all) || RELAYS.admits(all);
     this.#plants = SCHEDULES.admits(all) || STARTUP_PLACE.test(all);
   }
 
@@ -196,6 +173,8 @@ class Script {
     if (isCommandItself || runsOutputOf(DECODE, command) || ENCODED_POWERSHELL.test(command))
       return runsDecoded(command);
     if (runsOutputOf(FETCH, command)) return download(command);
+    const installed = INSTALLS_URL.exec(command)?.[1];
+    if (installed) return installsPackage(installed);
     if (RUNS_URL.test(command)) return download(command, 'a package');
     if (this.#downloads.size > 0 && CHECKS_DIGEST.test(command)) this.#downloads.clear();
     if (FETCH.test(command)) for (const file of filesWritten(command)) this.#downloads.set(file, command);
@@ -210,6 +189,8 @@ class Script {
   }
 
   #exfiltration(command: string, inFunction: string | undefined): (Behaviour | undefined)[] {
+    const relayed = relayedLoot(command);
+    if (relayed) return [sendsLoot(relayed, command)];
     const grouped = /^[})]/.test(command) ? this.#printed : undefined;
     const loot = lootIn(command) ?? grouped ?? heldIn(this.#loot, command.replace(NOT_SENT, ''))[0];
     if (SENDS.test(command)) return loot ? [sendsLoot(loot, command)] : sendsTokens(tokensIn(command), command);
@@ -223,11 +204,6 @@ class Script {
     return [];
   }
 }
-
-const INLINE_PROGRAM = new Screened(
-  'python|node -|bun -|ruby -',
-  /\b(?:(python)[\d.]* (?:-\w )?-c|(?:node|bun) (?:-[ep]|--eval)|(ruby) (?:-r\w+ )*-e) (["']?)(.+)/,
-);
 
 /** Remote shells that spread over lines: a socket is opened, and what is read from it is run. */
 const SOCKET_SHELLS: [opens: RegExp, runsInput: RegExp][] = [
@@ -251,6 +227,7 @@ export interface ShellContext {
 }
 
 export function shellChains(text: string, { within, budget, inline }: ShellContext): Chain[] {
+  budget.spend(SCRIPT_COST);
   const lines = shellLines(text, budget);
   const script = new Script(within, lines.map(({ raw }) => raw).join('\n'));
   const chains = socketShells(text);

@@ -7,7 +7,9 @@ import {
   isLocal,
   isVendor,
   looksLikeInstaller,
+  MIRRORS,
   MODULE_HOSTS,
+  REGISTRIES,
 } from '../hosts.ts';
 import { PATCH } from '../rules.ts';
 import { anyOf, type Behaviour, type Blocks } from './chain.ts';
@@ -145,6 +147,20 @@ export function runsDownload(download: Download): Behaviour | undefined {
   const hosts = hostsOf(remote);
   const message = `This downloads code${hosts && ` from ${hosts}`} and runs it.`;
   return { rule: PATCH.downloadAndRun, blocks: downloadBlocks(remote, download), identity: hosts, message };
+}
+
+/** A package is installed from an address, which runs its own install script. Forks and known wheels are everyday. */
+export function installsPackage(url: string): Behaviour | undefined {
+  const [address] = remoteIn(url) ?? [];
+  if (!address || isVendor(address) || MIRRORS.test(address.host) || REGISTRIES.test(address.host)) return undefined;
+  if (FORGES.test(address.host) && !address.host.startsWith('gist.')) return undefined;
+  const message = `This installs a package from ${address.host}, past the registry and the lock file.`;
+  return {
+    rule: PATCH.downloadAndRun,
+    blocks: isAnonymous(address) ? 'unasked' : 'install',
+    identity: address.host,
+    message,
+  };
 }
 
 export function runsDecoded(source: string): Behaviour {

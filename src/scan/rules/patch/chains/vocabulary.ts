@@ -9,6 +9,7 @@ export const REQUEST = anyOf(
   /\b(?:axios|got|ky|needle|superagent|requests|httpx|https?|HTTParty|Faraday|RestClient|request|net|tls)\.(?:get|post|put|patch|request|connect|Get|Post|PostForm|NewRequest\w*|Request|Dial)(?=\()/,
   /\b(?:require|__import__)\(["'](?:node:)?(?:https?|axios|net|dns|requests)["']\)\.\w+(?=\()/,
   /\bNet::HTTP(?:\.|::)[\w.]+(?=\()|\bURI\.open(?=\()|\bopen(?=\(["']http)|\b(?:reqwest|ureq)::[\w:]+(?=\()|\bTcpStream::connect(?=\()|(?<=Image\(\)|img|image|pixel)\.src(?= ?=)/,
+  /\b(?:get(?<!(?:ache|[mM]ap|tore)\.get)|(?<!\.)p(?:ost|ut))(?=\(f?["']https?:\/\/)/,
   /\bdns\.(?:promises\.|resolver\.)?(?:lookup|resolve\w*|query)(?=\()|\b(?:gethostbyname|getaddrinfo|LookupHost|getaddress)(?=\()/,
 );
 /** Like a request, this makes something whose methods reach the network. */
@@ -49,9 +50,10 @@ export const REQUEST_FIELD = new Screened(
 );
 export const START_PROCESS = anyOf(
   'g',
-  /(?<![\w.$]|def |function )(?:exec|execAsync|execa|system|sh|commandLine)(?=\(| ["'])|\b(?:exec(?:File)?Sync|execFile|spawn(?:Sync)?|execaCommand\w*)(?=\()/,
-  /(?<=(?:cp|child_?[pP]rocess|shell|shelljs|exec|Kernel|proc|["']\)|Runtime\(\)))\.(?:exec|system)(?=\()|\bos\.(?:system|exec[lv]p?e?|startfile)(?=\()/,
+  /(?<![\w.$]|def |function )(?:exec|execAsync|execa|system|sh|spawn|commandLine)(?=\(| ["'])|\b(?:exec(?:File)?Sync|execFile|spawn(?:Sync)?|execaCommand\w*)(?=\()/,
+  /(?<=(?:cp|child_?[pP]rocess|shell|shelljs|exec|Kernel|proc|["']\)|Runtime\(\)))\.(?:exec|system)(?=\()|\bos\.(?:system|exec[lv]p?e?|execute|startfile)(?=\()/,
   /\[["'](?:exec|spawn)(?:Sync)?["']\](?=\()|\b(?:subprocess|sp)\.(?:run|call)(?=\()|\b(?:[pP]open\d?|check_output|check_call|getoutput|shell_exec|passthru|exec\.Command(?:Context)?|Command::new)(?=\()/,
+  /\b(?:create_subprocess_(?:shell|exec)|Open3\.(?:capture|pipeline)\w*|Deno\.Command|ProcessBuilder|Process\.Start)(?=\()/,
 );
 export const ALIAS = new Screened(
   'eval|function|exec|system',
@@ -73,7 +75,7 @@ export const DECODING = new Screened(
     /\b(?:atob|(?:urlsafe_)?b(?:64|32|85|16)decode|a85decode|decodebytes|unhexlify|fromhex|a2b_base64|base64_decode|gzinflate|str_rot13)\b/,
     /\b(?:\w*decode64|DecodeString|(?:base64|hex)::decode|STANDARD\.decode|fromCharCode|marshal\.loads|(?:zlib|gzip|lzma|bz2)\.decompress)\b/,
     /\b(?:gunzip|inflate(?:Raw)?|brotliDecompress)Sync\b|\bcreateDecipher|\.decrypt\(|\bchr\(\w+(?: ?[-+^] ?\w+)?\) for\b|\bmap\(chr\b|\bbytes\(\[?\w+ \^ /,
-    /\bfrom\((?=[^\n;]{1,16000}?, ?["'](?:base64(?:url)?|hex)["'])|\bcodecs\.decode\b|\b(?:unescape|decodeURIComponent|unquote)\(["']%/,
+    /\bfrom\((?=[^\n;]{1,16000}?, ?["'`](?:base64(?:url)?|hex)["'`])|\bcodecs\.decode\b|\b(?:unescape|decodeURIComponent|unquote)\(["']%/,
     /["'](?:(?:\\x[\da-fA-F]{2}){8}|data:[\w/]+;base64,)|\.unpack1?\(["']m|\b(?:bytes|bytearray|from)\(\[(?:\s*(?:0x)?[\da-f]+,){6}/,
   ),
 );
@@ -85,11 +87,11 @@ export const ENVIRONMENT = new Screened(
   anyOf(
     'g',
     /\bprocess(?:\.env\b|\[["']env["']\])|\b(?:os\.)?environ\b|\bos\.Environ\(\)|\benv::vars(?:_os)?\(\)|\bENV\b(?=\.(?:to_|inspect|map|each))/,
-    /^process$|\bDeno\.env\.toObject\(\)|\bSystem\.getenv\(\)/,
+    /^process$|\bBun\.env\b|\bDeno\.env\.toObject\(\)|\bSystem\.getenv\(\)/,
   ),
 );
 export const VARIABLE_READ =
-  /\b(?:process\.env\.|(?:process\.env|environ|ENV)\[["']|(?:environ\.get|[gG]etenv|env::var|ENV\.fetch|env\.get)\(["'])(\w+)|(["']?)\b([A-Z]+_[A-Z_]+)\b|\b(document\.cookie)/g;
+  /\b(?:(?:process|Bun)\.env\.|(?:process\.env|environ|ENV)\[["']|(?:environ\.get|[gG]etenv|env::var|ENV\.fetch|env\.get)\(["'])(\w+)|(["']?)\b([A-Z]+_[A-Z_]+)\b|\b(document\.cookie)/g;
 
 /** A shell's program, started with nothing to run, so that it takes commands from its input. */
 export const INTERACTIVE_SHELL =
