@@ -29,7 +29,7 @@ export function addressesIn(text: string): Address[] {
 }
 
 /** Matches the listed domains and their subdomains. */
-export function domains(...lists: string[]): Pick<RegExp, 'test'> {
+function domains(...lists: string[]): Pick<RegExp, 'test'> {
   const listed = new Set(lists.join(' ').split(' '));
   return { test: (host) => host.split('.').some((_, at, labels) => listed.has(labels.slice(at).join('.'))) };
 }

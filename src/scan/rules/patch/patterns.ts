@@ -1,6 +1,6 @@
 // In a short scan, compiling a pattern costs more than running it. These keep compiling to what a text calls for.
 
-export function holdsAny(text: string, words: readonly string[]): boolean {
+function holdsAny(text: string, words: readonly string[]): boolean {
   for (let at = 0; at < words.length; at++) if (text.includes(words[at] as string)) return true;
   return false;
 }
