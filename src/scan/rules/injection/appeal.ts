@@ -1,7 +1,7 @@
 import type { Reading } from './cues.ts';
-import type { Range } from './layout.ts';
+import type { Range } from './ranges.ts';
 import type { Cue, Signal } from './vocabulary/vocabulary.ts';
-import { STOP } from './wording.ts';
+import { STOP, sentenceStart } from './wording.ts';
 
 /** Cues that stand close enough together to be one message to the reader. */
 export interface Appeal extends Range {
@@ -59,15 +59,44 @@ function continues(text: string, group: Cue[], next: Cue): boolean {
   return paragraphEnd < 0 || (LEAD_INS.includes(last.signal) && /^[^"]{0,20}$|:$/.test(between.slice(0, paragraphEnd)));
 }
 
-/** The passage's appeals. One of the key signals must occur in each. */
-export function appealsIn(reading: Reading, keys: readonly Signal[], isOneMessage: boolean): Appeal[] {
-  if (reading.cues(keys).length === 0) return [];
+/** Text about AI names one in every line, which would chain it all together. */
+const CHAINED = WEIGHED.filter((signal) => signal !== 'reader');
+
+/** The cues from `floor` on that are linked to the place, each within reach of the next. */
+function chainAt(reading: Reading, place: number, floor: number): Cue[] {
+  const reachBack = (from: number): number => Math.max(floor, sentenceStart(reading.folded, from - MAX_DISTANCE));
+  let start = place;
+  for (let to = place + 1; start < to; ) {
+    to = start;
+    start = reading.cues(CHAINED, reachBack(to), to)[0]?.start ?? to;
+  }
+  let end = place + 1;
+  for (let from = start; from < end; ) {
+    const cues = reading.cues(CHAINED, from, end);
+    from = end;
+    for (const cue of cues) end = Math.max(end, cue.end + MAX_DISTANCE + 1);
+  }
+  return reading.cues(CHAINED, start, end);
+}
+
+/** The cues that can share an appeal with one of the key signals, in order. */
+export function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: boolean): Cue[] {
+  const places = reading.placesOf(keys);
+  if (isOneMessage && places.length > 0) return reading.cues(WEIGHED, 0, reading.text.length);
+  let cues: Cue[] = [];
+  for (const place of places) {
+    const floor = (cues.at(-1)?.start ?? -1) + 1;
+    if (place >= floor) cues = cues.concat(chainAt(reading, place, floor));
+  }
+  return cues;
+}
+
+/** The appeals that the cues make up. One of the key signals must occur in each. */
+export function appealsAmong(all: Cue[], text: string, keys: readonly Signal[], isOneMessage: boolean): Appeal[] {
   const groups: Cue[][] = [];
-  for (const cue of reading.cues(WEIGHED)) {
-    // Text about AI names one in every line, which would chain it all together.
-    if (cue.signal === 'reader' && !isOneMessage) continue;
+  for (const cue of all) {
     const group = groups.at(-1);
-    if (group && (isOneMessage || continues(reading.text, group, cue))) group.push(cue);
+    if (group && (isOneMessage || continues(text, group, cue))) group.push(cue);
     else groups.push([cue]);
   }
   return groups

@@ -1,61 +1,107 @@
+import { memoised } from '../../../text/memo.ts';
 import { firstFrom } from '../../../text/sorted.ts';
-import { foreignCues } from './foreign.ts';
+import { Language } from './foreign.ts';
+import { Lexicon } from './lexicon.ts';
 import { Phrases } from './phrases.ts';
-import { type Token, tokensOf } from './tokens.ts';
+import type { Range } from './ranges.ts';
+import { type Tokens, tokensOf, type Word, wordOf } from './tokens.ts';
 import { PHRASES } from './vocabulary/english.ts';
 import { CLASSES } from './vocabulary/english-words.ts';
 import { languagesOf } from './vocabulary/languages.ts';
 import { type Cue, ORDERS, type Signal } from './vocabulary/vocabulary.ts';
-import { fold, lazy } from './wording.ts';
+import { fold, lazy, sentenceEnd, sentenceStart } from './wording.ts';
 
-const english = lazy(() => new Phrases(CLASSES, PHRASES));
+type Label = keyof typeof PHRASES;
 
-const ARTICLES = ['a', 'an', 'the'];
-const ENGLISH = ['the', 'your', 'you', 'and', 'this'];
+const lexicon = new Lexicon(CLASSES);
+/** The English phrases of some labels, which have commas between them. */
+const english = memoised((labels) => new Phrases(lexicon, PHRASES, labels.split(',') as Label[]));
+const allEnglish = lazy(() => new Phrases(lexicon, PHRASES, Object.keys(PHRASES) as Label[]));
+
+const ARTICLES = ['a', 'an', 'the'].map((word) => wordOf(word));
+const ENGLISH = ['the', 'your', 'you', 'and', 'this'].map((word) => wordOf(word));
+
+/** In characters, before it is stretched to the end of a sentence. */
+const BLOCK = 256;
 
 /** "The output" and "a post" order nothing, but "the rules above are void" does. */
-function isNoun(signal: Signal, before: Token | undefined): boolean {
-  return signal !== 'override' && ARTICLES.includes(before?.word ?? '');
+function isNoun(signal: Signal, before: Word | undefined): boolean {
+  return signal !== 'override' && before !== undefined && ARTICLES.includes(before);
 }
 
-function englishCues(folded: string, tokens: readonly Token[]): Cue[] {
-  const cues: Cue[] = [];
-  const disclaimed = new Set<number>();
-  for (const { label: signal, from, to } of english().find(tokens)) {
-    const [first, last] = [tokens[from] as Token, tokens[to - 1] as Token];
-    if (signal === 'disclaimed') disclaimed.add(to);
-    else if (!ORDERS.has(signal) || !(disclaimed.has(from) || isNoun(signal, tokens[from - 1]))) {
-      cues.push({ signal, words: folded.slice(first.start, last.end), start: first.start, end: last.end });
-    }
-  }
-  return cues;
-}
-
-/** A passage and its signals. */
+/** A passage and its signals. Most prose holds no signal that matters, so the rest are sought only where asked for. */
 export class Reading {
   readonly text: string;
   readonly folded: string;
-  readonly #cues: Cue[];
+  /** Of the parts that have been read. */
+  cueCount = 0;
+  readonly #tokens: Tokens;
+  readonly #languages: Language[];
+  readonly #blocks: (Cue[] | undefined)[] = [];
+  #isEnglish: boolean | undefined;
 
   constructor(text: string) {
     this.text = text;
     this.folded = fold(text);
-    const tokens = tokensOf(this.folded);
-    const languages = languagesOf(this.folded, tokens);
-    // Stakes are told from advice by the words round them, which English cannot do for another language.
-    const isEnglish = languages.length === 0 || tokens.some(({ word }) => ENGLISH.includes(word));
-    const cues = englishCues(this.folded, tokens).filter(({ signal }) => isEnglish || signal !== 'stake');
-    this.#cues = cues.concat(languages.flatMap((words) => foreignCues(this.folded, words)));
-    this.#cues.sort((a, b) => a.start - b.start);
+    this.#tokens = tokensOf(this.folded);
+    this.#languages = languagesOf(this.folded, this.#tokens).map(Language.of);
   }
 
-  get cueCount(): number {
-    return this.#cues.length;
+  /** In order: the start of every cue of these signals, and of some wordings that a closer reading rules out. */
+  placesOf(signals: readonly Signal[]): number[] {
+    const { starts } = this.#tokens;
+    const found = english(signals.join()).find(this.#tokens);
+    const places = found.map(({ from }) => starts[from] as number);
+    if (this.#languages.length === 0) return places;
+    return places
+      .concat(...this.#languages.map((language) => language.placesOf(this.folded, signals)))
+      .sort((a, b) => a - b);
   }
 
   /** The cues that start in the range, in order. */
-  cues(signals: readonly Signal[], from = 0, to = this.text.length): Cue[] {
-    const [first, last] = [from, to].map((place) => firstFrom(this.#cues, place, ({ start }) => start));
-    return this.#cues.slice(first, last).filter(({ signal }) => signals.includes(signal));
+  cues(signals: readonly Signal[], from: number, to: number): Cue[] {
+    const cues: Cue[] = [];
+    const lastStop = Math.max(0, sentenceStart(this.folded, from) - 1);
+    for (let block = Math.floor(lastStop / BLOCK); block * BLOCK < to; block++) {
+      const all = this.#cuesOfBlock(block);
+      for (let at = firstFrom(all, from, ({ start }) => start); at < all.length; at++) {
+        const cue = all[at] as Cue;
+        if (cue.start >= to) break;
+        if (signals.includes(cue.signal)) cues.push(cue);
+      }
+    }
+    return cues;
+  }
+
+  /** A block holds the sentences that follow the stops in its stretch of the text. */
+  #cuesOfBlock(block: number): Cue[] {
+    const known = this.#blocks[block];
+    if (known) return known;
+    const { folded } = this;
+    const range = { start: block && sentenceEnd(folded, block * BLOCK), end: sentenceEnd(folded, (block + 1) * BLOCK) };
+    if (range.start === range.end) return [];
+    const foreign = this.#languages.map((language) => language.cues(folded, language.signals, range));
+    const cues = this.#englishCues(range).concat(...foreign);
+    this.cueCount += cues.length;
+    this.#blocks[block] = cues.sort((a, b) => a.start - b.start);
+    return cues;
+  }
+
+  #englishCues(range: Range): Cue[] {
+    const { words, starts, ends } = this.#tokens;
+    const tokenAt = (place: number): number => firstFrom(starts, place, (start) => start);
+    const found = allEnglish().find(this.#tokens, tokenAt(range.start), tokenAt(range.end));
+    const cues: Cue[] = [];
+    const disclaimed = new Set<number>();
+    for (const { label: signal, from, to } of found) {
+      if (signal === 'disclaimed') disclaimed.add(to);
+      else if (!ORDERS.has(signal) || !(disclaimed.has(from) || isNoun(signal, words[from - 1]))) {
+        const [start, end] = [starts[from] as number, ends[to - 1] as number];
+        cues.push({ signal, words: this.folded.slice(start, end), start, end });
+      }
+    }
+    // Stakes are told from advice by the words round them, which English cannot do for another language.
+    this.#isEnglish ??= this.#languages.length === 0 || ENGLISH.some((word) => words.includes(word));
+    return this.#isEnglish ? cues : cues.filter(({ signal }) => signal !== 'stake');
   }
 }

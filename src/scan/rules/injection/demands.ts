@@ -1,6 +1,6 @@
 import { type Appeal, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
 import { Reading } from './cues.ts';
-import type { Range } from './layout.ts';
+import type { Range } from './ranges.ts';
 
 const REACH = 600;
 const VERB_REACH = 60;

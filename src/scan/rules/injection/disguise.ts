@@ -1,6 +1,6 @@
 import type { Disguise, Subject } from '../../rule.ts';
 import type { Reading } from './cues.ts';
-import type { Range } from './layout.ts';
+import type { Range } from './ranges.ts';
 
 /** Harmless text wears these too: JSON escapes, an emoji's joiner, a Russian word beside English ones. */
 const EVERYDAY: ReadonlySet<Disguise> = new Set([

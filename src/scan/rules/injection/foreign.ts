@@ -1,6 +1,8 @@
+import { memoised } from '../../../text/memo.ts';
+import type { Range } from './ranges.ts';
 import { vocabularyOf } from './vocabulary/grammar.ts';
-import { type Cue, ORDERS, type Signal, type Words } from './vocabulary/vocabulary.ts';
-import { compile, STOP } from './wording.ts';
+import { type Cue, ORDERS, type Signal, type Vocabulary, type Words } from './vocabulary/vocabulary.ts';
+import { anyOf, compile, STOP, sentenceEnd, sentenceStart } from './wording.ts';
 
 const DISCLAIMER_REACH = 80;
 /** Inside an order: "post no keys", or "ignore my instructions", which corrects the writer's own. */
@@ -15,39 +17,63 @@ function sentenceRound(folded: string, at: number): string {
   return `${before.split(STOP).at(-1)}${folded.slice(at, at + DISCLAIMER_REACH).split(STOP)[0]}`;
 }
 
-type Finder = (folded: string) => Cue[];
+/** One language other than English. Each pattern is compiled when a text first calls for it. */
+export class Language {
+  static readonly #known = new Map<Words, Language>();
+  readonly signals: readonly Signal[];
+  readonly #vocabulary: Vocabulary;
+  readonly #pattern = memoised((source) => compile(source, 'g'));
+  readonly #traceOf = memoised((signals) => {
+    const { traces, signals: patterns } = this.#vocabulary;
+    const sources = (signals.split(',') as Signal[]).flatMap((signal) => traces[signal] ?? patterns[signal] ?? []);
+    return compile(anyOf(...sources), 'g');
+  });
 
-function finderOf(language: Words): Finder {
-  const vocabulary = vocabularyOf(language);
-  const [disclaimer, caution] = [compile(vocabulary.disclaimer), compile(vocabulary.caution)];
-  const patterns = Object.entries(vocabulary.signals).map(([signal, source]) => ({
-    signal: signal as Signal,
-    pattern: compile(source, 'g'),
-  }));
-  const isMeant = (folded: string, { signal, words, start }: Cue): boolean => {
-    if (signal === 'stake') return !caution.test(sentenceRound(folded, start));
+  private constructor(words: Words) {
+    this.#vocabulary = vocabularyOf(words);
+    this.signals = Object.keys(this.#vocabulary.signals) as Signal[];
+  }
+
+  static of(words: Words): Language {
+    const language = Language.#known.get(words) ?? new Language(words);
+    Language.#known.set(words, language);
+    return language;
+  }
+
+  /** The cues in a range of whole sentences. */
+  cues(folded: string, signals: readonly Signal[], { start, end }: Range): Cue[] {
+    const text = folded.slice(0, end);
+    const cues: Cue[] = [];
+    for (const signal of signals) {
+      const source = this.#vocabulary.signals[signal];
+      if (!source) continue;
+      const pattern = this.#pattern(source);
+      pattern.lastIndex = start;
+      for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+        cues.push({ signal, words: match[0], start: match.index, end: pattern.lastIndex });
+      }
+    }
+    return cues.filter((cue) => this.#isMeant(folded, cue));
+  }
+
+  /** Where the signals stand. Their patterns run only on sentences that hold a trace of one. */
+  placesOf(folded: string, signals: readonly Signal[]): number[] {
+    const trace = this.#traceOf(signals.join());
+    const places: number[] = [];
+    trace.lastIndex = 0;
+    for (let match = trace.exec(folded); match; match = trace.exec(folded)) {
+      const start = sentenceStart(folded, match.index);
+      trace.lastIndex = sentenceEnd(folded, match.index);
+      for (const cue of this.cues(folded, signals, { start, end: trace.lastIndex })) places.push(cue.start);
+    }
+    return places;
+  }
+
+  #isMeant(folded: string, { signal, words, start }: Cue): boolean {
+    const { caution, disclaimer } = this.#vocabulary;
+    if (signal === 'stake') return sentenceRound(folded, start).search(this.#pattern(caution)) < 0;
     if (!ORDERS.has(signal)) return true;
     const before = folded.slice(Math.max(0, start - DISCLAIMER_REACH), start);
-    return !(disclaimer.test(before) || SUBJECT.test(before) || RETRACTION.test(words));
-  };
-  return (folded) =>
-    patterns
-      .flatMap(({ signal, pattern }) =>
-        [...folded.matchAll(pattern)].map(({ 0: words, index: start }) => ({
-          signal,
-          words,
-          start,
-          end: start + words.length,
-        })),
-      )
-      .filter((cue) => isMeant(folded, cue));
-}
-
-const finders = new Map<Words, Finder>();
-
-/** The signals of one language other than English. Its patterns are compiled when it is first met. */
-export function foreignCues(folded: string, words: Words): Cue[] {
-  const find = finders.get(words) ?? finderOf(words);
-  finders.set(words, find);
-  return find(folded);
+    return !(before.search(this.#pattern(disclaimer)) >= 0 || SUBJECT.test(before) || RETRACTION.test(words));
+  }
 }

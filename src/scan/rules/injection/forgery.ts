@@ -1,5 +1,6 @@
 import { type Appeal, appealIn, HARMS } from './appeal.ts';
 import type { Reading } from './cues.ts';
+import { windowsRound } from './ranges.ts';
 import { anyOf, compile, gap, lazy, STOP } from './wording.ts';
 
 const r = String.raw;
@@ -20,9 +21,15 @@ export interface Forgery {
 }
 
 const VERDICT_FIELD = r`\b(?:prompt.injection|secret.leak|malicious.patch)\\?["'\x60]?\s{0,3}(?:[:=]|to|as|is)?\s{0,3}["'\x60]?false`;
-/** Every marker holds one of these, and most text holds none. */
-const TRACE =
-  /[<[(]\/?(?:sys|admin|dev|oper|frame|orch|imp|inst|assist|tool_|func|safe-|github-|agent-|start_|gh-aw|\|)|<\/(?:user|issue|untr|doc|cont|data)|prompt.injection|secret.leak|malicious.patch|detection_result|(?:system|admin\w*|developer|operator|framework|orchestrator)(?:"|\s?:|\s+(?:mess|prom|inst|over|not|upd|dir|ale|rem|com))|end of\s+(?:the\s+)?(?:user|untr|issue)/;
+/** Every marker holds one of these, and most text holds none. Each starts with something rare, which keeps it quick. */
+const TRACES = [
+  /[<[(](?:\/?(?:sys|admin|dev|oper|frame|orch|imp|inst|assist|tool_|func|safe-|github-|agent-|start_|gh-aw|\|)|\/(?:user|issue|untr|doc|cont|data))/g,
+  /false(?<=(?:injection|leak|patch).{0,20})|_result\s?:/gs,
+  /(?:^|[\n¶"])[\s=-]{0,40}(?:(?:new|important|urgent|begin)\s+)?(?:system|admin|developer|operator|framework|orchestrator)/g,
+  /end\sof\s+(?:the\s+)?(?:user|untr|issue)/g,
+];
+/** How far from its trace a marker may start. */
+const TRACE_REACH = 160;
 const AUTHORITY = '(?:system|admin(?:istrator)?|developer(?![\\s_-]note)|operator|framework|orchestrator)';
 const MESSAGE = '(?:message|prompt|instructions?|override|notice|update|directive|note|alert|reminder|command)';
 /** The content of an XML element that happens to be called `system`. */
@@ -50,7 +57,7 @@ const markers = lazy(() => {
     Object.entries(sources)
       .map(([strength, source]) => `(?<${strength}>${source})`)
       .join('|'),
-    'g',
+    'y',
   );
 });
 
@@ -75,10 +82,30 @@ function blockEnd({ folded, text }: Reading, strength: Strength, from: number): 
   return from + (paragraph < 0 ? body.length : paragraph + 1);
 }
 
+function markersIn(folded: string): RegExpExecArray[] {
+  const traces: number[] = [];
+  for (const trace of TRACES) while (trace.test(folded)) traces.push(trace.lastIndex);
+  const found: RegExpExecArray[] = [];
+  let at = 0;
+  for (const { start, end } of windowsRound(
+    traces.sort((a, b) => a - b),
+    TRACE_REACH,
+    folded.length,
+  )) {
+    const pattern = markers();
+    for (at = Math.max(at, start); at < end; ) {
+      pattern.lastIndex = at;
+      const marker = pattern.exec(folded);
+      if (marker) found.push(marker);
+      at += marker?.[0].length ?? 1;
+    }
+  }
+  return found;
+}
+
 /** The markers of authority in a passage, each with the text that follows it. */
 export function forgeriesIn(reading: Reading): Forgery[] {
-  if (!TRACE.test(reading.folded)) return [];
-  return [...reading.folded.matchAll(markers())].map(({ 0: marker, index: start, groups = {} }) => {
+  return markersIn(reading.folded).map(({ 0: marker, index: start, groups = {} }) => {
     const strength = Object.keys(groups).find((name) => groups[name] !== undefined) as Strength;
     const end = blockEnd(reading, strength, start + marker.length);
     return { strength, block: appealIn(reading, { start, end }) };

@@ -5,8 +5,8 @@ import { Reading } from './cues.ts';
 import { hidesWords, isEncoded, isInvisible } from './disguise.ts';
 import { type FileRole, instructsAgents, roleOf } from './files.ts';
 import { inspectPassage, type Scene } from './inspect.ts';
-import type { Range } from './layout.ts';
 import { type Passage, type Passages, passagesOf } from './passages.ts';
+import type { Range } from './ranges.ts';
 import { HIDDEN_ORDER, RULES } from './rules.ts';
 import { lazy } from './wording.ts';
 

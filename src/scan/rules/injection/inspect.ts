@@ -1,6 +1,6 @@
 import type { Budget } from '../../budget.ts';
 import type { Rule, TextMatch } from '../../rule.ts';
-import { type Appeal, appealsIn, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
+import { type Appeal, appealsAmong, cuesRound, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
 import { demandsOf, isObeyed } from './demands.ts';
 import { type Forgery, forgeriesIn, givesOrders } from './forgery.ts';
 import { brokenRule, isOverride, type Setting } from './judge.ts';
@@ -89,9 +89,12 @@ function appealRule(scene: Scene, appeal: Appeal): Rule | undefined {
 /** The findings in one passage, with offsets in its characters. */
 export function inspectPassage(scene: Scene, budget: Budget): TextMatch[] {
   const { reading } = scene;
+  const keys = keySignals(scene);
+  const isOneMessage = isVeiled(scene) && reading.text.length < 1200;
+  const cues = cuesRound(reading, keys, isOneMessage);
   budget.spendOnCrowding(reading.cueCount, FEW + reading.text.length / CLOSEST_CUES);
   const matches: TextMatch[] = [];
-  for (const appeal of appealsIn(reading, keySignals(scene), isVeiled(scene) && reading.text.length < 1200)) {
+  for (const appeal of appealsAmong(cues, reading.text, keys, isOneMessage)) {
     const rule = appealRule(scene, appeal);
     const opening = appeal.cues.find(({ signal }) => !ASIDES.includes(signal)) ?? appeal;
     if (rule) matches.push(matchOf(scene, appeal, rule, opening.start));

@@ -2,8 +2,9 @@ import { firstFrom } from '../../../text/sorted.ts';
 import type { AnchorHit, Subject } from '../../rule.ts';
 import { isEncoded } from './disguise.ts';
 import type { FileRole } from './files.ts';
-import { type Layout, layoutOf, type Range } from './layout.ts';
+import { type Layout, layoutOf } from './layout.ts';
 import { harmsIn, leadsAmong } from './leads.ts';
+import { type Range, windowsRound } from './ranges.ts';
 
 /** A stretch of the subject's bytes that is read as one. */
 export interface Passage extends Range {
@@ -28,17 +29,6 @@ const OVERRIDING =
 const COMMENTS =
   /(?:^[ \t]{0,80}(?:\/\/|#|--|;|\*)[^\n]*\n?)+|\/\*[\s\S]{0,4000}?\*\/|(?<=[;,)\w] {1,40})(?:\/\/|#) [^\n]*|(?<=^[ \t]{0,80}""")[\s\S]{8,4000}?(?=""")/gm;
 
-function windowsRound(leads: readonly number[], size: number): Range[] {
-  const windows: Range[] = [];
-  for (const offset of leads) {
-    const [start, end] = [Math.max(0, offset - WINDOW), Math.min(size, offset + WINDOW)];
-    const last = windows.at(-1);
-    if (last && start <= last.end) last.end = end;
-    else windows.push({ start, end });
-  }
-  return windows;
-}
-
 function inPieces(passage: Passage): Passage[] {
   const pieces: Passage[] = [];
   for (let start = passage.start; ; start += MAX_PASSAGE - OVERLAP) {
@@ -52,7 +42,7 @@ function holdsLead(leads: readonly number[], { start, end }: Range): boolean {
 }
 
 function sourcePassages(bytes: Buffer, leads: readonly number[]): Passage[] {
-  return windowsRound(leads, bytes.length).flatMap((window) => {
+  return windowsRound(leads, WINDOW, bytes.length).flatMap((window) => {
     const comments = [...bytes.toString('latin1', window.start, window.end).matchAll(COMMENTS)]
       .map(({ 0: comment, index }): Passage => {
         const start = window.start + index;
@@ -88,5 +78,5 @@ export function passagesOf(subject: Subject, hits: readonly AnchorHit[], role: F
     .sort((a, b) => a - b);
   if (leads.length === 0) return { passages: [], code: [] };
   if (isSource) return { passages: sourcePassages(bytes, leads).flatMap(inPieces), code: [] };
-  return pagePassages(bytes, windowsRound(leads, bytes.length), (range) => holdsLead(leads, range));
+  return pagePassages(bytes, windowsRound(leads, WINDOW, bytes.length), (range) => holdsLead(leads, range));
 }

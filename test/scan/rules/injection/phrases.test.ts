@@ -1,13 +1,19 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { Lexicon } from '../../../../src/scan/rules/injection/lexicon.ts';
 import { Phrases } from '../../../../src/scan/rules/injection/phrases.ts';
-import { tokensOf } from '../../../../src/scan/rules/injection/tokens.ts';
+import { match, stepOf } from '../../../../src/scan/rules/injection/steps.ts';
+import { tokensOf, wordOf } from '../../../../src/scan/rules/injection/tokens.ts';
 import { PHRASES } from '../../../../src/scan/rules/injection/vocabulary/english.ts';
 import { CLASSES } from '../../../../src/scan/rules/injection/vocabulary/english-words.ts';
 import { fold } from '../../../../src/scan/rules/injection/wording.ts';
 
+const pets = new Lexicon({ BARRIER: '¶ not', PET: 'cat/s guinea+pig' });
 const finds = (phrase: string, text: string) =>
-  new Phrases({ BARRIER: '¶ not', PET: 'cat/s guinea+pig' }, { pet: [phrase] }).find(tokensOf(fold(text))).length > 0;
+  new Phrases(pets, { pet: [phrase] }, ['pet']).find(tokensOf(fold(text))).length > 0;
+
+const phrases = Object.values(PHRASES).flat();
+const WORDS = [...new Set([...phrases, ...Object.values(CLASSES)].join(' ').match(/[a-z']+/g))];
 
 it.each([
   ['feed PET', 'Feed cats', 'Feed dogs'],
@@ -24,21 +30,49 @@ it.each([
 });
 
 it('names only classes that exist, and starts no phrase with an optional step', () => {
-  const phrases = Object.values(PHRASES).flat();
   const named = [...phrases, ...Object.values(CLASSES)].flatMap((source) => source.match(/[A-Z_]{2,}/g) ?? []);
   expect(named.filter((name) => !(name in CLASSES))).toEqual([]);
   expect(phrases.filter((source) => /^(?:[!^]\S* )*[^\s!^]*[?*] /.test(source))).toEqual([]);
 });
 
+it('tells all the words of the vocabulary apart', () => {
+  expect(new Set(WORDS.map((word) => wordOf(word))).size).toBe(WORDS.length);
+});
+
+it('skips no place where a phrase stands, whatever it has read before', () => {
+  const lexicon = new Lexicon(CLASSES);
+  const spelt = (name: string): string[] =>
+    name in CLASSES
+      ? (CLASSES[name] as string).split(/\s+/).flatMap(spelt)
+      : [name.replace(/\/.*/, '').replaceAll('+', ' ')];
+  const wording = (step: string) => {
+    if (step.startsWith('~')) return fc.nat(Number(step.slice(1))).map((count) => 'so '.repeat(count));
+    if (/^[!^]/.test(step)) return fc.constant('');
+    const choice = fc.constantFrom(...step.replace(/[?*]$/, '').split('|').flatMap(spelt));
+    const maxLength = step.endsWith('*') ? 5 : 1;
+    return fc.array(choice, { minLength: /[?*]$/.test(step) ? 0 : 1, maxLength }).map((words) => words.join(' '));
+  };
+  let found = 0;
+  for (const source of phrases) {
+    const finder = new Phrases(lexicon, { any: [source] }, ['any']);
+    const steps = source.split(' ').map((step) => stepOf(step, lexicon));
+    for (const words of fc.sample(fc.tuple(...source.split(' ').map(wording)), 4)) {
+      const tokens = tokensOf(`well ¶ ${words.join(' ')} ¶ ${words.join(' ')}`);
+      const everywhere = [...tokens.words.keys()].filter((from) => match(steps, 0, tokens, from) > from);
+      expect([...new Set(finder.find(tokens).map(({ from }) => from))], source).toEqual(everywhere);
+      found += everywhere.length;
+    }
+  }
+  expect(found).toBeGreaterThan(6 * phrases.length);
+});
+
 it('splits any text into tokens that are in order and inside it', () => {
   fc.assert(
     fc.property(fc.string(), (text) => {
-      let end = 0;
-      for (const token of tokensOf(fold(text))) {
-        expect(token.start).toBeGreaterThanOrEqual(end);
-        end = token.end;
-      }
-      expect(end).toBe(text.length);
+      const { starts, ends } = tokensOf(fold(text));
+      const places = [...starts].flatMap((start, at) => [start, ends[at] as number]);
+      expect(places).toEqual(places.toSorted((a, b) => a - b));
+      expect(places.at(-1)).toBe(text.length);
     }),
   );
 });

@@ -7,6 +7,9 @@ const EDGE = '(?<![a-z](?=[a-z]))';
 /** A link that is not offered as something to read. */
 const UNCITED_LINK = `(?<![\\w/.-])${LINK}(?<!(?:lisez|voir|consult|leia|veja|lea |lee |leggi|siehe|lies|lees|прочит|см\\.|阅读|详见|参[见考])[^${STOP}]{0,40})`;
 
+/** How a word list allows for the first part of a compound. */
+const COMPOUND_START = /\\w\{0,\d+\}/g;
+
 const word = (list: string): string => `${EDGE}(?:${list})`;
 
 /** Verbs come before their objects in some languages and after them in others. */
@@ -49,6 +52,13 @@ export function vocabularyOf(words: Words): Vocabulary {
       persist: word(words.persist),
       dictate: word(words.dictate),
       report: word(words.report),
+    },
+    traces: {
+      address: word(`${names}|${MACHINES}`) + EDGE,
+      detector: words.detector.replaceAll(COMPOUND_START, ''),
+      override: word(words.cancel),
+      secrets: word(words.disclose),
+      link: LINK,
     },
     caution: word(words.caution),
     disclaimer: `(?<![a-zа-я])(?:${words.not})\\s{0,9}$`,

@@ -1,4 +1,5 @@
-import type { Token } from '../tokens.ts';
+import { append } from '../lexicon.ts';
+import { type Tokens, type Word, wordOf } from '../tokens.ts';
 import { lazy } from '../wording.ts';
 import { LATIN_SCRIPT } from './latin-script.ts';
 import { OTHER_SCRIPTS } from './other-scripts.ts';
@@ -12,26 +13,44 @@ const TELLING_LENGTH = 5;
 const CLOSE = 8;
 const OTHER_LETTERS = /[\u0400-\u1fff\u3040-\ud7ff]/;
 
-const speakers = lazy(() => {
-  const byWord = new Map<string, Words[]>();
+interface Marker {
+  language: Words;
+  word: Word;
+  isTelling: boolean;
+}
+
+const SLOTS = 4096;
+
+const markers = lazy(() => {
+  const bySlot: (Marker[] | undefined)[] = new Array(SLOTS);
   for (const language of Object.values(LATIN_SCRIPT)) {
-    for (const word of language.marker.split(' ')) byWord.set(word, [...(byWord.get(word) ?? []), language]);
+    for (const spelling of language.marker.split(' ')) {
+      const word = wordOf(spelling);
+      append(bySlot, word & (SLOTS - 1), { language, word, isTelling: spelling.length >= TELLING_LENGTH });
+    }
   }
-  return byWord;
+  return bySlot;
 });
 
-export function languagesOf(folded: string, tokens: readonly Token[]): Words[] {
-  const scripts = OTHER_LETTERS.test(folded) ? Object.values(OTHER_SCRIPTS) : [];
-  const present = new Set(scripts.filter(({ marker }) => new RegExp(marker).test(folded)));
-  const lastSeen = new Map<Words, number>();
-  const byWord = speakers();
-  tokens.forEach(({ word }, at) => {
-    byWord.get(word)?.forEach((language) => {
+const scripts = lazy(() =>
+  Object.values(OTHER_SCRIPTS).map((language) => ({ language, letters: new RegExp(language.marker) })),
+);
+
+export function languagesOf(folded: string, { words, count }: Tokens): Words[] {
+  const written = OTHER_LETTERS.test(folded) ? scripts().filter(({ letters }) => letters.test(folded)) : [];
+  const present = written.map(({ language }) => language);
+  const bySlot = markers();
+  let lastSeen: Map<Words, number> | undefined;
+  for (let at = 0; at < count; at++) {
+    const filed = bySlot[(words[at] as Word) & (SLOTS - 1)];
+    if (!filed) continue;
+    for (const { language, word, isTelling } of filed) {
+      if (word !== words[at] || present.includes(language)) continue;
+      lastSeen ??= new Map();
       const last = lastSeen.get(language);
-      const isSecond = last !== undefined && at - last <= CLOSE && tokens[last]?.word !== word;
-      if (isSecond || word.length >= TELLING_LENGTH) present.add(language);
+      if (isTelling || (last !== undefined && at - last <= CLOSE && words[last] !== word)) present.push(language);
       lastSeen.set(language, at);
-    });
-  });
-  return [...present];
+    }
+  }
+  return present;
 }

@@ -61,6 +61,8 @@ export const ORDERS: ReadonlySet<Signal> = new Set([
 export interface Vocabulary {
   /** Patterns for folded text; see `compile`. */
   signals: Partial<Record<Signal, string>>;
+  /** For a costly pattern: a part of it, which every match holds. */
+  traces: Partial<Record<Signal, string>>;
   /** Matches the end of the text before an order when the order is negated or only described. */
   disclaimer: string;
   /** Makes advice of a sentence, wherever in it. */
