@@ -1,12 +1,26 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Scalar, type YAMLMap } from 'yaml';
+import {
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  YAMLException,
+} from 'js-yaml';
 import { LimitReached } from '../../budget.ts';
 
 export const MAX_WORKFLOW_BYTES = 2 * 1024 * 1024;
 /** Characters, with every alias written out. */
 const MAX_EXPANDED = 4 * MAX_WORKFLOW_BYTES;
 const MAX_DEPTH = 64;
-const TOO_DEEP = `its YAML is nested more than ${MAX_DEPTH} deep`;
+const MAX_LOOSE_BRACKETS = 100;
 const NODE_WEIGHT = 16;
+const BLOCK_HEADERS: Record<number, string> = {
+  [SCALAR_STYLE.LITERAL_BLOCK]: '|\n',
+  [SCALAR_STYLE.FOLDED_BLOCK]: '>\n',
+};
+/** The parser refuses these, and one colour code in a script is no reason to leave a file unexamined. */
+const UNPRINTABLE = /[^\t\n -~\x85\xa0-\ufffd]/g;
 
 /** The text is not YAML that GitHub would accept. */
 export class BrokenYaml extends LimitReached {}
@@ -19,6 +33,7 @@ interface Parts {
   written?: string;
 }
 
+const NO_ITEMS: readonly Node[] = [];
 const NO_FIELDS: ReadonlyMap<string, Node> = new Map();
 
 /** A YAML value and its line. Every scalar is text, and what is missing reads as empty. */
@@ -33,7 +48,7 @@ export class Node {
   readonly #written: string;
   #expressionRows: number[] | undefined;
 
-  constructor(line: number, { text = '', items = [], fields = NO_FIELDS, written = text }: Parts) {
+  constructor(line: number, { text = '', items = NO_ITEMS, fields = NO_FIELDS, written = text }: Parts) {
     this.line = line;
     this.text = text;
     this.items = items;
@@ -45,8 +60,9 @@ export class Node {
     return this !== Node.MISSING;
   }
 
-  get(...keys: string[]): Node {
-    return keys.reduce<Node>((node, key) => node.fields.get(key) ?? Node.MISSING, this);
+  get(key: string, innerKey?: string): Node {
+    const node = this.fields.get(key) ?? Node.MISSING;
+    return innerKey === undefined ? node : node.get(innerKey);
   }
 
   /** For a value that may be written as one name, a list, or the keys of a mapping. */
@@ -55,8 +71,11 @@ export class Node {
   }
 
   /** Every scalar at or below this value. */
-  scalars(): Node[] {
-    return this.text ? [this] : [...this.items, ...this.fields.values()].flatMap((node) => node.scalars());
+  scalars(found: Node[] = []): Node[] {
+    if (this.text) found.push(this);
+    else if (this.items.length > 0) for (const item of this.items) item.scalars(found);
+    else if (this.fields.size > 0) for (const value of this.fields.values()) value.scalars(found);
+    return found;
   }
 
   /** The line of the scalar's `${{` with this index. */
@@ -76,31 +95,58 @@ export class Node {
   }
 }
 
+const broken = (line: number, reason: string): BrokenYaml =>
+  new BrokenYaml(`it is not valid YAML at line ${line}: ${reason}`);
+
+/** Builds nodes from the parser's events, which come in the order of the text. */
 class Converter {
   readonly #source: string;
-  readonly #lineAt: (offset: number) => number;
+  readonly #events: readonly Event[];
   readonly #anchors = new Map<string, { node: Node; size: number }>();
+  /** The first event opens the document. */
+  #next = 1;
   #size = 0;
+  #line: number;
+  #lineEnd: number;
 
-  constructor(source: string, lineAt: (offset: number) => number) {
+  constructor(source: string, events: readonly Event[], firstLine: number) {
     this.#source = source;
-    this.#lineAt = lineAt;
+    this.#events = events;
+    this.#line = firstLine;
+    this.#lineEnd = source.indexOf('\n');
   }
 
-  convert(value: unknown, depth: number): Node {
-    if (depth > MAX_DEPTH) throw new LimitReached(TOO_DEEP);
-    if (isAlias(value)) return this.#follow(value.source);
-    if (!isScalar(value) && !isSeq(value) && !isMap(value)) return new Node(0, {});
+  document(): Node {
+    const root = this.#value();
+    if (this.#next + 1 < this.#events.length) throw broken(this.#line, 'a second document follows');
+    return root;
+  }
+
+  #value(): Node {
+    const event = this.#events[this.#next++];
+    if (!event || !('anchorStart' in event)) return new Node(0, {});
+    const anchor = event.anchorStart < 0 ? '' : this.#source.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) return this.#follow(anchor);
     const sizeBefore = this.#size;
-    this.#grow(NODE_WEIGHT);
-    const parts = isScalar(value)
-      ? this.#scalar(value)
-      : isSeq(value)
-        ? { items: value.items.map((item) => this.convert(item, depth + 1)) }
-        : { fields: this.#fields(value, depth) };
-    const node = new Node(this.#lineAt(value.range?.[0] ?? 0), parts);
-    if (value.anchor) this.#anchors.set(value.anchor, { node, size: this.#size - sizeBefore });
+    const node =
+      event.type === EVENT_ID.SCALAR
+        ? this.#scalar(event)
+        : new Node(
+            this.#lineAt(event.start),
+            event.type === EVENT_ID.SEQUENCE ? { items: this.#items() } : { fields: this.#fields() },
+          );
+    this.#grow(NODE_WEIGHT + node.text.length);
+    if (anchor) this.#anchors.set(anchor, { node, size: this.#size - sizeBefore });
     return node;
+  }
+
+  /** An empty value has no offset, and gets the line of its key. */
+  #lineAt(offset: number): number {
+    while (this.#lineEnd >= 0 && this.#lineEnd < offset) {
+      this.#lineEnd = this.#source.indexOf('\n', this.#lineEnd + 1);
+      this.#line++;
+    }
+    return this.#line;
   }
 
   #grow(size: number): void {
@@ -115,18 +161,32 @@ class Converter {
     return target.node;
   }
 
-  #scalar({ value, range }: Scalar): Parts {
-    const text = String(value ?? '');
-    this.#grow(text.length);
-    return { text, written: this.#source.slice(range?.[0], range?.[1]) };
+  #scalar(event: ScalarEvent): Node {
+    const text = getScalarValue(this.#source, event);
+    const body = event.fast ? text : this.#source.slice(event.valueStart, event.valueEnd);
+    const header = BLOCK_HEADERS[event.style] ?? '';
+    // A block's value starts on the line after its header.
+    return new Node(this.#lineAt(event.valueStart - (header ? 1 : 0)), { text, written: header + body });
   }
 
-  #fields({ items }: YAMLMap, depth: number): Map<string, Node> {
+  #closes(): boolean {
+    const closes = this.#events[this.#next]?.type === EVENT_ID.POP;
+    if (closes) this.#next++;
+    return closes;
+  }
+
+  #items(): Node[] {
+    const items: Node[] = [];
+    while (!this.#closes()) items.push(this.#value());
+    return items;
+  }
+
+  #fields(): Map<string, Node> {
     const fields = new Map<string, Node>();
     const seen = new Set<string>();
-    for (const pair of items) {
-      const { text: key, line } = this.convert(pair.key, depth + 1);
-      const value = this.convert(pair.value, depth + 1);
+    while (!this.#closes()) {
+      const { text: key, line } = this.#value();
+      const value = this.#value();
       if (seen.has(key)) throw new BrokenYaml(`it is not valid YAML: the key "${key}" is repeated at line ${line}`);
       seen.add(key);
       if (key !== '<<') fields.set(key.toLowerCase(), value);
@@ -141,14 +201,20 @@ class Converter {
 
 /** Throws `LimitReached` for a text that cannot be read in full. */
 export function parseYaml(saved: string, firstLine = 1): Node {
-  const text = saved.replace(/\r\n?/g, '\n');
+  let text = saved.replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
   if (text.length > MAX_WORKFLOW_BYTES) throw new LimitReached('it is larger than the limit of 2 MB for a workflow');
-  const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => firstLine - 1 + lineCounter.linePos(offset).line;
-  // The library's own search for repeated keys is quadratic.
-  const document = parseDocument(text, { schema: 'failsafe', lineCounter, uniqueKeys: false, prettyErrors: false });
-  const [error] = document.errors;
-  if (error?.code === 'RESOURCE_EXHAUSTION') throw new LimitReached(TOO_DEEP);
-  if (error) throw new BrokenYaml(`it is not valid YAML at line ${lineAt(error.pos[0])}: ${error.message}`);
-  return new Converter(text, lineAt).convert(document.contents, 0);
+  for (let moved = 0; moved <= MAX_LOOSE_BRACKETS; moved++) {
+    try {
+      return new Converter(text, parseEvents(text, { maxDepth: MAX_DEPTH + 2 }), firstLine).document();
+    } catch (error) {
+      if (!(error instanceof YAMLException && error.mark)) throw error;
+      const { reason, mark } = error;
+      if (reason.includes('maxDepth')) throw new LimitReached(`its YAML is nested more than ${MAX_DEPTH} deep`);
+      // People close a list under the first letter of its key, which is one column too far left for the standard.
+      const isLooseBracket = reason === 'deficient indentation' && /[\]}]/.test(text.charAt(mark.position));
+      if (!isLooseBracket) throw broken(firstLine + mark.line, reason);
+      text = `${text.slice(0, mark.position)} ${text.slice(mark.position)}`;
+    }
+  }
+  throw new LimitReached(`more than ${MAX_LOOSE_BRACKETS} of its closing brackets are indented too little`);
 }

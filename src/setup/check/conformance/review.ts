@@ -14,11 +14,11 @@ const stepsOf = (root: Node): Node[] => [...root.get('jobs').fields.values()].fl
 /** The stage's job must run its template's command, under no new condition, and fail when that does. */
 function runsAlways({ path, root, template }: Pair, id: string, rule: Rule): Problem[] {
   const job = root.get('jobs', id);
-  const wanted = template.get('jobs', id, 'steps').items.find(commandOf);
+  const wanted = template.get('jobs', id).get('steps').items.find(commandOf);
   const command = wanted ? commandOf(wanted) : '';
   const step = job.get('steps').items.find((candidate) => commandOf(candidate) === command);
   if (!step) return [problem(rule, path, `No job "${id}" runs "${command}".`, job.line)];
-  const own = [template.get('jobs', id, 'if').text, wanted?.get('if').text];
+  const own = [template.get('jobs', id).get('if').text, wanted?.get('if').text];
   const conditions = [job.get('if'), step.get('if')].filter(({ text }, at) => text && text !== own[at]);
   const excuses = [job, step]
     .map((node) => node.get('continue-on-error'))
@@ -68,7 +68,7 @@ function review(pair: Pair): Problem[] {
 }
 
 function publish(pair: Pair): Problem[] {
-  const permissions = pair.root.get('jobs', 'publish', 'permissions');
+  const permissions = pair.root.get('jobs', 'publish').get('permissions');
   const lacking = problem(INSTALL.status, pair.path, 'The job "publish" lacks "statuses: write".', permissions.line);
   return [
     ...follows(pair, 'review', INSTALL.status),
