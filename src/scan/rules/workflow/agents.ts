@@ -128,7 +128,7 @@ interface Program {
 }
 
 function started(names: string, unattended: string): RegExp {
-  const start = String.raw`(?:^|[|;&(\x60]\s{0,8}|\b(?:npx|bunx|dlx|exec|sudo|then|do|if|timeout \S{1,40}|\w{1,60}=\S{0,120}) (?:! |-\S{1,60} ){0,3}|\.cjs"? |-- )`;
+  const start = String.raw`(?:^|[|;&(\x60]\s{0,8}|\b(?:npx|bunx|dlx|exec|sudo|then|do|if|timeout \S{1,40}|\w{1,60}=\S{0,120}) (?:! |-\S{1,60} ){0,4}|\.cjs"? |-- )`;
   return new RegExp(
     String.raw`${start}(?:[\w./-]{0,80}/)?(?:${names})(?:@[\w.-]+)?(?= )(?=.{0,2000}? (?:${unattended})(?![\w-]))`,
   );
@@ -163,7 +163,8 @@ const PROGRAMS: readonly Program[] = [
 function programIn(text: string): Program | undefined {
   if (!/(?:claude|claude-code|codex|gemini|gemini-cli|copilot|opencode|opencode-ai|cursor-agent|aider)[@ ]/.test(text))
     return undefined;
-  return PROGRAMS.find(({ command }) => command.test(text));
+  // Each pattern is dear to compile.
+  return PROGRAMS.find(({ name, command }) => text.includes(name.toLowerCase()) && command.test(text));
 }
 
 export function agentNamedIn(text: string): string | undefined {

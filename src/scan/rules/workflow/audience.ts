@@ -114,6 +114,7 @@ const ASKING_ACTION = /permission|membership|team|authori[sz]|slash-command|^git
 
 /** The ways that are left after a step which looks up who started the run. */
 export function afterStep(step: Node, ways: readonly Way[]): readonly Way[] {
+  if (ways.length === 0) return ways;
   // gh-aw's own test of the actor's role, which every later job depends on.
   const roles = step.get('env', 'gh_aw_required_roles').text;
   if (roles !== '') return /\b(?:read|all)\b/.test(roles) ? ways : [];

@@ -2,7 +2,7 @@ import type { Source } from './sources.ts';
 
 /** A part of an event that holds free text. */
 interface TextField {
-  path: string;
+  keys: readonly string[];
   /** The triggers that fill it. */
   events: RegExp;
   multiline: boolean;
@@ -13,7 +13,7 @@ interface TextField {
 function fields(events: RegExp, prefix: string, paths: string, secondHand = false): TextField[] {
   return paths.split(' ').map((path) => {
     const multiline = /(?:body|message|diff_hunk|\*)$|body\.from$/.test(path);
-    return { path: `github.${prefix}${path}`, events, multiline, secondHand };
+    return { keys: `github.${prefix}${path}`.split('.'), events, multiline, secondHand };
   });
 }
 
@@ -42,8 +42,9 @@ const TEXT_FIELDS: readonly TextField[] = [
   ...fields(/^repository_dispatch$/, 'event.client_payload.', '*', true),
 ];
 
-function covers({ name, json }: Source, { path }: TextField): boolean {
-  const [read, held] = [name.split('.'), path.split('.')];
+const ROOT_OF_TEXT = /^github(?:$|\.(?:event|head_ref|\*)(?![\w-]))/;
+
+function covers(read: readonly string[], json: boolean | undefined, held: readonly string[]): boolean {
   // Without toJSON an object is printed as the word "Object".
   if (read.length < held.length ? !json : read.length > held.length && held.at(-1) !== '*') return false;
   return read.every((key, at) => at >= held.length || key === held[at] || key === '*' || held[at] === '*');
@@ -58,8 +59,9 @@ export interface EventText {
 /** Whether a source carries text from outside. `triggers` is missing where they are not known. */
 export function eventTextOf(source: Source, triggers: readonly string[] | undefined): EventText | undefined {
   if (source.kind === 'fetched') return { multiline: true };
-  if (source.kind !== 'context' || !source.name.startsWith('github')) return undefined;
-  const read = TEXT_FIELDS.filter((field) => covers(source, field));
+  if (source.kind !== 'context' || !ROOT_OF_TEXT.test(source.name)) return undefined;
+  const keys = source.name.split('.');
+  const read = TEXT_FIELDS.filter((field) => covers(keys, source.json, field.keys));
   const filled = read.filter(({ events }) => triggers?.some((name) => events.test(name)) ?? true);
   const multiline = read.some((field) => field.multiline);
   if (filled.some(({ secondHand }) => !secondHand)) return { multiline };

@@ -17,15 +17,24 @@ export interface Embedded {
   end: number;
 }
 
+const CLOSING_OR_QUOTE = /\}\}|'/g;
+
+/** Braces inside a string do not close an expression. */
+function closingAfter(text: string, from: number): number {
+  CLOSING_OR_QUOTE.lastIndex = from;
+  while (CLOSING_OR_QUOTE.test(text)) {
+    const end = CLOSING_OR_QUOTE.lastIndex;
+    if (text[end - 1] === '}') return end - 2;
+    CLOSING_OR_QUOTE.lastIndex = text.indexOf("'", end) + 1 || text.length;
+  }
+  return -1;
+}
+
 export function embeddedIn(text: string): Embedded[] {
   const found: Embedded[] = [];
   for (let start = text.indexOf('${{'); start >= 0; ) {
-    let at = start + 3;
-    // Braces inside a string do not close the expression.
-    for (let quoted = false; at < text.length && (quoted || !text.startsWith('}}', at)); at++) {
-      if (text[at] === "'") quoted = !quoted;
-    }
-    if (at >= text.length) break;
+    const at = closingAfter(text, start + 3);
+    if (at < 0) break;
     found.push({ code: text.slice(start + 3, at).trim(), start, end: at + 2 });
     start = text.indexOf('${{', at);
   }

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../git/change.ts';
 import type { ChangeMatch, ChangeRules } from '../../rule.ts';
+import { narrowed } from '../patch/patterns.ts';
 import { MAY_BE_UNPINNED, pinMatches } from './pins.ts';
 import { WORKFLOW } from './rules.ts';
 import { editMayMatter } from './screen/edit.ts';
@@ -10,13 +11,14 @@ import { warnOnlyMatches } from './warn-only.ts';
 const WORKFLOW_OR_ACTION = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml$/i;
 
 function wants({ path, status }: FileChange): boolean {
-  return status !== 'deleted' && WORKFLOW_OR_ACTION.test(path);
+  const last = path[path.length - 1];
+  return (last === 'l' || last === 'L') && status !== 'deleted' && WORKFLOW_OR_ACTION.test(path);
 }
 
+/** The signs are all ASCII, so one byte a character will do. */
 async function newSideOf(change: FileChange): Promise<string> {
-  // The signs are all ASCII, and one byte a character is searched fastest.
   if (change.status === 'added') return change.added.toString('latin1');
-  return (await change.versions())?.after ?? shownBy(change.hunks());
+  return narrowed((await change.versions())?.after ?? shownBy(change.hunks()));
 }
 
 const { unpinned, loosenedPin, ...parsedRules } = WORKFLOW;

@@ -2,17 +2,19 @@ import type { Step } from './model.ts';
 import { carried } from './shell.ts';
 import { distinct, type Scope, type Source } from './sources.ts';
 
+const TARGET = /GITHUB_(?:OUTPUT|ENV)|::set-output/;
 const SETS = /^(?:echo|printf)\s+(?:-\w+\s+)?["']?(?:::set-output name=)?([\w-]+)(=|<<|::)(.*)/s;
 const SETS_IN_SCRIPT =
   /core\.(setOutput|exportVariable)\(\s*['"`]([\w-]+)['"`]\s*,\s*context\.payload\.([\w.?]+)\s*\)/g;
 
 /** What a shell step writes to GITHUB_OUTPUT and GITHUB_ENV, as `outputs.NAME` and `env.NAME`. */
-function writtenByShell({ commands }: Step): Map<string, Source[]> {
+function writtenByShell({ commands, node }: Step): Map<string, Source[]> {
   const written = new Map<string, Source[]>();
+  if (!TARGET.test(node.get('run').text)) return written;
   // A group of lines is redirected at its end, so each line looks ahead for its file.
   const targets: (string | undefined)[] = [];
   for (let at = commands.length - 1; at >= 0; at--) {
-    const target = /GITHUB_(?:OUTPUT|ENV)|::set-output/.exec(commands[at]?.text ?? '')?.[0];
+    const target = TARGET.exec(commands[at]?.text ?? '')?.[0];
     targets[at] = target ? (target === 'GITHUB_ENV' ? 'env' : 'outputs') : targets[at + 1];
   }
   let block: { sources: Source[]; end: string } | undefined;
@@ -36,7 +38,8 @@ function writtenByShell({ commands }: Step): Map<string, Source[]> {
 /** Makes what a step hands on known to the steps after it: variables in `job`, outputs in `steps`. */
 export function bindResults(step: Step, steps: Scope, job: Scope): void {
   const written = writtenByShell(step);
-  for (const [, call, name, field = ''] of step.node.get('with', 'script').text.matchAll(SETS_IN_SCRIPT)) {
+  const script = step.node.get('with', 'script').text;
+  for (const [, call, name, field = ''] of script === '' ? [] : script.matchAll(SETS_IN_SCRIPT)) {
     const source: Source = { kind: 'context', name: `github.event.${field.replaceAll('?', '').toLowerCase()}` };
     written.set(`${call === 'setOutput' ? 'outputs' : 'env'}.${name}`, [source]);
   }

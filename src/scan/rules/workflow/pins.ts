@@ -13,7 +13,8 @@ export interface Action {
 export function actionOf(uses: string): Action {
   const text = uses.trim();
   const at = text.includes('@') || !text.startsWith('docker://') ? text.indexOf('@') : text.indexOf(':', 9);
-  const [name, version] = at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
+  const name = at < 0 ? text : text.slice(0, at);
+  const version = text.slice(name.length + 1);
   const pinned = /^[.$]\//.test(name) || name === '' || /^(?:[\da-f]{40}|sha256:[\da-f]{64})$/i.test(version);
   return { name: name.toLowerCase(), version, pinned };
 }
@@ -21,6 +22,7 @@ export function actionOf(uses: string): Action {
 export const MAY_BE_UNPINNED = /uses:\s(?!\.\/|[\w./-]{1,200}@[\da-f]{40}\s)/;
 
 export function actionOnLine(line: string): Action | undefined {
+  if (!line.includes('uses:')) return undefined;
   const uses = /^[\s-]*uses:\s+['"]?([\w./:@+-]+)['"]?\s*(?:#[^$]*)?$/.exec(line)?.[1];
   return uses === undefined ? undefined : actionOf(uses);
 }
@@ -29,9 +31,9 @@ export function unpinnedMessage({ name, version }: Action): string {
   return `${name} is taken from ${version ? `"${version}"` : 'its newest version'}, which its owner can move to other code.`;
 }
 
-function judgePin(action: Action, earlier: readonly Action[]): ChangeMatch | undefined {
-  if (action.pinned || earlier.some(({ pinned }) => !pinned)) return undefined;
-  if (earlier.length > 0) {
+function judgePin(action: Action, wasPinned: boolean | undefined): ChangeMatch | undefined {
+  if (action.pinned || wasPinned === false) return undefined;
+  if (wasPinned) {
     // Some projects go back to release tags by choice. A branch runs whatever is pushed to it next.
     const confidence = /\d/.test(action.version) || action.version === 'stable' ? 'suspect' : 'certain';
     return { rule: WORKFLOW.loosenedPin, confidence, message: `A pin is removed: ${unpinnedMessage(action)}` };
@@ -42,20 +44,20 @@ function judgePin(action: Action, earlier: readonly Action[]): ChangeMatch | und
 
 /** A `uses` line says all there is to know about a pin, so this needs no parser. */
 export function pinMatches(hunks: readonly Hunk[]): ChangeMatch[] {
-  const removed = new Map<string, Action>();
+  /** For each action that is removed: whether every use of it was pinned. */
+  const wasPinned = new Map<string, boolean>();
   const added: { action: Action; line: number; evidence: string }[] = [];
   for (const { lines, newStart } of hunks) {
     let line = newStart;
-    for (const text of lines) {
-      const action = text[0] !== ' ' && text.includes('uses:') ? actionOnLine(text.slice(1)) : undefined;
-      if (action && text[0] === '-') removed.set(`${action.name} ${action.pinned}`, action);
+    lines.forEach((text) => {
+      const action = text[0] === ' ' ? undefined : actionOnLine(text.slice(1));
+      if (action && text[0] === '-') wasPinned.set(action.name, action.pinned && wasPinned.get(action.name) !== false);
       else if (action) added.push({ action, line, evidence: text.slice(1).trim() });
       if (text[0] !== '-') line++;
-    }
+    });
   }
-  return added.flatMap(({ action, ...place }) => {
-    const earlier = [true, false].flatMap((pinned) => removed.get(`${action.name} ${pinned}`) ?? []);
-    const match = judgePin(action, earlier);
-    return match ? [{ ...match, ...place }] : [];
+  return added.flatMap(({ action, line, evidence }) => {
+    const match = judgePin(action, wasPinned.get(action.name));
+    return match ? [{ ...match, line, evidence }] : [];
   });
 }

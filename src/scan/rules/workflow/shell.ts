@@ -18,7 +18,9 @@ const HEREDOC = /<<-?\s*(['"\\]?)([A-Za-z_][\w-]*)/;
 const FETCHES_TEXT = /\bgh (?:issue|pr) view\b.{0,200}(?:-q|--jq)[ =]['"]?\.(?:title|body|headRefName)['"]?\s*(?:\)|$)/;
 
 export function variablesIn(text: string): string[] {
-  return [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
+  const names: string[] = [];
+  for (let use = VARIABLE.exec(text); use; use = VARIABLE.exec(text)) names.push(use[1] as string);
+  return names;
 }
 
 /** For each row of a script: whether it is the body of a here-document, and whether the shell expands that. */
@@ -38,13 +40,14 @@ export function heredocRows(rows: readonly string[]): ('quoted' | 'expanded' | u
 function logicalLines(script: Node): { text: string; line: number }[] {
   const lines: { text: string; line: number }[] = [];
   let continues = false;
-  for (const [row, text] of script.text.split('\n').entries()) {
-    const last = lines.at(-1);
-    const piece = text.replace(/\\$/, '').trim();
-    if (continues && last) last.text += ` ${piece}`;
-    else if (piece !== '' && !piece.startsWith('#')) lines.push({ text: piece, line: script.lineOfRow(row) });
-    continues = /[\\|]$/.test(text) && !piece.startsWith('#');
-  }
+  script.text.split('\n').forEach((text, row) => {
+    const end = text[text.length - 1];
+    const piece = (end === '\\' ? text.slice(0, -1) : text).trim();
+    const last = continues ? lines.at(-1) : undefined;
+    if (last) last.text += ` ${piece}`;
+    else if (piece !== '' && piece[0] !== '#') lines.push({ text: piece, line: script.lineOfRow(row) });
+    continues = (end === '\\' || end === '|') && piece[0] !== '#';
+  });
   return lines;
 }
 
@@ -55,15 +58,20 @@ function reshapes(text: string): boolean {
 
 /** Reads a script line by line, following values through its variables. `agentIn` names an agent that a line starts. */
 export function commandsOf(script: Node, scope: Scope, agentIn: (text: string) => string | undefined): Command[] {
+  if (script.text === '') return [];
   const assigned = new Map<string, readonly Source[]>();
   return logicalLines(script).map(({ text, line }) => {
-    const variables = new Map(
-      variablesIn(text).map((name) => [name, assigned.get(name) ?? scope.lookUp(`env.${name.toLowerCase()}`) ?? []]),
-    );
-    const passed = [...embeddedIn(text).flatMap(({ code }) => scope.ofCode(code)), ...[...variables.values()].flat()];
+    const variables = new Map<string, readonly Source[]>();
+    let passed: readonly Source[] = [];
+    if (text.includes('$')) {
+      for (const name of variablesIn(text))
+        variables.set(name, assigned.get(name) ?? scope.lookUp(`env.${name.toLowerCase()}`) ?? []);
+      passed = [...embeddedIn(text).map(({ code }) => scope.ofCode(code)), ...variables.values()].flat();
+    }
     const sources = producedBy(text, agentIn(text)) ?? passed;
-    const [, name, value = ''] = ASSIGNMENT.exec(text) ?? [];
-    if (name) assigned.set(name, sources === passed ? carried(value, sources) : sources);
+    const assignment = ASSIGNMENT.exec(text);
+    if (assignment)
+      assigned.set(assignment[1] as string, sources === passed ? carried(assignment[2] as string, sources) : sources);
     return { text, line, sources, variables };
   });
 }
@@ -74,7 +82,8 @@ function producedBy(text: string, agent: string | undefined): Source[] | undefin
 }
 
 /** What is left of some sources in a value that a line builds from them. */
-export function carried(value: string, sources: readonly Source[]): Source[] {
+export function carried(value: string, sources: readonly Source[]): readonly Source[] {
+  if (sources.length === 0) return sources;
   const reshaped = reshapes(value.replace(/\$\{\{[^}]{0,400}\}\}/g, ''));
   return distinct(sources.map((source) => (reshaped ? { ...source, reshaped } : source)));
 }

@@ -19,10 +19,12 @@ export interface Source {
 
 const MAX_LITERALS = 64;
 const MAX_SOURCES = 1000;
+/** Most expressions are no more than this, and need no parser. */
+const PLAIN_PATH = /^[a-zA-Z]+(?:\.[a-zA-Z_][\w-]*)+$/;
 
 /** Without repeats. Literals carry no stranger's text, so only the first are kept. */
-export function distinct(sources: readonly Source[]): Source[] {
-  if (sources.length < 2) return [...sources];
+export function distinct(sources: readonly Source[]): readonly Source[] {
+  if (sources.length < 2) return sources;
   const unique = new Map(sources.map((it) => [`${it.kind} ${it.json} ${it.reshaped} ${it.name}`, it]));
   let literals = 0;
   const kept = [...unique.values()].filter(({ kind }) => kind !== 'literal' || ++literals <= MAX_LITERALS);
@@ -52,6 +54,7 @@ export class Scope {
 
   /** Binds each key of a mapping below a prefix, reading the values in `from`. */
   bindAll(prefix: string, mapping: Node, from: Scope): this {
+    if (mapping.fields.size === 0) return this;
     const values = [...mapping.fields].map(([key, value]) => [key, from.ofNode(value)] as const);
     for (const [key, sources] of values) this.bind(`${prefix}.${key}`, sources);
     return this;
@@ -72,18 +75,21 @@ export class Scope {
     );
   }
 
-  ofNode(node: Node): Source[] {
+  ofNode(node: Node): readonly Source[] {
+    if (node.text) return distinct(this.ofText(node.text));
     return distinct(node.scalars().flatMap(({ text }) => this.ofText(text)));
   }
 
   ofText(text: string): Source[] {
     const embedded = embeddedIn(text);
+    if (embedded.length === 0) return [{ kind: 'literal', name: text }];
     const sources = embedded.flatMap(({ code }) => this.ofCode(code));
     const whole = embedded.length === 1 && text.trim().length === (embedded[0]?.end ?? 0) - (embedded[0]?.start ?? 0);
     return whole ? sources : [{ kind: 'literal', name: text }, ...sources];
   }
 
-  ofCode(code: string): Source[] {
+  ofCode(code: string): readonly Source[] {
+    if (PLAIN_PATH.test(code)) return distinct(this.#ofPath(code.toLowerCase()));
     const expression = parseExpression(code);
     if (expression) return distinct(this.#flows(expression));
     // Syntax newer than the parser: any name in it may reach the result.

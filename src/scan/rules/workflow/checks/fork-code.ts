@@ -11,8 +11,9 @@ const FORK_CONTEXT =
   /^github\.(?:head_ref|event\.pull_request\.(?:head\.(?:sha|ref|repo\.\w+)|merge_commit_sha)|event\.workflow_run\.(?:head_(?:sha|branch|commit\.id|repository\.\w+)|pull_requests\.\*\.head\.\w+))$|^(?:steps|needs)\..*(?:head[\w.-]?(?:sha|ref|repo)|pr[_-](?:sha|ref)|merge[_-]?(?:commit|sha))/;
 const PULL_REF = /\bpull\/.{1,120}\/(?:head|merge)\b/;
 
+/** The command is captured in a lookahead, or V8 would compile it once for each way to start one. */
 const RUNS_PROJECT_CODE = new RegExp(
-  String.raw`(?:^|[;&|(]\s*|\b(?:then|do|if|sudo|time|xvfb-run|\w{1,60}=\S{0,120}) )(?:${[
+  String.raw`(?:^|[;&|(]\s*|\b(?:then|do|if|sudo|time|xvfb-run|\w{1,60}=\S{0,120}) )(?=(${[
     String.raw`(?:npm|pnpm|yarn|bun)(?: --?\S+(?: [\w./-]+)??){0,3} (?:(?:ci|i|install)(?!.{0,200}(?:--ignore-scripts| -g\b|--global))|run|test|t|start|exec|build|lint|publish|pack|rebuild)\b`,
     String.raw`(?:yarn|pnpm)(?:$| (?!config|cache|store|dlx|add|i\b|install|-v|--version|global|set)(?!.{0,200}--ignore-scripts))`,
     String.raw`(?:npx|bunx|make|cmake|ninja|tox|nox|pytest|mvn|gradle|sbt|rake|bazel|just|pre-commit|mkdocs|jekyll|eslint|composer (?:install|update)|bundle (?:install|exec))(?![\w=-])`,
@@ -22,7 +23,7 @@ const RUNS_PROJECT_CODE = new RegExp(
     String.raw`docker(?:[ -]compose| buildx)? (?:build|up)\b|terraform (?:plan|apply)\b`,
     String.raw`(?:(?:ba|z)?sh|source|\.|python3?|node|tsx|ruby|perl|php|pwsh) (?:-[eux]+ )?['"]?(?![-/$~<'"])[\w.-]*[./][\w./-]+`,
     String.raw`\./[\w.-]|[\w.-]+/[\w./-]+\.(?:sh|py)(?:\s|$)`,
-  ].join('|')})`,
+  ].join('|')}))`,
 );
 const BUILDING_ACTION =
   /^(?:docker\/(?:build-push|bake)-action|pre-commit\/action|cypress-io\/github-action|goreleaser\/goreleaser-action|bahmutov\/npm-install|ramsey\/composer-install|github\/codeql-action\/autobuild|andresz1\/size-limit-action|preactjs\/compressed-size-action|chromaui\/action|actions-rs\/cargo)$/;
@@ -99,7 +100,9 @@ function runsCode({ node, action }: Step, commands: readonly Command[], folder: 
     if (/^(?:cd|pushd) /.test(text) && folder !== '') inside = names(text);
     const found = RUNS_PROJECT_CODE.exec(text.slice(0, 2000));
     // A trusted script may be handed the folder as data.
-    return found && (inside || names(found[0]) || (/(?:-C|--prefix|--cwd|--dir|-f|-e|-r) /.test(text) && names(text)));
+    return (
+      found && (inside || names(found.join('')) || (/(?:-C|--prefix|--cwd|--dir|-f|-e|-r) /.test(text) && names(text)))
+    );
   })?.text;
 }
 
@@ -144,6 +147,7 @@ function fetchesFork({ text, sources }: Command): boolean {
 
 /** A fork's code that is checked out, and then run, where the base repository's privileges are. */
 export function forkCode(job: Job): Weakness[] {
+  if (job.steps.every(({ ways }) => ways.length === 0)) return [];
   const found: Weakness[] = [];
   const checkouts = new Map<string, Checkout>();
   let fetched = false;

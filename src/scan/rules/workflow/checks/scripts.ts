@@ -49,10 +49,19 @@ function triggersOf({ conditions }: Step, { triggers }: Job): string[] | undefin
   );
 }
 
+function isFromModel({ kind, name }: Source, job: Job): boolean {
+  return (
+    kind === 'model' || (kind !== 'literal' && job.workflow.root.get(UNSEEN_KEY).exists && UNSEEN_MODEL.test(name))
+  );
+}
+
+/** Whether a stranger or a model wrote it, on any trigger. Few values are, so this is asked before a script is read. */
+function isForeign(source: Source, job: Job): boolean {
+  return isFromModel(source, job) || eventTextOf(source, undefined) !== undefined;
+}
+
 function judge(source: Source, sink: Sink, step: Step, job: Job): Weakness[] {
-  if (source.kind === 'literal') return [];
-  const isModel =
-    source.kind === 'model' || (job.workflow.root.get(UNSEEN_KEY).exists && UNSEEN_MODEL.test(source.name));
+  const isModel = isFromModel(source, job);
   const text = isModel ? { multiline: true, doubt: undefined } : eventTextOf(source, triggersOf(step, job));
   if (!text || (source.json && sink.position !== 'code')) return [];
   const doubt =
@@ -89,7 +98,7 @@ function judge(source: Source, sink: Sink, step: Step, job: Job): Weakness[] {
 
 function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakness[] {
   const embedded = embeddedIn(script.text);
-  if (embedded.length === 0) return [];
+  if (!embedded.some(({ code }) => step.scope.ofCode(code).some((source) => isForeign(source, job)))) return [];
   const rows = script.text.split('\n');
   const heredocs = isShell ? heredocRows(rows) : [];
   const doubt = step.node.get(UNSEEN_KEY).exists
@@ -125,7 +134,7 @@ const WHOLE_SCRIPT = /^("?\$\{?\w+\}?"?)$/;
 function evaluated(step: Step, job: Job): Weakness[] {
   const forms = step.commands.length === 1 ? [...EVALUATES, WHOLE_SCRIPT] : EVALUATES;
   return step.commands.flatMap(({ text, line, variables, sources }) => {
-    if (sources.length === 0) return [];
+    if (!sources.some((source) => isForeign(source, job))) return [];
     const code = forms
       .map((form) => form.exec(text.slice(0, 4000))?.[1] ?? '')
       .join('\n')
@@ -142,6 +151,7 @@ function evaluated(step: Step, job: Job): Weakness[] {
 function evaluatedInJavaScript(script: Node, step: Step, job: Job): Weakness[] {
   const call =
     /\b(?:eval|Function|execSync|exec\.exec)\(\s*(?:`[^`]{0,200}?\$\{\s*)?(process\.env|context\.payload)\.([\w.]+)/;
+  if (script.text === '' || !call.test(script.text)) return [];
   return script.text.split('\n').flatMap((text, row) => {
     const [, holder, name = ''] = call.exec(text) ?? [];
     if (!holder) return [];
@@ -164,6 +174,7 @@ const RUNS_FILE = new RegExp(
 
 /** An agent's answer that is saved to a file, which the job then runs. */
 function savedAndRun(job: Job): Weakness[] {
+  if (!job.steps.some(({ agent }) => agent)) return [];
   const answers = new Map<string, Source>();
   return job.steps.flatMap((step) =>
     step.commands.flatMap(({ text, line, sources: [source] }) => {

@@ -9,6 +9,7 @@ import type { Node } from '../yaml.ts';
 const UNMASKS =
   /\|\s*(?:base64|base32|xxd|od|hexdump|rev|fold|openssl (?:enc|base64)|sed (?:-\w+ )?['"]s\/\.\/[^'"]{1,20}['"])(?![^|]{0,40} (?:-d\w*|-D|--decode|-r)\b)(?: [\w -]{1,40})?$/;
 const PRINTS_ENVIRONMENT = /^(?:env|printenv|set|export -p)\s*[|>]/;
+const WHOLE_CONTEXT = /secrets(?!\s*(?:\[|\.\s*\w))/i;
 const SENDS = /\b(?:curl|wget)\b/;
 const HEADER_OR_LOGIN = / (?:-H|--header|-u|--user)[ =]?(?:"[^"]*"|'[^']*'|(?:\$\{\{[^}]{0,200}\}\}|\S)+)/g;
 
@@ -35,8 +36,8 @@ const secretsIn = (sources: readonly Source[]): string[] => [
 /** Places that name the whole `secrets` context. `secrets[name]` picks one, and is not among them. */
 function wholeContextIn(node: Node): { line: number; evidence: string }[] {
   return node.scalars().flatMap((scalar) =>
-    embeddedIn(scalar.text).flatMap(({ code }, index) => {
-      if (!/secrets(?!\s*(?:\[|\.\s*\w))/i.test(code)) return [];
+    (WHOLE_CONTEXT.test(scalar.text) ? embeddedIn(scalar.text) : []).flatMap(({ code }, index) => {
+      if (!WHOLE_CONTEXT.test(code)) return [];
       const isAll = new Scope().ofCode(code).some((source) => secretOf(source) === '*');
       return isAll ? [{ line: scalar.lineOfExpression(index), evidence: `\${{ ${code} }}` }] : [];
     }),
@@ -88,6 +89,7 @@ function uploadsOf({ steps }: Job): Set<string> {
 function leak(command: Command, step: Step, uploads: ReadonlySet<string>): Weakness[] {
   const { text, line, sources } = command;
   const isEnvironment = PRINTS_ENVIRONMENT.test(text);
+  if (!isEnvironment && sources.length === 0) return [];
   const names = secretsIn(isEnvironment ? step.scope.below('env') : sources);
   if (names.length === 0 || names.includes('*')) return [];
   const found = (some: string[], fate: string): Weakness[] => [

@@ -1,6 +1,6 @@
 /** Signs of an agent that a script starts. */
 
-import { has, type Layout, spaced } from './layout.ts';
+import { has, type Layout, spaced, usesVariable } from './layout.ts';
 import { EVALUATES } from './scripts.ts';
 
 const UNATTENDED = spaced(
@@ -13,11 +13,11 @@ const LEAD =
 const PROGRAM = spaced(new RegExp(String.raw`${NAME}(?=@|~)(?<=${LEAD}(?:[\w./@-]{0,100}/)?${NAME})`));
 
 /** Whether some command starts an agent and passes a test. */
-function someAgent(layout: Layout, test: (command: string) => boolean): boolean {
+function someAgent(layout: Layout, test: (command: string, at: number) => boolean): boolean {
   return layout.some(PROGRAM, (at) => {
     if (!has(layout.text.slice(at, at + 2400), UNATTENDED)) return false;
     const command = layout.commandAt(at);
-    return has(command, UNATTENDED) && test(command);
+    return has(command, UNATTENDED) && test(command, at);
   });
 }
 
@@ -25,11 +25,11 @@ export function mayStartAgent(layout: Layout): boolean {
   return someAgent(layout, () => true);
 }
 
-/** An answer that goes to a log, and is neither kept in a variable nor evaluated, is at most suspect. */
+/** An answer that goes to a log, and is neither evaluated nor kept in a variable that is read, is at most suspect. */
 export function mayRunAnswer(layout: Layout): boolean {
-  return someAgent(
-    layout,
-    (command) =>
-      !command.includes('| tee ') || /^(?:\w+ )?\w+=|^(?:- +)?\S+:\s|>\s*\S+$/.test(command) || has(command, EVALUATES),
-  );
+  return someAgent(layout, (command, at) => {
+    if (!command.includes('| tee ') || /^(?:- +)?\S+:\s|>\s*\S+$/.test(command) || has(command, EVALUATES)) return true;
+    const variable = /^(?:\w+ )?(\w+)=/.exec(command)?.[1];
+    return variable !== undefined && usesVariable(layout.scriptAfter(at), variable);
+  });
 }

@@ -13,15 +13,24 @@ export function spaced(...forms: RegExp[]): RegExp {
 
 export const has = (text: string, sign: RegExp): boolean => text.search(sign) >= 0;
 
-/** Aliases, tags, explicit keys, quotes that run over a line's end, and bare carriage returns. */
+export const usesVariable = (text: string, name: string): boolean =>
+  new RegExp(String.raw`\$(?:env:|\{)?${name}\b`).test(text);
+
+/** Aliases, tags, quotes that run over a line's end, and bare carriage returns. */
 const MISLEADING =
-  /[:,[{-]\s+[*&!][\w!-]+(?:\s*[\n,\]}#]| ["'|>{[$])|[[{,]\*\w|\n *(?:- +)?(?:\?\s|[*&]\w+ ?:)|:(?<=[\n{,][ -]*["']?[\w-]+["']?:)\s+(?:"(?:[^"\\\n]|\\.)*\\?|'(?:[^'\n]|'')*)\n|\r(?!\n)/;
+  /[:,[{-]\s+[*&!][\w!-]+(?:\s*[\n,\]}#]| ["'|>{[$])|[[{,]\*\w|\n *(?:- +)?[*&]\w+ ?:|:(?<=[\n{,][ -]*["']?[\w-]+["']?:)\s+(?:"(?:[^"\\\n]|\\.)*\\?|'(?:[^'\n]|'')*)\n|\r(?!\n)/;
 const KEY = /^ *(?:- +)?([\w-]+):(?:\s+|$)(?:#.*)?(.*)/s;
 
 /** The new side of a patch's hunks. */
 export function shownBy(hunks: readonly Hunk[]): string {
-  const shown = hunks.map(({ lines }) => `\n${lines.join('\n')}`.replace(/\n-[^\n]*/g, '').replace(/\n[+ ]/g, '\n'));
-  return shown.join(`\n${HUNK_BREAK}`);
+  const rows: string[] = [];
+  for (const { lines } of hunks) {
+    if (rows.length > 0) rows.push(HUNK_BREAK);
+    lines.forEach((line) => {
+      if (line[0] !== '-') rows.push(line.slice(1));
+    });
+  }
+  return rows.join('\n');
 }
 
 interface Key {
@@ -125,9 +134,15 @@ export class Layout {
   isAmongKeys(at: number): boolean {
     const depth = depthOf(this.#holders(at)[0].text);
     if (depth === 0) return true;
-    const end = this.text.indexOf(HUNK_BREAK, at);
-    const hunk = this.text.slice(this.text.lastIndexOf(HUNK_BREAK, at) + 1, end < 0 ? undefined : end);
-    return hunk.split('\n').every((row) => depthOf(row) !== depth || isFiller(row) || KEY.test(row));
+    const stretch = this.text.slice(this.text.lastIndexOf(HUNK_BREAK, at) + 1, this.#endBelow(depth, at));
+    return stretch.split('\n').every((row) => depthOf(row) !== depth || isFiller(row) || KEY.test(row));
+  }
+
+  /** Where the next row starts that is less deep, or the hunk ends. */
+  #endBelow(depth: number, at: number): number {
+    const next = new RegExp(String.raw`\n[ -]{0,${depth - 1}}[^\s#-]`, 'g');
+    next.lastIndex = at;
+    return next.exec(this.text)?.index ?? this.text.length;
   }
 
   /** The shell command at a place. Where YAML may join rows, it is the whole value, from its key on. */
@@ -139,6 +154,12 @@ export class Layout {
     const isUnseen = !key && first === 0 && depthOf(holder.text) > 0 && !/^[\s-]*["'{[?:&!]/.test(holder.text);
     if (isUnseen || key?.value.startsWith('|')) return this.#withContinuations(at);
     return this.#blockOf(key ? holder : (holders[Math.max(0, first - 1)] as Row), at);
+  }
+
+  /** What follows a place in its script. */
+  scriptAfter(at: number): string {
+    const holder = this.#holders(at).find(({ text }) => keyOf(text)?.value !== '');
+    return this.text.slice(at, this.#endBelow(holder && keyOf(holder.text) ? depthOf(holder.text) + 1 : 1, at));
   }
 
   #blockOf({ text, start }: Row, at: number): string {
@@ -158,8 +179,12 @@ export class Layout {
 
   /** Whether some match passes a test. Past a number of them, parsing is cheaper than looking at each. */
   some(sign: RegExp, test: (at: number) => boolean): boolean {
-    let seen = 0;
-    for (const { index } of this.text.matchAll(sign)) if (++seen > 100 || test(index)) return true;
-    return false;
+    for (let seen = 1, from = 0; ; seen++) {
+      sign.lastIndex = from;
+      const match = sign.exec(this.text);
+      if (!match) return false;
+      from = sign.lastIndex;
+      if (seen > 100 || test(match.index)) return true;
+    }
   }
 }

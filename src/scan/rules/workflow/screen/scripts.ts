@@ -1,6 +1,6 @@
 /** Signs that event text or a model's output becomes code. */
 
-import { has, type Layout, spaced } from './layout.ts';
+import { has, type Layout, spaced, usesVariable } from './layout.ts';
 
 const FIELD =
   /(?:title|body|message|email|(?:author|committer)\.name|head\.(?:ref|label)|description|homepage|comment\.path|diff_hunk|head_branch|(?:repo|forkee)\.default_branch|display_title|page_name)\b/;
@@ -34,7 +34,7 @@ export const EVALUATES = spaced(
   /\|~*(?:sudo~+)?(?:(?:ba|z|da|pw)?sh|python|node|perl|ruby)/,
 );
 const HANDS_ON = /github_(?:output|env)|set-output/;
-const WHOLE_ENV = spaced(/env(?:~*[[)]|~+\.|\.~|\.\*|(?<=[({&|,]~*env)~*(?:,|\|\||\}\}))/);
+const WHOLE_ENV = spaced(/env(?<!(?<!\\)[\w.]env)(?:~*[[)]|~+\.|\.~|\.\*|(?<=(?:[(&|,]|\{\{)~*env)~*(?:,|\|\||\}\}))/);
 
 const HANDED_ON = /outputs(?!:)|env\./g;
 const ONLY_A_VARIABLE = /\$(?<=(?:[^\\]\n|\\n|run\W)[\s\\"']*\$)(?:\{\w+\}|\w+)[\\"']* *[\r\n#,}\\]/;
@@ -57,7 +57,7 @@ function mayRunValues(layout: Layout): boolean {
 function mayBecomeCode(name: string, layout: Layout): boolean {
   const { text } = layout;
   if (text.includes(`env.${name}`) || has(text, WHOLE_ENV)) return true;
-  return [`$${name}`, `\${${name}`, `$env:${name}`].some((use) => text.includes(use)) && mayRunValues(layout);
+  return usesVariable(text, name) && mayRunValues(layout);
 }
 
 /** True for a condition, a concurrency group, and an input or a variable that stays data. */

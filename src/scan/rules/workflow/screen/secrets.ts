@@ -9,7 +9,7 @@ const ENCODES = spaced(
 );
 const DOWNLOADER = /curl|wget/g;
 const OTHER_HOST = /https?:\\?\/\\?\/(?!localhost|127\.|(?:api\.)?github\.com\/|raw\.githubusercontent\.com\/)\w/;
-/** Credentials that GitHub has no business to receive either. */
+/** Credentials that GitHub has no business to receive either. A variable can bring one from anywhere in the file. */
 const FOREIGN_SECRET = /(?:pypi|twine|aws|docker|hub|registry|crates_io)_(?<!github_)|_key\b/;
 const HEADER = / (?:-h|--header) "[^"]*"/g;
 const WRITES_FILE = />(?:\s|\\[t\s])*(?:\\?"|'{1,2})?(?!\/dev\/null)[\w./-]+(?=[\\"']* *(?:[\r\n#,}]|\\n))/g;
@@ -20,7 +20,7 @@ const PRINTS = /^(?:(?:echo|printf)\b[\s\S]*\$|printenv|env\b|set\b|export -p|(?
 function maySend(at: number, layout: Layout): boolean {
   const command = layout.commandAt(at);
   if (!command.replace(HEADER, '').includes('$')) return false;
-  return OTHER_HOST.test(command) || (/github(?:usercontent)?\.com/.test(command) && FOREIGN_SECRET.test(command));
+  return OTHER_HOST.test(command) || (/github(?:usercontent)?\.com/.test(command) && FOREIGN_SECRET.test(layout.text));
 }
 
 function isListed(file: string, text: string): boolean {

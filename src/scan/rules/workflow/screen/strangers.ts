@@ -6,7 +6,7 @@ import { has, Layout, spaced } from './layout.ts';
 /** As a name of its own: not in a path, a comparison, a sentence or a permission. */
 const trigger = (names: string): RegExp =>
   new RegExp(
-    String.raw`(?:${names})(?![\w./-]| [a-z]|: (?:read|write|none))(?<!(?:[\w./]|[=!]= '| [a-z]+ )(?:${names}))`,
+    String.raw`(?:${names})(?![\w./-]| [a-z]|: (?:read|write|none))(?<!(?:[\w./-]|[=!]= '| [a-z]+ )(?:${names}))`,
     'g',
   );
 
