@@ -203,7 +203,9 @@ class Converter {
 export function parseYaml(saved: string, firstLine = 1): Node {
   let text = saved.replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
   if (text.length > MAX_WORKFLOW_BYTES) throw new LimitReached('it is larger than the limit of 2 MB for a workflow');
-  for (let moved = 0; moved <= MAX_LOOSE_BRACKETS; moved++) {
+  // Each loose bracket costs another reading.
+  const most = Math.min(MAX_LOOSE_BRACKETS, Math.floor(MAX_EXPANDED / text.length));
+  for (let moved = 0; moved <= most; moved++) {
     try {
       return new Converter(text, parseEvents(text, { maxDepth: MAX_DEPTH + 2 }), firstLine).document();
     } catch (error) {
@@ -216,5 +218,5 @@ export function parseYaml(saved: string, firstLine = 1): Node {
       text = `${text.slice(0, mark.position)} ${text.slice(mark.position)}`;
     }
   }
-  throw new LimitReached(`more than ${MAX_LOOSE_BRACKETS} of its closing brackets are indented too little`);
+  throw new LimitReached(`more than ${most} of its closing brackets are indented too little`);
 }
