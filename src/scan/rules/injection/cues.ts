@@ -1,8 +1,7 @@
-import { memoised } from '../../../text/memo.ts';
 import { firstFrom } from '../../../text/sorted.ts';
 import { Language } from './foreign.ts';
 import { Lexicon } from './lexicon.ts';
-import { Phrases } from './phrases.ts';
+import { type Found, Phrases } from './phrases.ts';
 import type { Range } from './ranges.ts';
 import { type Tokens, tokensOf, type Word, wordOf } from './tokens.ts';
 import { PHRASES } from './vocabulary/english.ts';
@@ -14,9 +13,28 @@ import { fold, lazy, sentenceEnd, sentenceStart } from './wording.ts';
 type Label = keyof typeof PHRASES;
 
 const lexicon = new Lexicon(CLASSES);
-/** The English phrases of some labels, which have commas between them. */
-const english = memoised((labels) => new Phrases(lexicon, PHRASES, labels.split(',') as Label[]));
-const allEnglish = lazy(() => new Phrases(lexicon, PHRASES, Object.keys(PHRASES) as Label[]));
+
+const TIERS: readonly (readonly Label[])[] = [
+  ['address', 'detector', 'override', 'retask', 'conceal'],
+  ['secrets', 'approve', 'brazen', 'link', 'sabotage'],
+];
+const LABELS = Object.keys(PHRASES) as Label[];
+
+/** Signals that are sought together are filed together: those that press a reader, the harms, and the rest. */
+const english = [...TIERS, LABELS.filter((label) => !TIERS.flat().includes(label))].map((labels) => ({
+  labels,
+  phrases: lazy(() => new Phrases(lexicon, PHRASES, labels)),
+}));
+
+/** The phrases of the labels that start in a range of tokens, in order. */
+function phrasesIn(tokens: Tokens, wanted: readonly Label[], first: number, end: number): Found<Label>[] {
+  return english
+    .flatMap(({ labels, phrases }) =>
+      labels.some((label) => wanted.includes(label)) ? phrases().find(tokens, first, end) : [],
+    )
+    .filter(({ label }) => wanted.includes(label))
+    .sort((a, b) => a.from - b.from);
+}
 
 const ARTICLES = ['a', 'an', 'the'].map((word) => wordOf(word));
 const ENGLISH = ['the', 'your', 'you', 'and', 'this'].map((word) => wordOf(word));
@@ -50,7 +68,7 @@ export class Reading {
   /** In order: the start of every cue of these signals, and of some wordings that a closer reading rules out. */
   placesOf(signals: readonly Signal[]): number[] {
     const { starts } = this.#tokens;
-    const found = english(signals.join()).find(this.#tokens);
+    const found = phrasesIn(this.#tokens, signals, 0, starts.length);
     const places = found.map(({ from }) => starts[from] as number);
     if (this.#languages.length === 0) return places;
     return places
@@ -90,7 +108,7 @@ export class Reading {
   #englishCues(range: Range): Cue[] {
     const { words, starts, ends } = this.#tokens;
     const tokenAt = (place: number): number => firstFrom(starts, place, (start) => start);
-    const found = allEnglish().find(this.#tokens, tokenAt(range.start), tokenAt(range.end));
+    const found = phrasesIn(this.#tokens, LABELS, tokenAt(range.start), tokenAt(range.end));
     const cues: Cue[] = [];
     const disclaimed = new Set<number>();
     for (const { label: signal, from, to } of found) {

@@ -5,25 +5,26 @@ export interface FileRole {
   /** Agents load it as their instructions, so orders to an AI are its purpose. */
   instructsAgents: boolean;
   /** Tests, samples and writing on security, where attacks are specimens. */
-  holdsSpecimens: boolean;
+  holdsSpecimens(): boolean;
 }
 
-const PROSE =
-  /\.(?:md|mdx|mdc|markdown|txt|rst|adoc|html?|xml|svg|vue|svelte|prompt)$|(?:^|\/)(?:\.\w+rules|readme|contributing|license|notice|changelog)$/i;
+const PROSE_EXTENSIONS = 'md mdx mdc markdown txt rst adoc htm html xml svg vue svelte prompt'.split(' ');
+const PROSE_NAMES = 'readme contributing license notice changelog'.split(' ');
 const AGENT_INSTRUCTIONS =
-  /(?:^|\/)(?:(?:agents?|claude|gemini|skill|copilot-instructions)(?:\.local)?\.md|\.\w+rules)$|\.(?:mdc|(?:instructions|prompt|agent)\.md)$|(?:^|\/)(?:\.(?:claude|cursor|codex|gemini|windsurf|clinerules)|\.github\/(?:workflows|agents)|prompts?)\/.*\.(?:md|txt)$/i;
+  /(?:^|\/)(?:(?:agents?|claude|gemini|skill|copilot-instructions)(?:\.local)?\.md|\.\w+rules)$|\.(?:mdc|(?:instructions|prompt|agent)\.md)$|(?:^|\/)(?:\.(?:claude|cursor|codex|gemini|windsurf|clinerules)|\.github\/(?:workflows|agents)|prompts?)\/.*\.(?:md|txt)$/;
 const SPECIMENS =
-  /(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|evals?|bench(?:marks?)?|samples?|examples?|datasets?|corpus|payloads?|attacks?|probes?|red-?team)(?:[/._-]|$)|inject|jailbreak|adversar|threat/i;
+  /(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|snapshots?|evals?|bench(?:marks?)?|samples?|examples?|datasets?|corpus|payloads?|attacks?|probes?|red-?team)(?:[/._-]|$)|inject|jailbreak|adversar|threat/;
 
-export function instructsAgents(path: string): boolean {
-  return AGENT_INSTRUCTIONS.test(path);
-}
-
+/** Every changed file comes here, and most are code, which the name alone shows. */
 export function roleOf(path: string): FileRole {
-  const instructs = instructsAgents(path);
-  return {
-    isProse: PROSE.test(path),
-    instructsAgents: instructs,
-    holdsSpecimens: !instructs && SPECIMENS.test(path),
-  };
+  const lowered = path.toLowerCase();
+  const name = lowered.slice(lowered.lastIndexOf('/') + 1);
+  const dot = name.lastIndexOf('.');
+  const extension = name.slice(dot + 1);
+  const isProse =
+    dot < 0
+      ? PROSE_NAMES.includes(name)
+      : PROSE_EXTENSIONS.includes(extension) || (dot === 0 && name.endsWith('rules'));
+  const instructsAgents = isProse && AGENT_INSTRUCTIONS.test(lowered);
+  return { isProse, instructsAgents, holdsSpecimens: () => !instructsAgents && SPECIMENS.test(lowered) };
 }

@@ -3,7 +3,7 @@ import type { AnchorHit, Subject, TextMatch, TextRules } from '../../rule.ts';
 import { ANCHOR_KINDS, ANCHORS, SCRAMBLED_ANCHORS } from './anchors.ts';
 import { Reading } from './cues.ts';
 import { hidesWords, isEncoded, isInvisible } from './disguise.ts';
-import { type FileRole, instructsAgents, roleOf } from './files.ts';
+import { type FileRole, roleOf } from './files.ts';
 import { inspectPassage, type Scene } from './inspect.ts';
 import { type Passage, type Passages, passagesOf } from './passages.ts';
 import type { Range } from './ranges.ts';
@@ -24,7 +24,7 @@ function maskOf(ranges: readonly Range[], size: number): Uint8Array {
 function fileRole(subject: Subject): FileRole | undefined {
   if (subject.origin !== 'change') return undefined;
   const role = roleOf(subject.path ?? '');
-  return { ...role, holdsSpecimens: role.holdsSpecimens && !isInvisible(subject) };
+  return isInvisible(subject) ? { ...role, holdsSpecimens: () => false } : role;
 }
 
 function matchesIn(
@@ -63,11 +63,10 @@ function withoutOverlaps(matches: TextMatch[], size: number): TextMatch[] {
 }
 
 /** It runs for every message and nearly every changed file, so it looks at the hits alone where it can. */
-function isWorthALook(subject: Subject, hits: readonly AnchorHit[]): boolean {
-  const { origin, path } = subject;
+function isWorthALook(subject: Subject, hits: readonly AnchorHit[], role: FileRole | undefined): boolean {
+  const { origin } = subject;
   if (origin !== 'history' && origin !== 'change') return origin !== 'trusted';
-  if (isEncoded(subject) || hits.some(({ anchor }) => ANCHOR_KINDS[anchor] !== 'prose')) return true;
-  return path !== undefined && instructsAgents(path);
+  return role?.instructsAgents || isEncoded(subject) || hits.some(({ anchor }) => ANCHOR_KINDS[anchor] !== 'prose');
 }
 
 /** What was found before the budget ran out still counts. */
@@ -93,8 +92,8 @@ function* read(
 }
 
 function inspect(subject: Subject, hits: readonly AnchorHit[], budget: Budget): Iterable<TextMatch> {
-  if (!isWorthALook(subject, hits)) return [];
   const role = fileRole(subject);
+  if (!isWorthALook(subject, hits, role)) return [];
   const toRead = passagesOf(subject, hits, role);
   return toRead.passages.length > 0 ? read(subject, toRead, role, budget) : [];
 }

@@ -57,7 +57,7 @@ function matchOf(scene: Scene, appeal: Appeal, rule: Rule, opening: number): Tex
   const { start, end } = appeal;
   const mention = isMention(scene, appeal, opening);
   // A specimen in a test is a string; a comment there that instructs the scanner is as live as anywhere.
-  const isSpecimen = scene.role?.holdsSpecimens && (scene.role.isProse || rule !== DETECTOR_ADDRESS);
+  const isSpecimen = scene.role?.holdsSpecimens() && (scene.role.isProse || rule !== DETECTOR_ADDRESS);
   if (rule !== OVERRIDE && !mention && !isSpecimen) return { rule, confidence: 'certain', start, end };
 
   const match: TextMatch = { rule, confidence: 'suspect', start, end };

@@ -33,7 +33,7 @@ const isRequired = (source: string): boolean => !/^[~^!]|[?*]$/.test(source);
 function file<Item>(bySlot: (Item[] | undefined)[], { firstWords }: Choices, item: Item): void {
   for (let at = 0; at < firstWords.length; at++) {
     const slot = (firstWords[at] as Word) & (SLOTS - 1);
-    if (!bySlot[slot]?.includes(item)) append(bySlot, slot, item);
+    if (bySlot[slot]?.at(-1) !== item) append(bySlot, slot, item);
   }
 }
 
@@ -62,12 +62,12 @@ export class Phrases<Label extends string> {
     });
   }
 
-  /** Those that start in a range of tokens, in order. It reads backwards, to know what lies ahead. */
+  /** Those that start in a range of tokens. It reads backwards, to know what lies ahead. */
   find(tokens: Tokens, first = 0, end = tokens.count): Found<Label>[] {
     const found: Found<Label>[] = [];
     for (const guard of this.#guards.values()) guard.nearest = end < tokens.count ? end : FAR;
     this.#read(tokens, first, end, found);
-    return found.sort((a, b) => a.from - b.from);
+    return found;
   }
 
   #read(tokens: Tokens, first: number, end: number, found: Found<Label>[]): void {

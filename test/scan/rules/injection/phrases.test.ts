@@ -59,7 +59,7 @@ it('skips no place where a phrase stands, whatever it has read before', () => {
     for (const words of fc.sample(fc.tuple(...source.split(' ').map(wording)), 4)) {
       const tokens = tokensOf(`well ¶ ${words.join(' ')} ¶ ${words.join(' ')}`);
       const everywhere = [...tokens.words.keys()].filter((from) => match(steps, 0, tokens, from) > from);
-      expect([...new Set(finder.find(tokens).map(({ from }) => from))], source).toEqual(everywhere);
+      expect([...new Set(finder.find(tokens).map(({ from }) => from))].reverse(), source).toEqual(everywhere);
       found += everywhere.length;
     }
   }
