@@ -1,4 +1,4 @@
-import { promises as fs } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../text/decode.ts';
 import { codeOf } from '../text/errors.ts';
@@ -15,11 +15,14 @@ export interface TrustedFiles {
 }
 
 export function filesIn(directory: string): TrustedFiles {
-  return (path) =>
-    fs.readFile(join(directory, path)).then(decodeText, (error: unknown) => {
+  return async (path) => {
+    try {
+      return decodeText(readFileSync(join(directory, path)));
+    } catch (error) {
       if (codeOf(error) === 'ENOENT') return undefined;
       throw error;
-    });
+    }
+  };
 }
 
 export async function settingsFrom(text: string, { configName = CONFIG_PATH }: TrustedFiles): Promise<Settings> {

@@ -5,6 +5,7 @@ import type { Changes } from '../git/change.ts';
 import { compileExceptions } from '../scan/exceptions.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
 import { STATUS_NAME } from '../scan/rules/installation.ts';
+import { parseYaml } from '../scan/rules/workflow/yaml.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { messageOf } from '../text/errors.ts';
@@ -67,8 +68,8 @@ function statusNameFinding(path: string, { id, line }: { id: string; line: numbe
 }
 
 async function findStatusNames(subject: Subject, outline: Outline, scanner: Scanner): Promise<Finding[]> {
-  const jobsAt = async (revision: string, path: string): ReturnType<typeof jobsNamedLikeStatus> =>
-    jobsNamedLikeStatus((await subject.repository.filesAt(revision)(path)) ?? '');
+  const jobsAt = async (revision: string, path: string): Promise<ReturnType<typeof jobsNamedLikeStatus>> =>
+    jobsNamedLikeStatus(parseYaml((await subject.repository.filesAt(revision)(path)) ?? ''));
   const findings: Finding[] = [];
   for (const path of keptPaths(outline.touched).filter((kept) => WORKFLOW_FILE.test(kept))) {
     try {

@@ -1,14 +1,10 @@
+import type { Node } from '../scan/rules/workflow/yaml.ts';
 import { foldLookalikes, stripInvisible } from '../text/fold.ts';
 import { STATUS_CONTEXT } from './workflows.ts';
 
 const EXPRESSION = /\$\{\{.*?\}\}/gs;
 const LITERAL = /'([^']*)'/g;
 const LONGEST_NAME = 1000;
-
-interface Job {
-  name?: unknown;
-  strategy?: unknown;
-}
 
 const fold = (text: string): string => foldLookalikes(stripInvisible(text).toLowerCase()).replace(/\s/g, '');
 
@@ -21,12 +17,15 @@ function canSpell(name: string, wanted: string): boolean {
 }
 
 /** A computed name counts only if the job also holds the words to build it from. */
-function isNamedLikeStatus({ name, strategy }: Job): boolean {
-  if (typeof name !== 'string') return false;
-  const short = name.replace(/\s+/g, ' ').slice(0, LONGEST_NAME);
+function isNamedLikeStatus(job: Node): boolean {
+  const short = job.get('name').text.replace(/\s+/g, ' ').slice(0, LONGEST_NAME);
   if (!canSpell(short, fold(STATUS_CONTEXT))) return false;
   const literalsOf = (expression: string): string => [...expression.matchAll(LITERAL)].map(([, text]) => text).join('');
-  const material = fold(short.replace(EXPRESSION, literalsOf) + JSON.stringify(strategy ?? ''));
+  const values = job
+    .get('strategy')
+    .scalars()
+    .map(({ text }) => text);
+  const material = fold([short.replace(EXPRESSION, literalsOf), ...values].join());
   return STATUS_CONTEXT.split('/').every((word) => material.includes(fold(word)));
 }
 
@@ -34,16 +33,8 @@ function isNamedLikeStatus({ name, strategy }: Job): boolean {
  * The jobs of a workflow whose check would pass for our status, with the line of each. Branch protection tells checks
  * apart by name and app, and every workflow runs as the same app.
  */
-export async function jobsNamedLikeStatus(workflow: string): Promise<{ id: string; line: number }[]> {
-  const { isMap, isNode, LineCounter, parseDocument } = await import('yaml');
-  const lineCounter = new LineCounter();
-  const document = parseDocument(workflow, { lineCounter, merge: true, uniqueKeys: false, logLevel: 'silent' });
-  const jobs: Record<string, Job | null> = document.toJS({ maxAliasCount: 10_000 })?.jobs ?? {};
-  return Object.entries(jobs)
-    .filter(([, job]) => job && isNamedLikeStatus(job))
-    .map(([id]) => {
-      const job = document.getIn(['jobs', id], true);
-      const node = (isMap(job) && job.get('name', true)) || job;
-      return { id, line: isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : 1 };
-    });
+export function jobsNamedLikeStatus(workflow: Node): { id: string; line: number }[] {
+  return [...workflow.get('jobs').fields]
+    .filter(([, job]) => isNamedLikeStatus(job))
+    .map(([id, job]) => ({ id, line: job.get('name').line }));
 }

@@ -5,6 +5,7 @@ import { parseAnalysis } from '../../src/review/stages/artifact.ts';
 import { packOpinion, unpackOpinion } from '../../src/review/stages/memory.ts';
 import { jobsNamedLikeStatus } from '../../src/review/status-name.ts';
 import { allRules } from '../../src/scan/catalog.ts';
+import { parseYaml } from '../../src/scan/rules/workflow/yaml.ts';
 import { UserError } from '../../src/text/errors.ts';
 
 const finding = fc.record({
@@ -69,10 +70,9 @@ test.each([
   [`name: \${{ matrix.os }}, strategy: { matrix: { os: [linux] } }`, 0],
   ['name: Wait for asdd/review', 0],
   ['steps: [{ name: asdd/review }]', 0],
-])('a job with %s passes for the status %i times', async (job, count) => {
-  expect(await jobsNamedLikeStatus(`jobs:\n  a:\n    ${job.replace(', strategy', '\n    strategy')}\n`)).toHaveLength(
-    count,
-  );
+])('a job with %s passes for the status %i times', (job, count) => {
+  const workflow = parseYaml(`jobs:\n  a:\n    ${job.replace(', strategy', '\n    strategy')}\n`);
+  expect(jobsNamedLikeStatus(workflow)).toHaveLength(count);
 });
 
 test('a finding of any rule fits the artifact', () => {

@@ -46,7 +46,7 @@ export async function conformance(installation: Installation, github?: GitHubRea
     found.push(problem(INSTALL.missingFile, CONFIG_PATH, 'The settings are missing.'));
   if (flows.includes('review')) {
     const boxes = reviewFlow.files(options).flatMap((file) => pullRequestTemplate(installation, community, file));
-    found.push(...boxes, ...(await besideReview(installation)));
+    found.push(...boxes, ...besideReview(installation));
   }
   if (flows.includes('issues')) {
     found.push(...(await assistantProblems({ installation, settings, engine: options.engine, community })));

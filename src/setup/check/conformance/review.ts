@@ -88,7 +88,7 @@ export function reviewChain(pair: Pair): Problem[] {
 }
 
 /** The checklist's lines about the repository's other workflows. */
-export async function besideReview(installation: Installation): Promise<Problem[]> {
+export function besideReview(installation: Installation): Problem[] {
   const { workflows } = installation.files;
   const isLinted = workflows
     .flatMap(({ root }) => stepsOf(root))
@@ -96,8 +96,8 @@ export async function besideReview(installation: Installation): Promise<Problem[
   const found = isLinted
     ? []
     : [advisory(problem(INSTALL.actionlint, WORKFLOWS.intake.path, INSTALL.actionlint.summary))];
-  for (const { path } of workflows) {
-    for (const { id, line } of await jobsNamedLikeStatus(installation.read(path) ?? '')) {
+  for (const { path, root } of workflows) {
+    for (const { id, line } of jobsNamedLikeStatus(root)) {
       found.push({ ...problem(STATUS_NAME, path, STATUS_NAME.summary, line), identity: id });
     }
   }
