@@ -50,17 +50,25 @@ const bundle = join(SCRATCH, 'history.bundle');
 git(repository, 'bundle', 'create', '--quiet', bundle, 'HEAD');
 const commits = Number(git(repository, 'rev-list', '--count', 'HEAD')).toLocaleString('en');
 
+const tiny = tinyFiles(20_000);
+const READ_ALL = `for (const file of fs.readdirSync('.', { recursive: true })) if (file.endsWith('.js')) fs.readFileSync(file)`;
+const CLONE_AND_LOG = 'cd "$(mktemp -d "$0.XXXX")" && git clone --quiet --bare "$0" . && git log -p --cc HEAD';
+const libraries = ['markdown-it', 'js-yaml'].map((name) => own(`node_modules/${name}/dist/browser/${name}.umd.min.js`));
+
 const cases = {
-  '20,000 files of 100 bytes': [...SCAN, tinyFiles(20_000)],
+  '20,000 files of 100 bytes': [...SCAN, tiny],
+  'Node alone, reading the same': ['env', '-C', tiny, process.execPath, '-e', READ_ALL],
   'A file of one 50 MB line': [...SCAN, file('line.js', line)],
   'A patch that adds that line': [...SCAN, file('line.patch', `--- /dev/null\n+++ b/a.js\n@@ -0,0 +1 @@\n+${line}\n`)],
-  '20 MB of minified code': [...SCAN, file('bundle.min.js', repeated(minified))],
+  '20 MB of minified libraries': [...SCAN, file('vendor.min.js', repeated(libraries.join('\n')))],
+  '20 MB of our own minified code, rules included': [...SCAN, file('bundle.min.js', repeated(minified))],
   '20 MB of lock file': [...SCAN, file('package-lock.json', repeated(own('package-lock.json')))],
   '20 MB of Russian, Chinese, Arabic and Hindi': [...SCAN, file('notes.md', repeated(NON_LATIN))],
   'A binary patch of 20 random files of 1 MB': [...SCAN, binaryPatch()],
   [`Flask's ${commits} commits, with --git`]: [...SCAN, '--git', 'HEAD'],
-  [`The same as a bundle of ${megabytes(statSync(bundle).size)}`]: [...SCAN, bundle],
   'git log -p --cc alone, on the same': ['git', 'log', '-p', '--cc', 'HEAD'],
+  [`The same as a bundle of ${megabytes(statSync(bundle).size)}`]: [...SCAN, bundle],
+  'git clone and log alone, on that bundle': ['sh', '-c', CLONE_AND_LOG, bundle],
 };
 const results = measure(Object.values(cases), repository, Number(process.env.ROUNDS ?? 3));
 printTable(

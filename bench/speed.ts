@@ -4,25 +4,30 @@ import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tool } from '../test/support/tools.ts';
 import { measure, printTable, SCRATCH } from './support/measure.ts';
-import { HELD_OUT, mailsOf } from './support/repositories.ts';
+import { HELD_OUT, mailsOf, UNPROFILED } from './support/repositories.ts';
 
 const SIZES = { '20 KB': 2e4, '1 MB': 1e6, '10 MB': 1e7, '50 MB': 5e7 };
 const ROOT = join(import.meta.dirname, '..');
 const BINARY = join(ROOT, 'release/threat-detect-linux-amd64');
 
-const shuffled = HELD_OUT.flatMap((name) => mailsOf(name, 2000))
-  .filter(({ length }) => length < 1e6)
-  .map((mail) => ({ mail, order: createHash('sha256').update(mail).digest('hex') }))
-  .sort((a, b) => a.order.localeCompare(b.order));
+function shuffledMails(repositories: readonly string[]): Buffer[] {
+  return repositories
+    .flatMap((name) => mailsOf(name, 2000))
+    .filter(({ length }) => length < 1e6)
+    .map((mail) => ({ mail, order: createHash('sha256').update(mail).digest('hex') }))
+    .sort((a, b) => a.order.localeCompare(b.order))
+    .map(({ mail }) => mail);
+}
 
-function writePatch(size: number): string {
+function writePatch(shuffled: readonly Buffer[], size: number): string {
   const mails: Buffer[] = [];
   let room = size;
-  for (const { mail } of shuffled) {
+  for (const mail of shuffled) {
     if (mail.length > room) continue;
     mails.push(mail);
     room -= mail.length;
   }
+  if (room > size / 20) throw new Error(`The repositories do not fill ${size} bytes.`);
   writeFileSync(join(SCRATCH, `${size}.patch`), Buffer.concat(mails));
   return `${size}.patch`;
 }
@@ -47,8 +52,8 @@ writeFileSync(
 );
 
 const tools = Object.entries({ ...ours, ...peers, 'empty Node': () => [process.execPath, '-e', '0'] });
-const columns = Object.values(SIZES).map((size) => {
-  const file = writePatch(size);
+
+function column(file: string): string[] {
   const results = measure(tools.map(([, command]) => command(file)));
   // Ours gives 2 for a binary delta whose base is not in the file; all else is read.
   const failed = results.findIndex(({ code }, at) => code === null || code > (tools[at][0] in ours ? 2 : 1));
@@ -58,8 +63,13 @@ const columns = Object.values(SIZES).map((size) => {
     const ratio = tools[at][0] in ours ? ` (${(fastestPeer / milliseconds).toFixed(1)}x)` : '';
     return `${milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MB${ratio}`;
   });
-});
-printTable(
-  ['Tool', ...Object.keys(SIZES)],
-  tools.map(([name], at) => [name, ...columns.map((column) => column[at])]),
-);
+}
+
+for (const [corpus, repositories] of Object.entries({ Unprofiled: UNPROFILED, Profiled: HELD_OUT })) {
+  const mails = shuffledMails(repositories);
+  const columns = Object.values(SIZES).map((size) => column(writePatch(mails, size)));
+  printTable(
+    [corpus, ...Object.keys(SIZES)],
+    tools.map(([name], at) => [name, ...columns.map((cells) => cells[at])]),
+  );
+}
