@@ -1,23 +1,27 @@
 import { firstFrom } from './sorted.ts';
 
-/** A string is searched several times faster than a buffer, so bytes are read as one character each. */
-const searchable = (text: string | Buffer): string => (typeof text === 'string' ? text : text.toString('latin1'));
+const SLICE = 64 * 1024;
 
-function lineBreaksIn(text: string): number[] {
+/** A string is searched several times faster than a buffer, so bytes are read as one character each. */
+function lineBreaksIn(text: string | Buffer): number[] {
   const breaks: number[] = [];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) breaks.push(at);
+  for (let base = 0; base < text.length; base += SLICE) {
+    const slice =
+      typeof text === 'string' ? text.slice(base, base + SLICE) : text.toString('latin1', base, base + SLICE);
+    for (let at = slice.indexOf('\n'); at !== -1; at = slice.indexOf('\n', at + 1)) breaks.push(base + at);
+  }
   return breaks;
 }
 
 export function countLineBreaks(text: string | Buffer): number {
-  return lineBreaksIn(searchable(text)).length;
+  return lineBreaksIn(text).length;
 }
 
 /** Says how many lines end before an offset. The text is searched at the first question. */
 export function rowFinder(text: string | Buffer): (offset: number) => number {
   let breaks: number[] | undefined;
   return (offset) => {
-    breaks ??= lineBreaksIn(searchable(text));
+    breaks ??= lineBreaksIn(text);
     return firstFrom(breaks, offset, (at) => at);
   };
 }

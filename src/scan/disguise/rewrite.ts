@@ -31,18 +31,21 @@ export function rewrite(
   replace: (piece: string) => string,
 ): View | undefined {
   const edits: Edit[] = [];
-  let shift = 0;
-  const text = bytes.toString('latin1', window.start, window.end).replace(pattern, (piece: string, at: number) => {
-    const replacement = replace(piece);
-    if (replacement === piece) return piece;
-    const start = at + shift;
-    const sourceStart = window.start + at;
-    edits.push({ start, end: start + replacement.length, sourceStart, sourceEnd: sourceStart + piece.length });
-    shift += replacement.length - piece.length;
-    return replacement;
-  });
+  const written = bytes.toString('latin1', window.start, window.end);
+  let text = '';
+  let copied = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(written); match; match = pattern.exec(written)) {
+    const replacement = replace(match[0]);
+    if (replacement === match[0]) continue;
+    const start = text.length + match.index - copied;
+    text += written.slice(copied, match.index) + replacement;
+    copied = pattern.lastIndex;
+    edits.push({ start, end: text.length, sourceStart: window.start + match.index, sourceEnd: window.start + copied });
+  }
   if (edits.length === 0) return undefined;
-  return { disguise, bytes: Buffer.from(text, 'latin1'), source: (span, lead) => sourceOf(edits, span, lead) };
+  const rewritten = Buffer.from(text + written.slice(copied), 'latin1');
+  return { disguise, bytes: rewritten, source: (span, lead) => sourceOf(edits, span, lead) };
 }
 
 export const toByteString = (text: string): string => Buffer.from(text).toString('latin1');

@@ -2,7 +2,10 @@ import type { Span } from './view.ts';
 
 /** Longer than the longest token. */
 const LINE_REACH = 1024;
+/** In minified code, a parenthesis this far away serves as a line's end: no token holds one. */
+const SHORT_LINE = 160;
 const LINE_FEED = 0x0a;
+const PARENTHESIS = 0x28;
 
 /** How far text goes on from `from`: `context` bytes and then to the end of that line, but never into binary data. */
 function reach(bytes: Buffer, from: number, step: 1 | -1, context: number): number {
@@ -11,6 +14,7 @@ function reach(bytes: Buffer, from: number, step: 1 | -1, context: number): numb
   for (let at = from; length < most; length++, at += step) {
     const byte = bytes[at] as number;
     if (byte < 0x1b && (byte < 0x09 || byte > 0x0d || (byte === LINE_FEED && length >= context))) break;
+    if (byte === PARENTHESIS && length >= context + SHORT_LINE) break;
   }
   return length;
 }
