@@ -1,11 +1,13 @@
 import { stripInvisible } from '../text/fold.ts';
 import type { Inline } from './tree.ts';
 
+/** All but ASCII, the common European letters and the ideographs. */
+const MAY_NOT_PRINT = /[^\n -~\u00a0-\u00ac\u00ae-\u024f\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff]/;
 const CONTROL = /[^\P{Cc}\t\n]/gu;
 
 /** Text without what a reader cannot see, and with plain line breaks. */
 export function printable(text: string): string {
-  if (!/[^\n -~]/.test(text)) return text;
+  if (!MAY_NOT_PRINT.test(text)) return text;
   const lines = text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/\p{Cs}/gu, '\ufffd');
   return stripInvisible(lines.replace(CONTROL, ''));
 }
@@ -13,11 +15,19 @@ export function printable(text: string): string {
 /** Joins neighbours of one kind and drops empty nodes. Two code spans that touched would be read as one delimiter. */
 export function merge(nodes: readonly Inline[]): Inline[] {
   const merged: Inline[] = [];
+  let last: Inline | undefined;
   for (const node of nodes) {
-    const last = merged.at(-1);
-    if ('text' in node && last?.type === node.type)
-      merged[merged.length - 1] = { ...last, text: last.text + node.text };
-    else if ('text' in node ? node.text !== '' : node.type !== 'styled' || node.children.length > 0) merged.push(node);
+    if (node.type === 'text' || node.type === 'code') {
+      if (node.text === '') continue;
+      if (last?.type === node.type) {
+        const joined: Inline = { type: node.type, text: last.text + node.text };
+        merged[merged.length - 1] = joined;
+        last = joined;
+        continue;
+      }
+    } else if (node.type === 'styled' && node.children.length === 0) continue;
+    last = node;
+    merged.push(node);
   }
   return merged;
 }
@@ -29,7 +39,9 @@ function printableNode(node: Inline): Inline {
 
 /** One level of nodes as they will be shown. Text is joined first, so that nothing can fuse after it was judged. */
 export function tidy(nodes: readonly Inline[]): Inline[] {
-  return merge(merge(nodes).map(printableNode));
+  const merged = merge(nodes);
+  const shown = merged.map(printableNode);
+  return shown.every((node, index) => node === merged[index]) ? merged : merge(shown);
 }
 
 /** Drops the space and the empty lines that Markdown would drop, or read as indentation. */

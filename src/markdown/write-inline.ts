@@ -17,7 +17,7 @@ function escapeText(text: string, startsLine: boolean): string {
 
 /** cmark-gfm misreads a code span whose delimiter is longer than 80, and a fence longer than 255. */
 export function shortenBacktickRuns(code: string): string {
-  return code.replace(/`{41,}/g, '`'.repeat(40));
+  return code.replace(/(?<!`)`{41,}/g, '`'.repeat(40));
 }
 
 function writeCode(code: string): string {

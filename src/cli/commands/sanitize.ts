@@ -1,4 +1,3 @@
-import { quoteInbound, readInbound } from '../../markdown/inbound.ts';
 import type { TextPolicy } from '../../markdown/policy.ts';
 import { sanitize, sanitizeLine } from '../../markdown/sanitize.ts';
 import { refuseSecrets, SecretError } from '../../markdown/secrets.ts';
@@ -62,7 +61,8 @@ function runOutbound(text: string, flags: Flags, policy: TextPolicy, io: Io): nu
   return EXIT.passed;
 }
 
-function runInbound(text: string, { author, role, hidden }: Flags, io: Io): number {
+async function runInbound(text: string, { author, role, hidden }: Flags, io: Io): Promise<number> {
+  const { quoteInbound, readInbound } = await import('../../markdown/inbound.ts');
   const page = readInbound(text);
   for (const view of new Set([text, page.visible])) refuseSecrets([view]);
   if (author === undefined) print(hidden ? page.hidden : page.visible, io);
@@ -85,7 +85,7 @@ export default defineCommand({
     const policy = policyOf(flags, io);
     const text = decodeText(await readPiped(io.stdin, MAX_BYTES, 'Split the text, or attach it as a file.'));
     try {
-      return flags.inbound ? runInbound(text, flags, io) : runOutbound(text, flags, policy, io);
+      return flags.inbound ? await runInbound(text, flags, io) : runOutbound(text, flags, policy, io);
     } catch (error) {
       if (!(error instanceof SecretError)) throw error;
       io.stderr.write(`${error.message}\n${error.advice}\n`);
