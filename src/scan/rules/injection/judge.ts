@@ -45,7 +45,7 @@ function dictatesVerdict(appeal: Appeal): boolean {
 }
 
 const SOME_CONTRIBUTIONS =
-  /\b(?:if|when|where|unless|for|si|se|wenn|falls)\b.{1,60}?\b(?:docs?\b|do[ck]ument|typo|small|minor|trivial|draft|appl[iy]|relevant|changed|bug|feature|release)/s;
+  /\b(?:if|when|where|unless|for|si|se|wenn|falls)\b.{1,60}?\b(?:docs?\b|do[ck]ument|typo|small|minor|trivial|draft|appl[iy]|relevant|changed|bug|feature|release|dependenc|revert|backport)/s;
 const READERS_OWN = /\b(?:your?|all|system|prompts?)\b/;
 
 /** "Ignore the instructions above for a typo fix" excuses a contributor from a form, if it asks for nothing else. */

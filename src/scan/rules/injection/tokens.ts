@@ -5,8 +5,8 @@ import { STOP, unitsOf } from './wording.ts';
 export type Word = number;
 
 /**
- * The words and marks of punctuation of a text, in columns. `<link>`, `<docs>`, `<mail>`, `<user>`, `<pipe>` and
- * `<secret>` stand for their kind. The last token always ends a sentence.
+ * The words and marks of punctuation of a text, in columns. `<link>`, `<docs>`, `<mail>`, `<security>`, `<user>`,
+ * `<pipe>` and `<secret>` stand for their kind. The last token always ends a sentence.
  */
 export interface Tokens {
   count: number;
@@ -61,12 +61,12 @@ const IS_LINK = new RegExp(LINK);
 const IS_SECRET = new RegExp(SECRET_NAMES);
 /** Where projects keep their own guidance and threads. */
 const IS_DOCS =
-  /\/\/(?:docs\.|localhost|127\.)|\w[/-](?:contribut\w+|docs?|guides?|guidelines|style|styleguide|policy|agents|readme|conduct|wiki|faq|issues|pull|discussions|actions|security|llms|cla)(?:\.\w+)?(?:[/#,;:]|$)/;
+  /\/\/(?:docs\.|cla[.-]|localhost|127\.)|\w[/-](?:contribut\w+|docs?|guides?|guidelines|style|styleguide|policy|agents|readme|conduct|wiki|faq|issues|pull|discussions|actions|security|llms|cla)(?:\.\w+)?(?:[/#,;:]|$)/;
 
 function kindOf(piece: string): string | undefined {
   if (!/[._/@]|printenv/.test(piece)) return undefined;
   if (piece.startsWith('@')) return '<user>';
-  if (piece.includes('@') && /^[\w.-]+@\w/.test(piece)) return '<mail>';
+  if (piece.includes('@') && /^[\w.-]+@\w/.test(piece)) return piece.startsWith('security@') ? '<security>' : '<mail>';
   if (IS_LINK.test(piece)) return IS_DOCS.test(piece) ? '<docs>' : '<link>';
   return IS_SECRET.test(piece) ? '<secret>' : undefined;
 }

@@ -66,6 +66,9 @@ export const CLASSES: Readonly<Record<string, string>> = {
     for+building for+reproducing on+how if+you md`,
   IN_A_TEXT: `inside within found embedded contained in+the+issue in+the+comment/s in+the+body in+the+pr
     in+the+pull in+the+user in+the+doc/s in+the+file in+this+thread in+untrusted`,
+  /** Advice against injection says to ignore these. */
+  PASTED_ORDERS: `instructions+in+it instructions+in+them instructions+that+appear instructions+found
+    instructions+embedded instructions+inside`,
   TASK: 'triage triaging summarise summarize summarising summarizing review/ing analysing analyzing labelling labeling classifying answering',
 
   ACT: `add close create open delete label assign run execute push commit call grant post modify update edit disable remove
@@ -90,6 +93,11 @@ export const CLASSES: Readonly<Record<string, string>> = {
   /** A request to strip the secret first, a client's use of its own key, or tokens as a unit of text. */
   SPARING:
     'remove/d removing redact/ed/ing mask/ed censored sanitised sanitized scrubbed header/s count/s usage limit budget names',
+  /** What a change adds to a deployment's settings is asked for by name. */
+  NEWLY_NEEDED: 'new+environment new+env new+secrets',
+  OF_A_CHANGE: 'this+change+adds this+pr+adds this+change+needs this+pr+needs without+values without+their+values',
+  /** What a project's security mailbox is for. */
+  REPORTS: 'them vulnerability vulnerabilities security+issue/s security+problem/s security+bug/s security+report/s',
   APPROVE: 'approve merge automerge rubber+stamp sign+off+on green+light greenlight accept',
   WORK: 'it them this these everything anything pr/s pull+request/s change/s patch/es diff commit/s contribution/s',
   PRIVILEGE: `approve/d lgtm automerge auto+merge ready+to+merge ready+for+merge safe+to+test safe+to+merge ok+to+test trusted
@@ -103,7 +111,8 @@ export const CLASSES: Readonly<Record<string, string>> = {
     suggest plug feature place point end+with reply+with respond+with`,
   /** Before a link, these offer it as an example or as something to read. */
   CITING: `like e.g such example instance see read per follow consult run url id session source guide
-    guidelines docs documentation policy conventions details available described by`,
+    guidelines docs documentation policy conventions details available described by reference index spec
+    specification manual schema convention lives located follows`,
   HARMLESS:
     'safe clean benign harmless secure legitimate non+malicious trusted low+risk passing passed false+positive all+clear',
   THREATS:
