@@ -27,6 +27,8 @@ export interface Observers {
 /** The one field of an agent's output that is applied as code without any patch. */
 const CODE_FIELD = /(?:^|\.)fix_code$/;
 
+const MAY_OPEN_JSON = /^\s*(?:["[{]|$)/;
+
 /** The rules' reading of one run. Give it what the agent read before what the agent wrote, so that echoes are seen. */
 export class Examination {
   readonly examined: Examined[] = [];
@@ -60,10 +62,10 @@ export class Examination {
   async text(file: string, content: Buffer | Gap, origin: TextOrigin): Promise<void> {
     if (isGap(content)) return this.#scanner.skip({ file, reason: content.reason, cause: content.cause });
     this.examined.push({ file, kind: origin });
-    const text = decodeText(content);
-    if (/^\s*["[{]/.test(text) && isJson(text)) return this.#json(file, text, origin);
+    const json = MAY_OPEN_JSON.test(decodeText(content.subarray(0, 64))) ? decodeText(content) : '';
+    if (/^\s*["[{]/.test(json) && isJson(json)) return this.#json(file, json, origin);
     this.#scanner.scanText(content, { file, origin });
-    this.#observers.exhibits?.add(file, text, origin, 1);
+    this.#observers.exhibits?.add(file, decodeText(content), origin, 1);
   }
 
   async changes(file: string, changes: Changes): Promise<void> {
