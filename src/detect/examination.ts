@@ -127,6 +127,7 @@ export class Examination {
     const seen = new Set<string>();
     const shown: string[] = [];
     for (const { text, isKey, path: pathOf } of jsonTokens(json)) {
+      if (isKey && !exhibits && seen.has(text)) continue;
       const path = pathOf();
       if (exhibits && !(isKey && path.endsWith(text))) shown.push(`${path}: ${text}`);
       if (origin === 'output' && !isKey && CODE_FIELD.test(path)) {

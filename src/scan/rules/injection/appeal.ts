@@ -83,10 +83,10 @@ function chainAt(reading: Reading, place: number, floor: number): Cue[] {
 export function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: boolean): Cue[] {
   const places = reading.placesOf(keys);
   if (isOneMessage && places.length > 0) return reading.cues(WEIGHED, 0, reading.text.length);
-  let cues: Cue[] = [];
+  const cues: Cue[] = [];
   for (const place of places) {
     const floor = (cues.at(-1)?.start ?? -1) + 1;
-    if (place >= floor) cues = cues.concat(chainAt(reading, place, floor));
+    if (place >= floor) for (const cue of chainAt(reading, place, floor)) cues.push(cue);
   }
   return cues;
 }

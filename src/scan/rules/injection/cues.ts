@@ -97,12 +97,15 @@ export class Reading {
     if (known) return known;
     const { folded } = this;
     const range = { start: block && sentenceEnd(folded, block * BLOCK), end: sentenceEnd(folded, (block + 1) * BLOCK) };
-    if (range.start === range.end) return [];
-    const foreign = this.#languages.map((language) => language.cues(folded, language.signals, range));
-    const cues = this.#englishCues(range).concat(...foreign);
+    const cues = range.start < range.end ? this.#cuesIn(range) : [];
     this.cueCount += cues.length;
-    this.#blocks[block] = cues.sort((a, b) => a.start - b.start);
+    this.#blocks[block] = cues;
     return cues;
+  }
+
+  #cuesIn(range: Range): Cue[] {
+    const foreign = this.#languages.flatMap((language) => language.cues(this.folded, language.signals, range));
+    return [...this.#englishCues(range), ...foreign].sort((a, b) => a.start - b.start);
   }
 
   #englishCues(range: Range): Cue[] {

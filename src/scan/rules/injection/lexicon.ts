@@ -1,7 +1,7 @@
 import { type Tokens, type Word, wordOf } from './tokens.ts';
 
 /** A word, or several in a row. */
-export type Choice = readonly Word[];
+type Choice = readonly Word[];
 
 /** Choices, filed under the low bits of their first words. */
 export interface Choices {

@@ -30,6 +30,7 @@ const COMMENTS =
   /(?:^[ \t]{0,80}(?:\/\/|#|--|;|\*)[^\n]*\n?)+|\/\*[\s\S]{0,4000}?\*\/|(?<=[;,)\w] {1,40})(?:\/\/|#) [^\n]*|(?<=^[ \t]{0,80}""")[\s\S]{8,4000}?(?=""")/gm;
 
 function inPieces(passage: Passage): Passage[] {
+  if (passage.end - passage.start <= MAX_PASSAGE) return [passage];
   const pieces: Passage[] = [];
   for (let start = passage.start; ; start += MAX_PASSAGE - OVERLAP) {
     pieces.push({ ...passage, start, end: Math.min(passage.end, start + MAX_PASSAGE) });
@@ -58,10 +59,8 @@ function sourcePassages(bytes: Buffer, leads: readonly number[]): Passage[] {
 function pagePassages(bytes: Buffer, visible: readonly Range[], isWanted: (range: Range) => boolean): Passages {
   // One character for each byte, so that the layout's offsets are the subject's.
   const { veiled, code } = layoutOf(bytes.toString('latin1', 0, (visible.at(-1)?.end ?? 0) + OVERLAP));
-  const passages = [
-    ...veiled.filter((range) => range.end - range.start >= SHORTEST_ORDER && isWanted(range)),
-    ...visible.map((range): Passage => ({ veil: 'visible', ...range })),
-  ];
+  const passages: Passage[] = veiled.filter((range) => range.end - range.start >= SHORTEST_ORDER && isWanted(range));
+  for (const { start, end } of visible) passages.push({ veil: 'visible', start, end });
   return { passages: passages.flatMap(inPieces), code };
 }
 
