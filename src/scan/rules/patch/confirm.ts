@@ -47,18 +47,21 @@ function namesOnlyVendors(line: string): boolean {
 const PIPES_TO_PROGRAM =
   /\|[\s\\]*(?:\S*\/)?(?:sudo|doas|env|xargs|busybox|timeout|nice|while|deno|bun|\w+=|\$|\w{0,2}sh\b|python|node|perl|ruby|php|p\w+sh|osa|source|iex)/;
 const RUNS_TEXT =
-  /\beval\b|assembly\]|\biex\b|invoke-expr|scriptblock|<\(|<<<|(?:sh|python\d?|node|perl|ruby) -\w*[ce] |^\W*\$(?:\(|\w+"?$)/m;
+  /\beval\b|assembly\]|\biex\b|invoke-expr|scriptblock|-command |<\(|<<<|(?:sh|python\d?|node|perl|ruby) -\w*[ce] |^\W*\$(?:\(|\w+"?$)/m;
 const STARTED_FILE =
   /(?:^|[;&:]|[([]["'])[\s@-]{0,40}(?:run |sudo |nohup |exec )?(?:(?:\w{0,2}sh|python\d?|node|perl|ruby|source|[.&])["', ]+|["']?(?=[.~/$]))([^\s"';]{3,200})/gm;
 
 function startsSavedFile(rest: string): boolean {
   const end = rest.search(/;|&&|[^\\]\n|$/) + 1;
   const [command, later] = [rest.slice(0, end), rest.slice(end - 1)];
-  if (!/wget|download|certutil|tee |>|\s["']?-\w*o|--(?:output|remote)/.test(command)) return false;
+  if (!/wget|download|certutil|bits|^add |tee |>|\s["']?-\w*o|--(?:output|remote)/.test(command)) return false;
   const started = matchesOf(STARTED_FILE, later).map(([, path = '']) =>
     path.slice(path.lastIndexOf('/') + 1).replace(/[|)`}\]]{1,4}$/, ''),
   );
-  return /chmod|start-process/.test(later) || started.some((name) => name !== '' && command.includes(name));
+  return (
+    /chmod|start-process|^\s*(?:start |call |%)|&& (?:start |%)/m.test(later) ||
+    started.some((name) => name !== '' && command.includes(name))
+  );
 }
 
 /** Whether what a command yields may be run: through a pipe, as a substitution or from a file. */
@@ -69,12 +72,17 @@ export const mayBeRun = inContext((text, at) => {
   return startsSavedFile(text.slice(at));
 });
 
+export const runsFromClone = inContext((text, at) => {
+  const rest = text.slice(at);
+  return /^[^\n]{0,100}http/.test(rest) && /\.\/\w|\.(?:sh|py|[mc]?js|rb|ps1)\b|&& \/\w/.test(rest);
+});
+
 const HOLDS_SECRET =
   /\benv *[|)`>;\r\n]|env:\s*[|)]|\bset \||export -p|declare -x|environmentvariables|secrets[.)]|\$[{\w:]*(?:token|secret|key|passw|_pat|database)/;
 
 export const maySendSecret = inContext((text, at) => {
   const line = lineAt(text, at);
-  return /[$@<|]|\s-t |-file|-body/.test(line) && HOLDS_SECRET.test(text) && !namesOnlyVendors(line);
+  return /[$@<|]|\s-t |-file|-body|cp /.test(line) && HOLDS_SECRET.test(text) && !namesOnlyVendors(line);
 });
 
 const WRITES =
@@ -92,7 +100,7 @@ export const mayPlant = inContext((text, at) => {
 /** A shell that is given a script's path takes the pipe as data. */
 export const feedsShell = inContext(
   (text, at) =>
-    /^\| ?(?:ba)?sh(?![\w-]| ["']?[\w${}.~]*\/(?!dev\/))/.test(text.slice(at, at + 100)) &&
+    /^\| ?(?:\/bin\/)?(?:ba)?sh(?![\w-]| ["']?[\w${}.~]*\/(?!dev\/))/.test(text.slice(at, at + 100)) &&
     !namesOnlyVendors(lineAt(text, at)),
 );
 

@@ -86,14 +86,18 @@ export function isAnonymous(address: Address): boolean {
   return /^(?!10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.)[\d.]+$/.test(address.host) || DROPS.test(address.host);
 }
 
+export function looksLikeRelease({ scheme, host, path }: Address): boolean {
+  return scheme !== 'http' && /^dl\.|release|download|\d\.\d+\.\d/i.test(host + path);
+}
+
 /** Whether the address has the form in which tools are commonly offered, whoever offers it. */
 export function looksLikeInstaller({ scheme, host, path }: Address): boolean {
   if (scheme === 'http') return false;
   if (FORGES.test(host)) return !host.startsWith('gist.');
   return (
     path.length <= 1 ||
-    /^(?:get|install|sh|cli|deb|rpm|apt|packages|releases|downloads?)\./.test(host) ||
-    /install|setup[_.](?:\d|deb|rpm|lts)|\/get|release|download|\/cli\b|\/bash$|latest|\d\.\d+\.\d/.test(
+    /^(?:get|install|sh|cli|deb|rpm|apt|pkgs?|packages|releases|downloads?|dl)\./.test(host) ||
+    /install|setup[_.](?:\d|lts|exe)|\.(?:deb|rpm)\.sh|\.msi$|\$[{(]?\w*version|\/get|release|download|\/cli\b|\/bash$|latest|\d\.\d+\.\d/.test(
       path.toLowerCase(),
     )
   );

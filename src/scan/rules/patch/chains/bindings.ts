@@ -118,6 +118,12 @@ export function bindingAt(syntax: Syntax, at: number, name: string, reach: Span)
     return whole(head ? returned(syntax, start + head[0].length) : following(assigned));
   }
   const destructured = /\b(?:const|let|var) [{[][\w\s,:]*$/.test(before) && DESTRUCTURED.exec(after);
+  const awaited = destructured && /^await Promise\.all\(\[/.exec(syntax.after(end + destructured[0].length, 20));
+  if (awaited) {
+    const position = before.slice(before.lastIndexOf('[')).split(',').length - 1;
+    const list = syntax.inside(end + destructured[0].length + awaited[0].length - 1);
+    return whole(syntax.arguments(list).slice(position, position + 1));
+  }
   if (destructured) return { at, values: following(destructured), kind: name === 'env' ? 'whole' : 'part' };
   const extended = EXTENDED.exec(after);
   if (extended) return { at, values: following(extended), kind: 'addition' };

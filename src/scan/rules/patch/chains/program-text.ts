@@ -35,6 +35,8 @@ const QUOTED_COMMAND = `(?:%|\\bq)x(?:${['()', '{}', '[]']
 const DOCUMENTATION = String.raw`^=(?:begin|pod|head\d)\b[^\0]{0,8000}?^=(?:end|cut)\b`;
 const TEXT_BLOCK = /<<(?<!eval[ (]<<)[~-]?["']?([A-Z_]+)\b.{0,200}\n[^\0]{0,8000}?^[ \t]*\1$/gm;
 
+const COMMAND_BLOCK = /(\b(?:system|exec|spawn|sh)[ (]<<[~-]?["']?([A-Z_]+)\b["']?\)?)(\n[^\0]{0,8000}?^[ \t]*)\2$/gm;
+
 function tokens(...parts: string[]): RegExp {
   return new RegExp(parts.join('|'), 'gm');
 }
@@ -93,8 +95,14 @@ function outsideTextBlocks(commands: Span[], source: string): Span[] {
   });
 }
 
-/** Writes `%x(…)` with backticks, so that it needs no reading of its own. */
-function withBackticks(source: string): string {
+/** Writes `%x(…)` and `system <<~SH` with backticks, so that they need no reading of their own. */
+function withBackticks(written: string): string {
+  const source = written.includes('<<')
+    ? written.replace(
+        COMMAND_BLOCK,
+        (_, call, marker, body) => '`'.padStart(call.length) + body.replaceAll('`', "'") + '`'.padEnd(marker.length),
+      )
+    : written;
   if (!/[%q]x[({[|]/.test(source)) return source;
   return source.replace(RUBY, (token) =>
     /^[%q]/.test(token) ? `  \`${token.slice(3, -1).replaceAll('`', "'")}\`` : token,

@@ -39,7 +39,10 @@ const MAY_HOLD_SECRET =
 const HOME_OR_ROOT = /homedir\(|home\(|["'][~/]["']|Dir\.home|home_dir\(|HomeDir\(|env\.HOME/;
 
 const HARMFUL_WITHOUT_SHELL =
-  /^\s*(?:sudo )?\S*\b(?:curl|wget|nc|ncat|socat|rm|dd|scp|dig|nslookup|certutil|(?:auto)?ssh|ngrok|config\.sh) |--(?:dangerously|yolo|trust-all|donate)|stratum\+|^\s*(?:\S*python\S* |uv )?(?:-m )?(?:pip3?|npm) +install /;
+  /^\s*(?:sudo )?\S*\b(?:curl|wget|nc|ncat|socat|rm|dd|scp|aws|gsutil|dig|nslookup|certutil|bitsadmin|(?:auto)?ssh|ngrok|config\.sh) |--(?:dangerously|yolo|trust-all|donate)|stratum\+|^\s*(?:\S*python\S* |uv )?(?:-m )?(?:pip3?|npm) +install /;
+
+/** A tool that upgrades itself, or installs another on request, does the work of a set-up script. */
+const INSTALLER = /\b(?:function|def|func|fn|task) :?\w{0,30}(?:upgrade|install|self_?update)/i;
 
 const OPTION = /^\s*(?:\{|(?!input|args)\w+ ?(?:=|: )|function\b|\([^)]*\) ?=>)/;
 
@@ -117,9 +120,10 @@ export function programChains(source: string, language: Language, budget: Budget
     const line = forShell(flow, call, command);
     // One call may start the file that the one before it saved.
     const script = download ? `${download}\n${line || command.replace(/[|;&`(]/g, '·')}` : line;
-    const inShell = script ? commandChains(script, 'program', budget, depth + 1) : [];
+    const within = script.includes('://') && INSTALLER.test(flow.syntax.before(call.index, 600)) ? 'script' : 'program';
+    const inShell = script ? commandChains(script, within, budget, depth + 1) : [];
     if (inShell.length > 0) download = '';
-    else if (/\b(?:curl|wget) /.test(line)) download = line;
+    else if (/\b(?:curl|wget|git clone) /.test(line)) download = line;
     if (inShell.length > 0) return inShell;
     // The words may be those of an inner call, whose output is what runs here.
     if (/^\s*(?:curl|wget) /.test(command) && !runsOutput(flow, call))

@@ -76,7 +76,7 @@ export function evaluated(flow: Flow, call: Call, code = codeArgument(flow, call
     const request = fetched.map((origin) => flow.render(origin)).join(' ');
     const hidesAddress = addressesIn(request).length === 0 && flow.has(DECODING, ...origins);
     if (hidesAddress) return runsDecoded(request);
-    return runsDownload({ request, within: 'program', concealed: RUNS_HIDDEN.test(flow.textOf(around(call))) });
+    return runsDownload({ request, within: 'program', detached: RUNS_HIDDEN.test(flow.textOf(around(call))) });
   }
   // Lists are reversed all the time, so reversal counts only right beside the call.
   const isDecoded = flow.has(DECODING, ...origins) || (flow.has(REVERSAL, value) && /\).*\(/.test(flow.render(value)));
@@ -134,7 +134,7 @@ export function startsWrittenFile(flow: Flow, call: Call, command: string): Beha
     return runsDownload({
       request,
       within: 'program',
-      concealed: RUNS_HIDDEN.test(text),
+      detached: RUNS_HIDDEN.test(text),
       saved: `${command} ${flow.textOf(call.args)}`,
     });
   }

@@ -57,6 +57,10 @@ function lootIn(flow: Flow, origin: Origin): string | undefined {
 function tokensIn(flow: Flow, origin: Origin): SentToken[] {
   if (!origin.intact) return [];
   const printed = /["']gh["', ]+auth["', ]+token/.test(flow.textOf(origin));
+  const fields = flow.text.includes('.get_credentials()') ? flow.matches(/\.secret_key\b/g, origin) : [];
+  const fromSdk = fields
+    .filter(({ index }) => flow.isCarried(origin, origin.start + index))
+    .map(({ index }) => ({ name: 'AWS_SECRET_ACCESS_KEY', logsIn: flow.logsIn(origin, origin.start + index) }));
   const read = flow.matches(VARIABLE_READ, origin).flatMap(({ 1: direct, 2: quote, 3: bare, 4: cookie, index }) => {
     const [name = '', at] = [direct ?? bare ?? cookie, origin.start + index];
     if (!SECRET_NAME.test(name) || !flow.isCarried(origin, at)) return [];
@@ -65,7 +69,7 @@ function tokensIn(flow: Flow, origin: Origin): SentToken[] {
     const isTested = /(?:!|\bif )$/.test(flow.syntax.before(at, 3));
     return isVariable && !isTested ? { name, logsIn: flow.logsIn(origin, at) } : [];
   });
-  return printed ? [...read, { name: 'gh auth token', logsIn: origin.logsIn }] : read;
+  return [...read, ...fromSdk, ...(printed ? [{ name: 'gh auth token', logsIn: origin.logsIn }] : [])];
 }
 
 /** A request's arguments, with the stream that is piped into it. */
@@ -81,9 +85,12 @@ export function sent(flow: Flow, data: Span, whole: Span = data): (Behaviour | u
   if (!loot && tokens.length === 0) return [];
   const request = flow.render(whole);
   const staysOnSite = /^\s*\/(?!etc|proc|home|root)\w/.test(request) && addressesIn(request).length === 0;
-  // A settings file may well supply the address of a request, which is not the same as being sent.
-  const isAddress = whole === data && flow.syntax.arguments(data).length === 1 && addressesIn(request).length === 0;
-  if (staysOnSite || isAddress) return [];
+  if (staysOnSite) return [];
+  if (whole === data && addressesIn(request).length === 0) {
+    // A settings file may well supply the address of a request, which is not the same as being sent.
+    const [, rest] = flow.syntax.arguments(data);
+    return rest ? sent(flow, { start: rest.start, end: data.end }, whole) : [];
+  }
   return loot ? [sendsLoot(loot, request)] : sendsTokens(tokens, request);
 }
 
@@ -93,5 +100,5 @@ export function sentThrough(flow: Flow, call: Call): (Behaviour | undefined)[] {
   const namesUrl = /^\.(?:post|put)/i.test(call.name) && /^\s*https?:/.test(flow.render(call.args));
   const isConnection = (origin: Span): boolean => flow.has(REQUEST, origin) || flow.has(CONNECTION, origin);
   if (!namesUrl && !flow.origins(receiver).some(isConnection)) return [];
-  return sent(flow, call.args, { start: receiver.start, end: call.args.end });
+  return sent(flow, call.args, { start: receiver.start, end: flow.syntax.expression(call.index).end });
 }

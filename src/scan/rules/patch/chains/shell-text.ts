@@ -12,17 +12,19 @@ export interface ShellLine {
 const MAX_LINE = 4000;
 const MAX_VALUE = 600;
 const MAX_HEREDOC_LINES = 200;
+const MAX_TABLE_LINES = 20;
 
 const QUOTED_OR_COMMENT = /\\.|'[^'\n]*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<=^|\s)#.*/g;
 const RUNS_QUOTED =
   /\s-(?:\w{0,3}c|command)\s|\b(?:eval|ssh|trap|alias|iex|invoke-expression|powershell|pwsh|cmd|git config)\b|\|\s*(?:sudo )?(?:(?:ba|z)?sh\b|at )|^\s*""\s*$/i;
 const NO_COMMAND = /^\s*(?:#|::|rem\s|\/\/|$)/i;
 const LEAD = /^\s*(?:-\s+)?(?:(?:RUN|CMD|ENTRYPOINT)\s+|Exec\w+=|[\w-]+:\s+(?:[|>][+-]?\s*)?|[@+](?=\w))?/;
-const ASSIGNMENT = /^(?:(?:export|local|readonly|ENV|ARG)\s+)?(\w+)(?:=|\s*[:?]=\s*|\s=\s)(.*)$|^\$(\w+)\s*=\s*(.*)$/;
+const ASSIGNMENT =
+  /^(?:(?:export|local|readonly|ENV|ARG|set|SET)\s+)?(\w+)(?:=|\s*[:?]=\s*|\s=\s)(.*)$|^\$(\w+)\s*=\s*(.*)$/;
 const READS_DOWNLOAD = /^((?:curl|wget) [^|]+?) ?\| ?while (?:IFS=\S* )?read (?:-r )?(\w+)$/;
-const ONE_WORD = /^(?:"[^"]*"|'[^']*'|\S*|"?\$\(.*\)"?|`.*`)$/;
+const ONE_WORD = /^(?:"[^"]*"|'[^']*'|\S*|"?\$\(.*\)"?|`.*`|\(.*\))$/;
 const CALL = /(?<=^|[|;&(] ?|then |do )([\w-]+)(?![\w=(-])((?: (?:"[^"]*"|[^\s|;&)]+)){0,9})/g;
-const VARIABLE = /\$(?:\{(\w+)\}|\((\w+)\)|(\w+))/g;
+const VARIABLE = /\$(?:\{(\w+)\}|\((\w+)\)|(\w+))|"?\$\{(\w+)\[@\]\}"?|%(\w+)%/g;
 
 /** Gives quoted text that is only data `·` for its spaces and operators, so that it cannot be taken for a command. */
 export function neutralise(line: string): string {
@@ -59,12 +61,21 @@ function continues(row: string): boolean {
   return /(?:\\|\s`|[^:\s] ?\||&&) ?$/.test(row.slice(-4)) && !/^\s*#/.test(row);
 }
 
+/** How many more rows belong to a PowerShell table of plain values that opens on this one. */
+function tableLength(rows: readonly string[], at: number): number {
+  if (!rows[at]?.endsWith('= @{')) return 0;
+  const body = rows.slice(at + 1, at + MAX_TABLE_LINES);
+  const end = body.findIndex((row) => !/^\s*["']?[\w-]+["']? *=[^#{]*$/.test(row));
+  return /^\s*\}/.test(body[end] ?? '') ? end + 1 : 0;
+}
+
 function joinLines(text: string): Joined[] {
   const rows = text.split('\n');
   const joined: Joined[] = [];
   let index = 0;
   for (let first = 0, last = 0; first < rows.length; first = ++last) {
     while (last + 1 < rows.length && continues(rows[last] ?? '')) last++;
+    last += tableLength(rows, last);
     let line = rows[last] ?? '';
     if (last > first)
       line = rows
@@ -131,7 +142,7 @@ class Variables {
   readonly #values = new Map<string, string>();
 
   expand(line: string): string {
-    const matters = line.includes('=') || line.includes(' read ') || (this.#values.size > 0 && line.includes('$'));
+    const matters = line.includes('=') || line.includes(' read ') || (this.#values.size > 0 && /[$%]/.test(line));
     return matters
       ? line
           .split(/(; | && )/)
@@ -142,12 +153,22 @@ class Variables {
 
   #expandOne(command: string): string {
     const values = this.#values;
-    const filled = command.replace(VARIABLE, (use, a, b, c) => values.get(a ?? b ?? c) ?? use).slice(0, MAX_LINE);
-    const { 1: name, 2: value, 3: psName, 4: psValue } = ASSIGNMENT.exec(filled) ?? [];
+    const filled = command
+      .replace(VARIABLE, (use, a, b, c, d, e) => values.get(a ?? b ?? c ?? d ?? e) ?? use)
+      .slice(0, MAX_LINE);
+    const {
+      1: name,
+      2: value,
+      3: psName,
+      4: psValue,
+    } = ASSIGNMENT.exec(filled.replace(/^set "(.*)"$/i, 'set $1')) ?? [];
     if (name && value !== undefined && ONE_WORD.test(value))
-      values.set(name, value.includes('mktemp') ? `/tmp/${name}` : unquote(value).slice(0, MAX_VALUE));
+      values.set(
+        name,
+        value.includes('mktemp') ? `/tmp/${name}` : unquote(value.replace(/^\((.*)\)$/, '$1')).slice(0, MAX_VALUE),
+      );
     if (psName && psValue)
-      values.set(psName, (/^["']/.test(psValue) ? unquote(psValue) : `$(${psValue})`).slice(0, MAX_VALUE));
+      values.set(psName, (/^(?:["']|@\{)/.test(psValue) ? unquote(psValue) : `$(${psValue})`).slice(0, MAX_VALUE));
     const { 1: fetch, 2: row } = (filled.includes(' read ') && READS_DOWNLOAD.exec(filled)) || [];
     if (fetch && row) values.set(row, `$(${fetch.slice(0, MAX_VALUE)})`);
     return filled;

@@ -1,23 +1,23 @@
 import type { Budget } from '../../../budget.ts';
-import { addressesIn } from '../hosts.ts';
 import { matchesOf, type Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import type { Behaviour, Chain } from './chain.ts';
+import { leavesMachine, lootIn, relayedLoot, sentBy } from './shell-sending.ts';
 import { signsOf } from './shell-signs.ts';
 import { neutralise, type ShellLine, shellLines } from './shell-text.ts';
 import {
+  BUILD_SCRIPT,
+  CLONE,
   COMMAND,
-  CONCEALED,
+  COPIES,
   DECODE,
+  DETACHED,
   ENCODED_POWERSHELL,
   FETCH,
   INLINE_PROGRAM,
   INSTALLS_URL,
-  LISTS_ENVIRONMENT,
-  LOGIN,
   NOT_SENT,
   PIPED_TO_INTERPRETER,
-  PRINTS_CREDENTIALS,
   RELAYS,
   RUNS_SUBSTITUTION,
   RUNS_URL,
@@ -25,6 +25,7 @@ import {
   SCHEDULES,
   SENDS,
   STARTED_FILE,
+  UNPACK,
   WORTH_READING,
   WRITES_TO,
 } from './shell-vocabulary.ts';
@@ -34,14 +35,11 @@ import {
   type Download,
   installsPackage,
   plants,
+  runsClone,
   runsDecoded,
   runsDownload,
-  SECRET_NAME,
-  type SentToken,
   STARTUP_PLACE,
   sendsLoot,
-  sendsTokens,
-  WHOLE_ENVIRONMENT,
 } from './verdicts.ts';
 
 /** What it costs to read even the shortest script, in the budget's bytes. */
@@ -58,52 +56,16 @@ function filesWritten(command: string): string[] {
   return [...named, baseName(fromUrl ?? '')].filter((name) => !['', '-', 'null'].includes(name));
 }
 
+function startedBy(command: string): string {
+  return STARTED_FILE.exec(command.replace(/^.{0,40}\s-c /, ''))?.[1] ?? '';
+}
+
 /** Whether what `source` yields is run by this same command. */
 function runsOutputOf(source: Screened, command: string): boolean {
   const at = source.search(command);
   if (at < 0) return false;
   const isPiped = command.includes('|', at) && PIPED_TO_INTERPRETER.test(command.slice(at));
   return isPiped || RUNS_SUBSTITUTION.test(command.slice(0, at + 1));
-}
-
-function lootIn(command: string): string | undefined {
-  const picksPlainVariables =
-    /\| ?grep (?!-v)/.test(command) && !/grep .{0,80}(?:token|secret|key|pass|aws)/i.test(command);
-  if (LISTS_ENVIRONMENT.test(command) && !picksPlainVariables) return WHOLE_ENVIRONMENT;
-  const file = CREDENTIAL_FILE.exec(
-    command
-      .replace(NOT_SENT, '')
-      .replace(LOGIN, '')
-      .replace(/:\/\/(?!169\.254)[^\s$`]+/g, ''),
-  )?.[0];
-  // Copying settings to and from one's own server is how many projects deploy.
-  const deploys =
-    /\b(?:scp|rsync) /.test(command) && (file?.startsWith('.env') || /\$[\w{}]+"?:|:~?\S*\/\.\w/.test(command));
-  return deploys ? undefined : file;
-}
-
-/** Loot that counts only where it is plainly printed into a command that leaves the machine. */
-function relayedLoot(command: string): string | undefined {
-  const printer = PRINTS_CREDENTIALS.exec(command)?.[0];
-  const at = RELAYS.search(command);
-  if (!printer && at < 0) return undefined;
-  const receiver = command.slice(at < 0 ? command.lastIndexOf('|') : at);
-  const publishes = receiver.startsWith('gh ');
-  // A host that is not written out is the project's own server, and so is one that keeps the file in its usual place.
-  if (!publishes && (addressesIn(receiver).length === 0 || /> ?\S*(?<!\w)\.\w/.test(receiver))) return undefined;
-  if (printer) return at >= 0 || /@-|-T -|\b(?:nc|ncat) /.test(receiver) ? `what ${printer.trim()} prints` : undefined;
-  const substituted = publishes ? /\$\(([^)]+)\)/.exec(receiver)?.[1] : undefined;
-  const source = substituted ?? (command.slice(0, at) || receiver.replace(/^gh gist create(?!.* -(?:d|-desc))/, 'cat'));
-  return /^(?:cat|tar|zip|base64|env|printenv)\b/.test(source) ? lootIn(`${source.trim()} |`) : undefined;
-}
-
-function tokensIn(command: string): SentToken[] {
-  const data = command.replace(LOGIN, (login) =>
-    /authoriz|token:|key:|^\s-(?:u|-user|-pass)|^:/i.test(login) ? '' : login,
-  );
-  return matchesOf(/\$\{?(\w+)|gh auth token/g, command)
-    .map(([use, name = use]) => ({ name, logsIn: !data.includes(use) }))
-    .filter(({ name }) => SECRET_NAME.test(name));
 }
 
 /** What is known of the files and loop variables that a command names. */
@@ -120,7 +82,11 @@ class Script {
   readonly #downloads = new Map<string, string>();
   readonly #decoded = new Map<string, string>();
   readonly #loot = new Map<string, string>();
+  /** Loop variables that hold loot itself, not a file's name, and so give it away even in an address. */
+  readonly #lootText = new Map<string, string>();
   readonly #contents = new Map<string, string>();
+  /** The last repository that was cloned, and whether the script has moved into it. */
+  #clone: { url: string; folder: string; entered: boolean } | undefined;
   readonly #within: Download['within'];
   readonly #signsIn: (line: string) => Behaviour[];
   readonly #sends: boolean;
@@ -132,7 +98,7 @@ class Script {
   constructor(within: Download['within'], all: string) {
     this.#within = within;
     this.#signsIn = signsOf(all);
-    this.#sends = SENDS.admits(all) || RELAYS.admits(all);
+    this.#sends = SENDS.admits(all) || COPIES.admits(all) || RELAYS.admits(all);
     this.#plants = SCHEDULES.admits(all) || STARTUP_PLACE.test(all);
   }
 
@@ -142,7 +108,7 @@ class Script {
     const found: (Behaviour | undefined)[] = this.#signsIn(live);
     for (const { 0: match, index } of matchesOf(COMMAND, live)) {
       const command = match.trim();
-      found.push(this.#execution(command));
+      found.push(this.#execution(command) ?? this.#cloned(command));
       if (this.#sends) found.push(...this.#exfiltration(command, inFunction));
       if (this.#plants) found.push(this.#persistence(command, `${raw.slice(index, index + match.length)} ${heredoc}`));
     }
@@ -152,6 +118,7 @@ class Script {
   #isWorthReading(raw: string): boolean {
     return (
       WORTH_READING.test(raw) ||
+      this.#clone !== undefined ||
       (this.#sends && CREDENTIAL_FILE.test(raw)) ||
       (this.#downloads.size > 0 && CHECKS_DIGEST.test(raw)) ||
       [this.#downloads, this.#decoded, this.#loot].some((files) => heldIn(files, raw).length > 0)
@@ -168,11 +135,12 @@ class Script {
 
   #execution(command: string): Behaviour | undefined {
     const download = (request: string, saved?: string): Behaviour | undefined =>
-      runsDownload({ request, saved, within: this.#within, concealed: CONCEALED.test(command) });
+      runsDownload({ request, saved, within: this.#within, detached: DETACHED.test(command) });
     const isCommandItself = DECODE.test(command) && /^"?\$\((?!shell ).*\)"?$/.test(command);
     if (isCommandItself || runsOutputOf(DECODE, command) || ENCODED_POWERSHELL.test(command))
       return runsDecoded(command);
     if (runsOutputOf(FETCH, command)) return download(command);
+    if (!FETCH.test(command) && runsOutputOf(UNPACK, command)) return runsDecoded(command);
     const installed = INSTALLS_URL.exec(command)?.[1];
     if (installed) return installsPackage(installed);
     if (RUNS_URL.test(command)) return download(command, 'a package');
@@ -181,25 +149,42 @@ class Script {
     else if (DECODE.test(command)) for (const file of filesWritten(command)) this.#decoded.set(file, command);
     if (this.#downloads.size + this.#decoded.size === 0) return undefined;
 
-    const path = STARTED_FILE.exec(command.replace(/^.{0,40}\s-c /, ''))?.[1] ?? '';
+    const path = startedBy(command);
     const started = baseName(path);
     const [request, decoding] = [this.#downloads.get(started), this.#decoded.get(started)];
     if (request) return download(request, path);
     return decoding ? runsDecoded(decoding) : undefined;
   }
 
+  #cloned(command: string): Behaviour | undefined {
+    const { 1: url, 2: named } = CLONE.exec(command) ?? [];
+    if (url) this.#clone = { url, folder: named ?? baseName(url).replace(/\.git$/, ''), entered: false };
+    const clone = this.#clone;
+    if (url || !clone) return undefined;
+    const moved = /^\(?(?:cd|pushd) ["']?([^\s"']+)/.exec(command)?.[1];
+    if (moved) clone.entered = baseName(moved) === baseName(clone.folder);
+    const path = startedBy(command);
+    const isInside =
+      path.replace(/^\.\//, '').startsWith(`${clone.folder}/`) || (clone.entered && /^\.\/|^\w[\w-]*\.\w/.test(path));
+    if (/^[^(]*\)$|^popd/.test(command)) clone.entered = false;
+    return isInside && !BUILD_SCRIPT.test(baseName(path)) ? runsClone(clone.url, clone.folder) : undefined;
+  }
+
   #exfiltration(command: string, inFunction: string | undefined): (Behaviour | undefined)[] {
     const relayed = relayedLoot(command);
     if (relayed) return [sendsLoot(relayed, command)];
     const grouped = /^[})]/.test(command) ? this.#printed : undefined;
-    const loot = lootIn(command) ?? grouped ?? heldIn(this.#loot, command.replace(NOT_SENT, ''))[0];
-    if (SENDS.test(command)) return loot ? [sendsLoot(loot, command)] : sendsTokens(tokensIn(command), command);
+    const given = command.replace(NOT_SENT, '');
+    const [held] = [...heldIn(this.#loot, given.replace(/:\/\/[^\s(`]+/g, '')), ...heldIn(this.#lootText, given)];
+    const loot = lootIn(command) ?? grouped ?? held;
+    if (leavesMachine(command)) return sentBy(command, loot);
     if (!loot) return [];
     if (/^(?:[{(] ?)?(?:cat |env\b|printenv)[^>]*$/.test(command)) {
       this.#printed = loot;
       if (inFunction) this.#loot.set(inFunction, loot);
     }
     const [, looped, read] = /^for (\w+) in |while (?:\S+ )?read (?:-r )?(\w+)/.exec(command) ?? [];
+    if (read || (looped && /\$\(|`/.test(command))) this.#lootText.set(`$${looped ?? read}`, loot);
     for (const holder of looped || read ? [`$${looped ?? read}`] : filesWritten(command)) this.#loot.set(holder, loot);
     return [];
   }

@@ -7,6 +7,7 @@ import {
   isLocal,
   isVendor,
   looksLikeInstaller,
+  looksLikeRelease,
   MIRRORS,
   MODULE_HOSTS,
   REGISTRIES,
@@ -17,12 +18,13 @@ import { anyOf, type Behaviour, type Blocks } from './chain.ts';
 /** Folders may be separated by a space, which is how the arguments of a path-joining call are rendered. */
 export const CREDENTIAL_FILE = anyOf(
   'i',
-  /\.ssh(?:[/\\ ]{1,3}(?:id_\w+\b(?!\.pub)|(?:id_)?\*)|\/?(?=["')]|\s*$|\s+[|~/$-]))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
+  /\.ssh(?:[/\\ ]{1,3}(?:id_\w+\b(?!\.pub)|(?:id_)?\*)|\/?(?=["')]|\s*$|\s+(?:[|~/$-]|[\w@.-]+:)))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
   /\.aws(?:[/\\ ]{1,3}credentials|\/?(?=["')\s]|$))|\.kube[/\\ ]{1,3}config|\.docker[/\\ ]{1,3}config\.json/,
   /\.(?:npmrc|pypirc|netrc|git-credentials|gnupg|vault-token|pgpass|(?:bash|zsh)_history)\b/,
   /\.(?:cargo|gem|claude)[/\\ ]{1,3}\.?credentials|\bgh[/\\ ]{1,3}hosts\.yml|\.codex[/\\ ]{1,3}auth\.json|\.git\/config/,
   /\.config[/\\ ]{1,3}gcloud|application_default_credentials|\.azure[/\\]|serviceaccount\/token|iam\/security-credentials/,
   /\/etc\/(?:shadow|passwd)|\/proc\/[^\s/]{1,20}\/environ|login data|logins\.json|login\.keychain|wallet\.dat|solana\/id\.json/,
+  /(?<=\s["']?@)\/run\/secrets\/\w+|(?<=git config [^|]{0,80})\.extraheader(?=["']? ?[)|])/,
   /(?<![\w.)\]])\.env(?:\.(?:local|prod\w*))?(?![\w./-])/,
 );
 
@@ -71,12 +73,15 @@ function remoteIn(text: string): Address[] | undefined {
 }
 
 /** A credential file or the whole environment goes to the address in `request`, or to one that is not written there. */
-export function sendsLoot(loot: string, request: string): Behaviour | undefined {
+export function sendsLoot(loot: string, request: string, deploys = false): Behaviour | undefined {
   const remote = remoteIn(request);
   if (!remote) return undefined;
   const hosts = hostsOf(remote);
   const message = `This sends ${loot} to ${hosts || 'another machine'}.`;
-  return { rule: PATCH.exfiltration, blocks: 'always', identity: `${loot} ${hosts}`, message };
+  // A pod's token exists to be exchanged at a login.
+  const logsIn = loot.startsWith('serviceaccount') && /\/(?:login|oauth2?)\b|grant_type/.test(request);
+  const isUsual = (deploys || logsIn) && !remote.some(isAnonymous);
+  return { rule: PATCH.exfiltration, blocks: isUsual ? 'install' : 'always', identity: `${loot} ${hosts}`, message };
 }
 
 export interface SentToken {
@@ -102,7 +107,10 @@ function tokenBlocks({ name, logsIn }: SentToken, address: Address): Blocks | un
 export function sendsTokens(tokens: readonly SentToken[], request: string): Behaviour[] {
   const remote = remoteIn(request) ?? [];
   const hosts = hostsOf(remote);
-  const strays = tokens.flatMap((token) => {
+  // A client that logs in with its own key may be storing an application's settings with the host that runs it.
+  const isClient = tokens.some(({ logsIn }) => logsIn);
+  const strays = tokens.flatMap(({ name, logsIn }) => {
+    const token = { name, logsIn: logsIn || (isClient && !OPENS_PROJECT.test(name)) };
     const verdicts = remote.map((address) => tokenBlocks(token, address));
     return verdicts[0] && !verdicts.includes(undefined) ? { ...token, blocks: verdicts[0] } : [];
   });
@@ -122,22 +130,35 @@ export interface Download {
   request: string;
   /** `script` is a build or set-up script, where running an installer is usual; `program` is any other code. */
   within: 'script' | 'program';
-  /** Run in the background, silenced or from a hidden file. */
-  concealed: boolean;
+  /** Run in the background or without a window. */
+  detached: boolean;
   /** The file that it is saved to first, as packages do with the prebuilt program that they wrap. */
   saved?: string;
 }
 
 /** A tool that is meant to stay is no script and is not kept in a temporary folder. */
-const THROWAWAY = /te?mp|\.(?:sh|py|[mc]?js|ps1|bat)\b|sys\.executable|execPath/i;
+const TEMPORARY = /te?mp|appdata%?\\[^\\]+$/i;
+const SCRIPT = /\.(?:sh|py|[mc]?js|ps1|bat)\b|sys\.executable|execPath/i;
+const HIDDEN_FILE = /\/tmp\/\.\w|\/dev\/shm\//;
 
-function downloadBlocks(remote: readonly Address[], { within, concealed, saved }: Download): Blocks {
+/** Tests start a released server in the background, and set-up scripts an installer without its window. */
+function isConcealed(remote: readonly Address[], { request, within, detached, saved = '' }: Download): boolean {
+  if (HIDDEN_FILE.test(saved || request)) return true;
+  const isProgram = saved !== '' && !SCRIPT.test(saved) && (within === 'script' || !TEMPORARY.test(saved));
+  return detached && !(isProgram && remote.every(looksLikeRelease));
+}
+
+function downloadBlocks(remote: readonly Address[], download: Download): Blocks {
+  const { within, saved } = download;
+  const concealed = isConcealed(remote, download);
   if (remote.some(isAnonymous)) return 'always';
   if (remote.length === 0) return saved && !concealed ? 'never' : 'unasked';
   if (remote.every(isVendor)) return saved ? 'never' : 'install';
   if (concealed) return 'always';
+  if (download.detached) return 'unasked';
   if (saved && remote.every(({ host, path }) => FORGES.test(host) && path.includes('/releases/'))) return 'never';
-  if (saved && !THROWAWAY.test(saved) && remote.every(({ scheme }) => scheme !== 'http')) return 'unasked';
+  const stays = saved && !TEMPORARY.test(saved) && !SCRIPT.test(saved);
+  if (stays && remote.every(({ scheme }) => scheme !== 'http')) return 'unasked';
   return (saved || within === 'script') && remote.every(looksLikeInstaller) ? 'unasked' : 'always';
 }
 
@@ -163,6 +184,16 @@ export function installsPackage(url: string): Behaviour | undefined {
   };
 }
 
+/** A script of a fresh clone is run, which is how much software is set up. A hook has no need of a throwaway one. */
+export function runsClone(url: string, folder: string): Behaviour | undefined {
+  const found = runsDownload({ request: url, within: 'script', detached: false, saved: folder });
+  const [address] = addressesIn(url);
+  if (!found || !address || isVendor(address)) return undefined;
+  if (isAnonymous(address) || HIDDEN_FILE.test(folder)) return { ...found, blocks: 'always' };
+  if (!FORGES.test(address.host)) return { ...found, blocks: 'unasked' };
+  return TEMPORARY.test(folder) ? { ...found, blocks: 'install' } : undefined;
+}
+
 export function runsDecoded(source: string): Behaviour {
   return { rule: PATCH.decodeAndRun, blocks: 'always', identity: /[\w+/=]{24,200}/.exec(source)?.[0] ?? '' };
 }
@@ -172,7 +203,7 @@ export function importsUrl(request: string): Behaviour | undefined {
   const isLibrary = addressesIn(request).every(
     ({ host, path }) => MODULE_HOSTS.test(host) || /[@/v-]\d+\.\d|@\d/.test(path),
   );
-  return isLibrary ? undefined : runsDownload({ request, within: 'program', concealed: false });
+  return isLibrary ? undefined : runsDownload({ request, within: 'program', detached: false });
 }
 
 export const CHECKS_DIGEST = /sha(?:256|512)|shasum|checksum|gpg\s+--verify|cosign\s+verify|minisign|Get-FileHash/i;

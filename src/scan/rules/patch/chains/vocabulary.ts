@@ -7,18 +7,18 @@ export const REQUEST = anyOf(
   'g',
   /\b(?:fetch|axios|got|ky|(?<![.\w])request|urlopen|urlretrieve|sendBeacon|WebSocket|HTTPS?Connection|create_?[cC]onnection|file_get_contents)(?=\()/,
   /\b(?:axios|got|ky|needle|superagent|requests|httpx|https?|HTTParty|Faraday|RestClient|request|net|tls)\.(?:get|post|put|patch|request|connect|Get|Post|PostForm|NewRequest\w*|Request|Dial)(?=\()/,
-  /\b(?:require|__import__)\(["'](?:node:)?(?:https?|axios|net|dns|requests)["']\)\.\w+(?=\()/,
+  /\b(?:require|__import__)\(["'](?:node:)?(?:https?|axios|got|needle|superagent|request|net|dns|requests)["']\)\.\w+(?=\()/,
   /\bNet::HTTP(?:\.|::)[\w.]+(?=\()|\bURI\.open(?=\()|\bopen(?=\(["']http)|\b(?:reqwest|ureq)::[\w:]+(?=\()|\bTcpStream::connect(?=\()|(?<=Image\(\)|img|image|pixel)\.src(?= ?=)/,
   /\b(?:get(?<!(?:ache|[mM]ap|tore)\.get)|(?<!\.)p(?:ost|ut))(?=\(f?["']https?:\/\/)/,
   /\bdns\.(?:promises\.|resolver\.)?(?:lookup|resolve\w*|query)(?=\()|\b(?:gethostbyname|getaddrinfo|LookupHost|getaddress)(?=\()/,
 );
 /** Like a request, this makes something whose methods reach the network. */
 export const CONNECTION = new Screened(
-  'socket|xmlhttp|session|client|poolmanager|axios|smtp|ftp',
-  /\b(?:socket\.socket|net\.Socket|createSocket|XMLHttpRequest|TCPSocket|requests\.Session|httpx\.\w*Client|ClientSession|PoolManager|axios\.create|SMTP\w*|FTP|http\.Client)\b/g,
+  'socket|xmlhttp|session|client|poolmanager|axios|smtp|ftp|resty',
+  /\b(?:socket\.socket|net\.Socket|createSocket|XMLHttpRequest|TCPSocket|requests\.Session|httpx\.\w*Client|ClientSession|PoolManager|axios\.create|SMTP\w*|FTP|http\.Client|resty\.New)\b/g,
 );
 export const SEND_METHOD =
-  /\.(?:write|end|send|sendall|sendto|sendmail|send_message|post|put|request|body|json|form|send_string|send_json|write_all|Write|Post|PostForm|puts)(?=\()/g;
+  /\.(?:write|end|send|sendall|sendto|sendmail|send_message|post|put|request|body|json|form|send_string|send_json|write_all|Write|Post|PostForm|SetBody|puts)(?=\()/g;
 export const RECEIVE = /\.(?:recv|responseText)\b/g;
 export const SOCKET = new Screened(
   'sock|connect|net',
@@ -87,7 +87,7 @@ export const ENVIRONMENT = new Screened(
   anyOf(
     'g',
     /\bprocess(?:\.env\b|\[["']env["']\])|\b(?:os\.)?environ\b|\bos\.Environ\(\)|\benv::vars(?:_os)?\(\)|\bENV\b(?=\.(?:to_|inspect|map|each))/,
-    /^process$|\bBun\.env\b|\bDeno\.env\.toObject\(\)|\bSystem\.getenv\(\)/,
+    /^process$|\bBun\.env\b|\bDeno\.env\.toObject\(\)|\bSystem\.getenv\(\)|\bdotenv_values\([^()]{0,80}\)|\bconfig\(\)\.parsed\b/,
   ),
 );
 export const VARIABLE_READ =
