@@ -29,11 +29,11 @@ export interface Run {
 export interface Addition {
   bytes: Buffer;
   runs: readonly Run[];
-  /** Whether this is one of several parts. */
-  partial: boolean;
+  /** Set for each of several parts. The first decides for all whether the file is binary. */
+  partOf?: { binary: boolean };
 }
 
-function looksBinary(bytes: Buffer): boolean {
+export function looksBinary(bytes: Buffer): boolean {
   const nul = bytes.indexOf(0);
   return nul !== -1 && nul < BINARY_PROBE_BYTES;
 }
@@ -80,17 +80,17 @@ export class ChangedFile implements FileChange {
   #hunks: Hunk[] | undefined;
   #versions: Promise<Versions> | undefined;
 
-  constructor(file: FileIdentity, { bytes, runs, partial }: Addition, diff?: DiffSource) {
+  constructor(file: FileIdentity, { bytes, runs, partOf }: Addition, diff?: DiffSource) {
     this.commit = file.commit;
     this.path = file.path;
     this.oldPath = file.oldPath;
     this.status = file.status;
     this.mode = file.mode;
     this.oldMode = file.oldMode;
-    this.binary = looksBinary(bytes);
+    this.binary = partOf?.binary ?? looksBinary(bytes);
     this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[0]?.line === 1);
     this.#runs = runs;
-    this.#partial = partial;
+    this.#partial = partOf !== undefined;
     this.#diff = diff;
   }
 

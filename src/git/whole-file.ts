@@ -1,10 +1,10 @@
 import { countLineBreaks } from '../text/lines.ts';
 import type { Changes } from './change.ts';
 import { type Chunks, inPieces } from './chunks.ts';
-import { ChangedFile, type FileIdentity, overlapStart, PART_BYTES } from './file-change.ts';
+import { type Addition, ChangedFile, type FileIdentity, looksBinary, overlapStart, PART_BYTES } from './file-change.ts';
 
 export function wholeFile(file: FileIdentity, bytes: Buffer): ChangedFile {
-  return new ChangedFile(file, { bytes, runs: [{ row: 0, line: 1 }], partial: false });
+  return new ChangedFile(file, { bytes, runs: [{ row: 0, line: 1 }] });
 }
 
 /** All of a file's bytes as added, in overlapping parts if there are many. */
@@ -12,12 +12,12 @@ export async function* readWholeFile(file: FileIdentity, chunks: Chunks): Change
   let pieces: Buffer[] = [];
   let size = 0;
   let line = 1;
-  let partial = false;
+  let partOf: Addition['partOf'];
   for await (const piece of inPieces(chunks)) {
     if (size >= PART_BYTES) {
-      partial = true;
       const bytes = Buffer.concat(pieces);
-      yield [new ChangedFile(file, { bytes, runs: [{ row: 0, line }], partial })];
+      partOf ??= { binary: looksBinary(bytes) };
+      yield [new ChangedFile(file, { bytes, runs: [{ row: 0, line }], partOf })];
       const cut = overlapStart(bytes);
       line += countLineBreaks(bytes.subarray(0, cut));
       pieces = [Buffer.from(bytes.subarray(cut))];
@@ -26,5 +26,5 @@ export async function* readWholeFile(file: FileIdentity, chunks: Chunks): Change
     pieces.push(piece);
     size += piece.length;
   }
-  yield [new ChangedFile(file, { bytes: Buffer.concat(pieces), runs: [{ row: 0, line }], partial })];
+  yield [new ChangedFile(file, { bytes: Buffer.concat(pieces), runs: [{ row: 0, line }], partOf })];
 }

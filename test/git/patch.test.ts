@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { OVERLAP_BYTES, PART_BYTES } from '../../src/git/file-change.ts';
 import { readPatch } from '../../src/git/patch/read.ts';
+import { readWholeFile } from '../../src/git/whole-file.ts';
 import { addedByPath, collect } from '../support/changes.ts';
 
 const ID = 'a'.repeat(40);
@@ -241,4 +242,17 @@ describe('for any input', () => {
       }),
     );
   });
+});
+
+it.each([
+  [true, '\0', 'a'],
+  [false, 'a', '\0'],
+])('a large file is binary (%s) in all its parts or in none', async (binary, first, later) => {
+  const lines = [first, ...Array(9).fill('a'.repeat(999)), ...Array(PART_BYTES / 512).fill(later.repeat(999))];
+  const patch = diff('a', `@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}\n`);
+  const whole = readWholeFile({ path: 'a', status: 'added' }, [Buffer.from(lines.join('\n'))]);
+  for (const { files } of [await read(patch), await collect(whole)]) {
+    expect(files.length).toBeGreaterThan(1);
+    expect(new Set(files.map((file) => file.binary))).toEqual(new Set([binary]));
+  }
 });

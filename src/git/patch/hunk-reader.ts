@@ -1,6 +1,6 @@
 import { countLineBreaks } from '../../text/lines.ts';
 import { MAX_BLOCK_BYTES } from '../chunks.ts';
-import { type Addition, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
+import { type Addition, looksBinary, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
 
 const [NEWLINE, RETURN, SPACE, PLUS, MINUS, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x2b, 0x2d, 0x5c];
 const HUNK_HEADER = /@@ -\d{1,10}(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@/y;
@@ -28,7 +28,7 @@ export class HunkReader {
   #size = 0;
   #runs: Run[] = [];
   #addedLines = 0;
-  #partial = false;
+  #partOf: Addition['partOf'];
   #oldLeft = 0;
   #newLeft = 0;
   #line = 1;
@@ -131,7 +131,7 @@ export class HunkReader {
 
   /** What is packed so far. Its end stays, as the start of the next part. */
   takePart(): Addition {
-    this.#partial = true;
+    this.#partOf ??= { binary: looksBinary(this.#store.subarray(0, this.#size)) };
     this.written = undefined;
     const part = this.#addition();
     const cut = overlapStart(part.bytes);
@@ -148,7 +148,8 @@ export class HunkReader {
     this.written = this.remarks = '';
     this.#runs = [];
     this.#size = this.#addedLines = this.#oldLeft = this.#newLeft = this.#mergeParents = 0;
-    this.short = this.#partial = this.#lastWasAdded = false;
+    this.short = this.#lastWasAdded = false;
+    this.#partOf = undefined;
     this.#lineAfterRun = -1;
     return rest;
   }
@@ -194,6 +195,6 @@ export class HunkReader {
   #addition(): Addition {
     const bytes = Buffer.allocUnsafe(this.#size);
     this.#store.copy(bytes, 0, 0, this.#size);
-    return { bytes, runs: this.#runs, partial: this.#partial };
+    return { bytes, runs: this.#runs, partOf: this.#partOf };
   }
 }

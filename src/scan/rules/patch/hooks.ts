@@ -19,8 +19,6 @@ interface Setting {
 
 interface Command extends Setting {
   starter?: Starter;
-  /** Sets up a dev container, where installers are as usual as in its Dockerfile. */
-  inContainer?: boolean;
 }
 
 const INSTALL_SCRIPT =
@@ -56,11 +54,7 @@ function commandsIn(text: string, path: string): Command[] {
   const settings = settingsIn(text);
   if (!/(?:package|composer|deno)\.json$/i.test(path)) {
     const runsOnRequest = /tasks\.json$|launch\.json$/i.test(path) && !text.includes('folderOpen');
-    return settings.map((setting) => ({
-      ...setting,
-      starter: runsOnRequest ? undefined : 'workspace',
-      inContainer: /devcontainer\.json$/i.test(path) && setting.key !== 'initializeCommand',
-    }));
+    return settings.map((setting) => ({ ...setting, starter: runsOnRequest ? undefined : 'workspace' }));
   }
   const hooks = settings.filter(({ key }) => INSTALL_SCRIPT.test(key));
   const called = new Set(
@@ -101,7 +95,7 @@ async function freshChains(
   const found = chainsOf(added);
   const key = ({ chain, command }: (typeof found)[number]): string => `${chainKey(chain)} ${command.starter}`;
   return introduced(found, found.length > 0 ? chainsOf(old) : [], key).map(({ chain, command }) => ({
-    match: judgeChain(chain, command.inContainer && chain.rule === PATCH.downloadAndRun ? undefined : command.starter),
+    match: judgeChain(chain, command.starter),
     command,
   }));
 }
@@ -128,7 +122,7 @@ export async function hookMatches(change: FileChange, budget: Budget): Promise<C
     matches.push({
       rule: PATCH.newHook,
       confidence: 'suspect',
-      starts: command.inContainer ? [] : scriptsNamed(command, change.path),
+      starts: scriptsNamed(command, change.path),
       ...place(command.index),
     });
   }
