@@ -9,10 +9,8 @@ const MAX_REBUILT_CHARACTERS = 16 * 1024 * 1024;
 
 function parseHunks(written: string): Hunk[] {
   const hunks: Hunk[] = [];
-  for (const line of Buffer.from(written, 'latin1')
-    .toString()
-    .split(written.includes('\r') ? /\r{0,2}\n/ : '\n')
-    .slice(0, -1)) {
+  const text = /[\x80-\xff]/.test(written) ? Buffer.from(written, 'latin1').toString() : written;
+  for (const line of text.split(text.includes('\r') ? /\r{0,2}\n/ : '\n').slice(0, -1)) {
     const header = line[0] === '@' ? /^@@ -(\d+)\S* \+(\d+)/.exec(line) : null;
     const hunk = hunks.at(-1);
     if (header) hunks.push({ oldStart: Number(header[1]), newStart: Number(header[2]), lines: [] });
