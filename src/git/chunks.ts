@@ -2,7 +2,6 @@ export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
 
 /** Small enough that a piece and its copies stay in the processor's cache and in V8's young generation. */
 export const PIECE_BYTES = 96 * 1024;
-export const MAX_BLOCK_BYTES = 2 * PIECE_BYTES;
 
 export async function* inPieces(chunks: Chunks): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {

@@ -1,5 +1,4 @@
 import { countLineBreaks } from '../../text/lines.ts';
-import { MAX_BLOCK_BYTES } from '../chunks.ts';
 import { type Addition, looksBinary, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
 
 const [NEWLINE, RETURN, SPACE, PLUS, MINUS, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x2b, 0x2d, 0x5c];
@@ -7,7 +6,6 @@ const HUNK_HEADER = /@@ -\d{1,10}(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @
 const MERGE_HUNK_HEADER = /@(@{2,999}) [-\d, ]{1,20000} \+(\d{1,10})(?:,\d{1,10})? @/y;
 const MERGE_MARKS = /[ +-]{0,999}/y;
 export const NO_NEWLINE = '\\ No newline at end of file';
-const BLOCK_AT = PART_BYTES + MAX_BLOCK_BYTES;
 
 /**
  * The hot path: walks the hunks of one file after another and packs their added lines together. A block of input is
@@ -23,7 +21,8 @@ export class HunkReader {
   /** Lines that git skips as if they said "No newline at end of file". */
   remarks = '';
   /** The added bytes so far, and behind them a copy of the block. */
-  readonly #store = Buffer.allocUnsafeSlow(BLOCK_AT + MAX_BLOCK_BYTES);
+  #store = Buffer.alloc(0);
+  #blockAt = 0;
   #block = '';
   #size = 0;
   #runs: Run[] = [];
@@ -37,7 +36,14 @@ export class HunkReader {
   #lastWasAdded = false;
 
   load(block: Buffer, text: string): void {
-    this.#store.set(block, BLOCK_AT);
+    // Every byte of the block may be added.
+    this.#blockAt = this.#size + block.length;
+    if (this.#store.length < this.#blockAt + block.length) {
+      const larger = Buffer.allocUnsafe(2 * (this.#blockAt + block.length));
+      this.#store.copy(larger, 0, 0, this.#size);
+      this.#store = larger;
+    }
+    this.#store.set(block, this.#blockAt);
     this.#block = text;
   }
 
@@ -183,7 +189,7 @@ export class HunkReader {
   }
 
   #copy(start: number, end: number): void {
-    this.#store.copyWithin(this.#size, BLOCK_AT + start, BLOCK_AT + end);
+    this.#store.copyWithin(this.#size, this.#blockAt + start, this.#blockAt + end);
     this.#size += end - start;
   }
 
