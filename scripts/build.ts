@@ -2,18 +2,10 @@ import { chmod, rm, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { bytecodeOf, compileChunk } from '../src/cli/bin/load.ts';
 import { tuneForShortRuns } from '../src/cli/bin/tune.ts';
-import { bundle, bundleAction, bundleAlone } from './bundle.ts';
+import { bundle, bundleAction, bundleAlone, LAYERS } from './bundle.ts';
 import { noticesOf } from './notices.ts';
 
 const COMMANDS = ['sallyport', 'threat-detect'];
-
-/** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
-const LAYERS = [
-  { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
-  { name: 'git', test: /src.git.(?:input|folder)\.ts$/ },
-  { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },
-  { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },
-];
 
 async function storeBytecode(file: string): Promise<void> {
   // V8 would otherwise leave each function until its first call.

@@ -18,6 +18,14 @@ const withoutCases: Plugin = {
   resolveId: { filter: { id: /\/eval\/built-in\.ts$/ }, handler: () => resolve('src/ops/eval/left-out.ts') },
 };
 
+/** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
+export const LAYERS = [
+  { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
+  { name: 'git', test: /src.git.(?:input|folder)\.ts$/ },
+  { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },
+  { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },
+];
+
 export async function bundle(
   input: string | Record<string, string>,
   output: OutputOptions,

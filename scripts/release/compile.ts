@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { bundle } from '../bundle.ts';
+import { bundle, LAYERS } from '../bundle.ts';
 import { installRuntimes, runtimeOf } from './runtimes.ts';
 import { ROOT, type Target } from './targets.ts';
 
@@ -13,7 +13,7 @@ const FLAGS = [
   '--format=esm',
   '--splitting',
   // Most runs end before the JIT has paid for itself, so it waits for code that is hotter than usual.
-  '--compile-jit-policy=20',
+  '--compile-jit-policy=10',
   // The gate runs in checkouts that an agent wrote. These two files would set its variables and run code in it.
   '--no-compile-autoload-dotenv',
   '--no-compile-autoload-bunfig',
@@ -25,7 +25,11 @@ export async function compile(targets: readonly Target[], directory: string): Pr
   const bun = runtimeOf({ system: process.platform, processor: process.arch });
   const scratch = mkdtempSync(join(tmpdir(), 'sallyport-release-'));
   try {
-    await bundle(join(ROOT, 'src/cli/bin/binary.ts'), { dir: scratch, format: 'esm' });
+    await bundle(join(ROOT, 'src/cli/bin/binary.ts'), {
+      dir: scratch,
+      format: 'esm',
+      codeSplitting: { groups: LAYERS },
+    });
     for (const target of targets) {
       const args = [
         `--target=bun-${target.system}-${target.processor}`,
