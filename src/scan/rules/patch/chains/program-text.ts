@@ -21,7 +21,7 @@ const DOUBLE = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
 const SINGLE = DOUBLE.replaceAll('"', "'");
 const BACKTICK = String.raw`(?<!\\)\x60[^\x60\\\0]*(?:\\[^][^\x60\\\0]*)*\x60`;
 const SLASH_COMMENT = String.raw`(?<!:)//.*|/\*(?:[^\0]{0,8000}?\*/)|^[ \t]*\* .*`;
-const REGEX = String.raw`/(?<=[(,=:!&|]\s{0,16}/)(?:[^/\\\n[]|\\.|\[[^\]\n]{0,80}\]){1,500}/`;
+const REGEX = String.raw`/(?<=(?:[(,=:!&|?[]|=>|\breturn)\s{0,16}/)(?:[^/\\\n[]|\\.|\[[^\]\n]{0,80}\]){1,500}/`;
 // A hunk may begin inside a docstring, so three quotes open one only where a value can start.
 const TRIPLE = String.raw`(?="""|''')(?:(?<=(?:(?<![^])|[:=(,[{+%]|return|^#.{0,200})\s{0,80}[rbfuRBF]{0,2})(?:"""[^\0]*?"""|'''[^\0]*?''')|...)`;
 
