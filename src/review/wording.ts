@@ -18,11 +18,18 @@ function passed({ override, opinion, protectedFiles }: Review): string {
 }
 
 /** The verdict in a line, as the status shows it. */
+/** The schedule knows such a head by its status, and tries it again. */
+export const POSTPONED = {
+  headline: 'Postponed, which is no finding against the change.',
+  reason: 'A limit of model runs may be reached by reviews that are still running. The schedule tries again.',
+};
+
 export function headlineOf(review: Review): string {
   const state = stateOf(review);
   if (state === 'failure') return `Blocked: ${reasonsAgainst(review)}.`;
   if (state === 'pending') return 'Waiting for a maintainer to add a lane label.';
   if (state === 'success') return passed(review);
+  if (review.failure === POSTPONED.reason) return POSTPONED.headline;
   if (review.failure !== undefined) return 'Not finished, which is no finding against the change.';
   return `Incomplete: ${counted(unexaminedOf(review).length, 'item')} not examined.`;
 }

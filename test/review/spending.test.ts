@@ -118,6 +118,21 @@ test('reviews of different forks that overlap stay within the daily cap, and use
   expect(project.model.requests).toHaveLength(4);
 });
 
+test('reviews that all stepped back for each other are taken up by the schedule, as far as the cap has room', async () => {
+  const project = await startProject({ settings: 'max_runs_per_day = 1' });
+  const pulls = ['first', 'second'].map((by) => project.open({ by, files: { [`${by}.js`]: '1;\n' } }));
+  const overlapping = pulls.map((pull) => {
+    const intake = project.wake(pull);
+    return { intake, run: Object.assign(project.startAnalysis(intake), { status: 'in_progress' }) };
+  });
+  const outcomes = () => pulls.map(({ head }) => project.statusAt(head.sha)?.description?.split(/\W/)[0]).sort();
+  for (const { intake, run } of overlapping) await project.analyze(intake, run);
+  for (const { run } of overlapping) await project.publish(Object.assign(run, { status: 'completed' }));
+  expect(outcomes()).toEqual(['Postponed', 'Postponed']);
+  await project.publish((await project.analyze(project.wake())).run);
+  expect(outcomes()).toEqual(['Not', 'Passed']);
+});
+
 test('the cap of a pull request lasts beyond the day', async () => {
   const project = await startProject({ settings: 'max_runs_per_pull_request = 1' });
   const pull = project.open();

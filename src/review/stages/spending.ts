@@ -5,6 +5,7 @@ import { sameName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { DAY_MS } from '../../github/time.ts';
 import { isReusable, type Opinion } from '../result.ts';
+import { POSTPONED } from '../wording.ts';
 import { ARTIFACTS } from '../workflows.ts';
 import { type Entry, readAnalysis } from './artifact.ts';
 import { type Memory, unpackOpinion } from './memory.ts';
@@ -89,9 +90,8 @@ export class Spending {
       overlapping.delete(Number(artifact.workflow_run?.id));
     }
     const reached = reachedLimit(spent, pull, settings, memory?.charged);
-    const limit = reached ?? reachedLimit([...spent, ...[...overlapping.values()].flat()], pull, settings);
-    const state = reached ? 'is reached' : 'may be reached by reviews that are still running';
-    return limit && `The limit of ${limit} ${state}. A maintainer can run the review again.`;
+    if (reached) return `The limit of ${reached} is reached. A maintainer can run the review again.`;
+    return reachedLimit([...spent, ...[...overlapping.values()].flat()], pull, settings) && POSTPONED.reason;
   }
 
   async #paidWithin(milliseconds: number): Promise<Artifact[]> {

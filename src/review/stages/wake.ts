@@ -1,6 +1,7 @@
 import { sameName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { isOwnStatus, readStatuses } from '../../github/statuses.ts';
+import { POSTPONED } from '../wording.ts';
 import { readIntakeTitle, STATUS_CONTEXT } from '../workflows.ts';
 import { type Pull, readyAt } from './pulls.ts';
 import type { Run } from './runs.ts';
@@ -32,7 +33,7 @@ export function wakeOf({ event, head_sha: head, head_branch, display_title, acto
  */
 async function standingOf(github: GitHubReader, { head, updated_at }: Pull): Promise<'missing' | 'stale' | 'current'> {
   const latest = (await readStatuses(github, head.sha)).find(({ context }) => sameName(context, STATUS_CONTEXT));
-  if (!latest || !isOwnStatus(github, latest)) return 'missing';
+  if (!latest || !isOwnStatus(github, latest) || latest.description?.endsWith(POSTPONED.headline)) return 'missing';
   return latest.state !== 'error' && Date.parse(latest.created_at) < Date.parse(updated_at) ? 'stale' : 'current';
 }
 
