@@ -5,7 +5,7 @@ const PLAIN_COMMANDS = ['again', 'not-duplicate', 'waiting', 'mute', 'unmute'] a
 export type Command =
   { name: (typeof PLAIN_COMMANDS)[number] } | { name: 'duplicate'; original: number } | { name: 'ask' };
 
-function parse(body: string): Command | undefined {
+export function parseCommand(body: string): Command | undefined {
   const [line = '', ...laterLines] = body.trim().split('\n');
   const [prefix, written = '', ...rest] = line.trim().split(/\s+/);
   if (prefix?.toLowerCase() !== '/assistant') return undefined;
@@ -21,7 +21,7 @@ function parse(body: string): Command | undefined {
 
 /** The command on a comment's first line. One that is mistyped, or not its author's to give, is an ordinary comment. */
 export function commandIn(body: string, author: { isMaintainer: boolean; isReporter: boolean }): Command | undefined {
-  const command = parse(body);
+  const command = parseCommand(body);
   const isForReporters = command?.name === 'again' || command?.name === 'not-duplicate';
   return author.isMaintainer || (author.isReporter && isForReporters) ? command : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Label } from '../config/labels.ts';
 import type { Settings } from '../config/schema.ts';
 import type { Action } from '../gate/actions.ts';
+import type { Discussion } from '../github/discussions.ts';
 import { sameName } from '../github/issues.ts';
 import { digestOf } from '../text/digest.ts';
 import { asksToOptOut, hasOptedOut } from './command.ts';
@@ -45,6 +46,11 @@ export function isMuted(thread: Thread, forms: Forms): boolean {
   const { issue, comments } = thread;
   const hasAsked = isOptedOut(issue.body, forms) || hasOptedOut(comments, issue);
   return hasLabel(issue, LABEL.muted) || (hasAsked && !wasLifted);
+}
+
+/** The asker has opted out, in the discussion's body or in a comment. */
+export function isUnwanted(discussion: Discussion, forms: Forms): boolean {
+  return isOptedOut(discussion.body, forms) || hasOptedOut(discussion.comments, discussion);
 }
 
 /** A click on a box edits the body too, but says nothing. */

@@ -39,8 +39,6 @@ const markerData = z.object({
   questions: z.boolean().optional().catch(undefined),
   /** With a question: the fingerprint of the issue's body at that time. */
   body: z.string().optional().catch(undefined),
-  /** Among other things, the comment warns of a pasted secret. */
-  warns: z.boolean().optional().catch(undefined),
   /** The comment is a notice that the issue duplicates this one. */
   duplicate: z.int().optional().catch(undefined),
   /** A maintainer named the original. */

@@ -1,12 +1,13 @@
 import type { Settings } from '../config/schema.ts';
-import type { Action } from '../gate/actions.ts';
+import type { Action, MarkedText } from '../gate/actions.ts';
+import type { Discussion } from '../github/discussions.ts';
 import type { IssueComment } from '../github/issues.ts';
 import { findMarked } from '../github/marked.ts';
 import { issueLink, type Part, paragraph, quote, strong } from '../markdown/parts.ts';
 import { containsSecret } from '../scan/secrets.ts';
 import { addLabels, LABEL, removeLabels, WAITING_LABELS } from './labels.ts';
 import { languageOf } from './language.ts';
-import { dataOf, marked, ofKind } from './markers.ts';
+import { marked, ofKind } from './markers.ts';
 import { byUs, type Thread } from './thread.ts';
 import { type Wording, wordingIn } from './wording.ts';
 
@@ -14,8 +15,14 @@ export function secretWarning(wording: Wording): Part {
   return quote(paragraph(strong(wording.secret)));
 }
 
+/** The warning alone, or a model's comment that carries it. No marker tells of the latter. */
 export function isSecretWarning(comment: Thread['own'][number]): boolean {
-  return comment.mark.kind === 'secret' || dataOf(comment).warns === true;
+  return comment.mark.kind === 'secret' || comment.body.includes(wordingIn(languageOf([comment])).secret);
+}
+
+/** A maintainer has deleted a comment since. It may have been our warning, which must not come back every hour. */
+export function wasModeratedSince({ events }: Thread, time: string): boolean {
+  return events.some(({ event, created_at }) => event === 'comment_deleted' && created_at > time);
 }
 
 /** A pasted secret cannot wait for a model that may never run. The reporter, and each other `author`, is told once. */
@@ -23,6 +30,18 @@ export function warnOfSecret(thread: Thread, text: string, author?: string): Act
   if (findMarked(thread.own, 'secret', author) || !containsSecret(text)) return [];
   const body = marked('secret', {}, [secretWarning(wordingIn(languageOf(thread.own)))]);
   return [{ kind: 'comment', issue: thread.issue.number, key: author, body }];
+}
+
+export const holdsSecret = ({ title, body }: Discussion): boolean => containsSecret(`${title}\n\n${body}`);
+
+/** In place of an answer: the warning of a pasted secret, or else, for a late run, the only record that it took place. */
+export function insteadOfAnswer(discussion: Discussion, needsRecord: boolean): Action[] {
+  const wording = wordingIn('en');
+  const say = (body: MarkedText['body']): Action[] => [
+    { kind: 'discussion-comment', discussion: discussion.number, body },
+  ];
+  if (holdsSecret(discussion)) return say(marked('secret', {}, [secretWarning(wording)]));
+  return needsRecord ? say(marked('queued', {}, [paragraph(wording.notAnswered)])) : [];
 }
 
 /** Where we have announced an analysis, says that none came. */

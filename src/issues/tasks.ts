@@ -9,7 +9,7 @@ import { isAtLeast, roleOf } from '../github/roles.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 import { parseStrictJson } from '../text/json.ts';
 import { hasOptedOut } from './command.ts';
-import { isMuted, isOptedOut } from './form.ts';
+import { isMuted, isUnwanted } from './form.ts';
 import { byMaintainer, byReporter, mayWrite, replies, type Thread } from './thread.ts';
 
 /** Together these keep the results within one environment variable, which Linux limits to 128 KiB. */
@@ -41,6 +41,10 @@ const task = z.strictObject({
   instruction: z.string().max(MAX_INSTRUCTION_LENGTH).optional(),
   override: z.boolean().optional(),
   dryRun: z.boolean().optional(),
+  /** The schedule took up the discussion, so the run counts only once we have commented. */
+  late: z.boolean().optional(),
+  /** No model is asked. The discussion holds a secret, and only `apply` can say so there. */
+  warnOnly: z.boolean().optional(),
 });
 
 /** One question for the model, as `event` chose it. */
@@ -53,6 +57,8 @@ const result = z.discriminatedUnion('outcome', [
 
 /** What `analyze` made of the task at the same place in the list. */
 export type Result = z.output<typeof result>;
+
+export const WARNING_ONLY: Result = { outcome: 'skipped', reason: 'The task only warns of a pasted secret.' };
 
 export function targetOfTask({ name, number }: Task): Target {
   return `${name === 'discussion-answer' ? 'discussion' : 'issue'}:${number}`;
@@ -122,8 +128,7 @@ export async function discussionObstacle(
 ): Promise<string | undefined> {
   if (discussion.closed || discussion.locked || discussion.isAnswered) return 'It is closed, locked or answered.';
   if (!hasName(discussions.answer_categories, discussion.category.name)) return 'Its category is not answered.';
-  const isUnwanted = isOptedOut(discussion.body, forms) || hasOptedOut(discussion.comments, discussion);
-  if (!task.by && isUnwanted) return 'Its author opted out.';
+  if (!task.by && !task.warnOnly && isUnwanted(discussion, forms)) return 'Its author opted out.';
   if (task.override) return undefined;
   for (const login of new Set(discussion.comments.map(({ user }) => user?.login))) {
     if (sameName(login, github.login) || (await mayWrite(github, login))) return 'It has a reply from the project.';

@@ -28,6 +28,7 @@ const en = {
   issueForm: 'open an issue',
   queued: 'An automated analysis of this issue has been requested.',
   notAnalysed: 'No automated analysis is available for this issue, so it waits for a maintainer.',
+  notAnswered: 'No automated answer is available for this discussion.',
   reopenedByAnswer: 'Thank you for the answer. The issue is open again.',
   reopenedAfterRelease: 'The problem seems to remain after the release, so the issue is open again.',
   writtenBy: (engine: string): string =>
@@ -65,6 +66,7 @@ const de: Wording = {
   issueForm: 'eröffne bitte ein Issue',
   queued: 'Für dieses Issue wurde eine automatische Analyse angefordert.',
   notAnalysed: 'Für dieses Issue gibt es keine automatische Analyse, es wartet deshalb auf die Maintainer.',
+  notAnswered: 'Für diese Diskussion gibt es keine automatische Antwort.',
   reopenedByAnswer: 'Danke für die Antwort. Das Issue ist wieder offen.',
   reopenedAfterRelease: 'Das Problem besteht anscheinend auch nach dem Release, deshalb ist das Issue wieder offen.',
   writtenBy: (engine) =>

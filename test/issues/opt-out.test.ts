@@ -37,3 +37,11 @@ test('in a discussion it works for commenters and for the asker', async () => {
   await analyze([1, 2].map((number) => ({ name: 'discussion-answer', number })));
   expect(model.requests.map(({ text }) => text)).toEqual([expect.not.stringContaining('Written with')]);
 });
+
+test("an asker's opt-out in a comment keeps their discussion from the candidates", async () => {
+  const { open, repo, model } = await assistant();
+  addDiscussion(repo, { title: 'Parser crash, openly' });
+  addDiscussionComment(repo, addDiscussion(repo, { title: 'Parser crash, shyly' }), 'asker', '/assistant opt-out');
+  await open({ title: 'Parser crash' });
+  expect(model.requests[0]?.text.match(/openly|shyly/g)).toEqual(['openly']);
+});

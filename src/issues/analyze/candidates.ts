@@ -1,11 +1,12 @@
 import MiniSearch from 'minisearch';
 import type { Settings } from '../../config/schema.ts';
 import type { Evidence } from '../../engine/task.ts';
+import { readDiscussion } from '../../github/discussions.ts';
 import { GitHubError } from '../../github/errors.ts';
 import { hasName, labelNames } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
-import { isOptedOut } from '../form.ts';
+import { isOptedOut, isUnwanted } from '../form.ts';
 import { LABEL } from '../labels.ts';
 import { readDiscussionHeads, readIssueHeads } from '../recent.ts';
 import { readable, titleLine } from './evidence.ts';
@@ -146,6 +147,13 @@ export function rank(title: string, body: string, pool: readonly Candidate[], mo
   return hits.slice(0, most).flatMap(({ id }) => pool[id] ?? []);
 }
 
+/** No label shows that an asker opted out in a comment, so each discussion that would be shown is read. */
+async function mayBeShown({ github, settings }: Sources, { kind, number }: Candidate): Promise<boolean> {
+  if (kind === 'issue') return true;
+  const discussion = await readDiscussion(github, number);
+  return discussion !== undefined && !isUnwanted(discussion, settings.forms);
+}
+
 /** The issues and discussions most like the subject. Those whose authors opted out are never among them. */
 export async function readCandidates(sources: Sources, subject: Subject): Promise<Candidate[]> {
   const { forms, context } = sources.settings;
@@ -156,7 +164,11 @@ export async function readCandidates(sources: Sources, subject: Subject): Promis
   const allowed = [...distinct.values()].filter(
     (other) => !hasName(other.labels, LABEL.muted) && !isOptedOut(other.body, forms),
   );
-  return rank(title, body, allowed, context.max_analyzed);
+  const shown: Candidate[] = [];
+  for (const candidate of rank(title, body, allowed, context.max_analyzed)) {
+    if (await mayBeShown(sources, candidate)) shown.push(candidate);
+  }
+  return shown;
 }
 
 export function candidateEvidence(candidates: readonly Candidate[]): Evidence[] {

@@ -10,7 +10,7 @@ import { UserError } from '../../text/errors.ts';
 import { type Answer, answerSchema, mapProse, proseOf, reduce } from '../answers.ts';
 import type { Setup } from '../setup.ts';
 import { readSubject, type Subject } from '../subject.ts';
-import { judgedComment, MAX_RESULT_BYTES, type Result, type Task, toJobOutput } from '../tasks.ts';
+import { judgedComment, MAX_RESULT_BYTES, type Result, type Task, toJobOutput, WARNING_ONLY } from '../tasks.ts';
 import { replies } from '../thread.ts';
 import { verify } from '../verify.ts';
 import { candidateEvidence, readCandidates } from './candidates.ts';
@@ -76,6 +76,7 @@ async function ask(context: AnalysisContext, task: Task, subject: Subject): Prom
 
 async function answerTask(context: AnalysisContext, task: Task): Promise<Result> {
   const { github, engine, settings, revision, policy } = context;
+  if (task.warnOnly) return WARNING_ONLY;
   const subject = await readSubject(github, task, settings);
   if (typeof subject === 'string') return { outcome: 'skipped', reason: subject };
   const given = await ask(context, task, subject);

@@ -1,11 +1,12 @@
 import type { Label } from '../../config/labels.ts';
 import type { Action } from '../../gate/actions.ts';
+import type { Discussion } from '../../github/discussions.ts';
 import { findMarked } from '../../github/marked.ts';
 import { SPAM } from '../answers.ts';
 import { assignOwners, fingerprintOf } from '../form.ts';
 import { addLabels, LABEL, removeLabels } from '../labels.ts';
 import { dataOf, type MarkerData, type MarkerKind } from '../markers.ts';
-import { closingNotice, reopening, withdrawAnnouncement } from '../notices.ts';
+import { closingNotice, insteadOfAnswer, reopening, withdrawAnnouncement } from '../notices.ts';
 import { judgedComment, type Task } from '../tasks.ts';
 import { byReporter, labelEvents, replies, type Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
@@ -38,7 +39,6 @@ function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draf
     questions: questions.length > 0,
     body: questions.length > 0 ? fingerprintOf(issue.body) : undefined,
     duplicate: original,
-    warns: answer.sensitive_data === 'secret' || undefined,
   };
 
   // After a rerun, the labels follow the comment that stands, and whatever happened since.
@@ -85,8 +85,8 @@ export function planForIssue(task: Task, thread: Thread, labels: readonly Label[
   }
 }
 
-export function planForDiscussion({ number, key }: Task, draft: Draft): Action[] {
-  if (draft.answer.kind === SPAM) return [];
+export function planForDiscussion({ number, key, late = false }: Task, discussion: Discussion, draft: Draft): Action[] {
+  if (draft.answer.kind === SPAM) return insteadOfAnswer(discussion, late);
   const state = { kind: 'discussion-answer', data: { lang: draft.answer.language } };
   return [{ kind: 'discussion-comment', discussion: number, key, body: { state, ...compose(draft) } }];
 }

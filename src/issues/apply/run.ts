@@ -6,10 +6,10 @@ import { refuseSecrets } from '../../markdown/secrets.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Answer, answerSchema, proseOf, reduce } from '../answers.ts';
 import { addLabels, LABEL } from '../labels.ts';
-import { warnOfSecret, withdrawAnnouncement } from '../notices.ts';
+import { insteadOfAnswer, warnOfSecret, withdrawAnnouncement } from '../notices.ts';
 import type { Setup } from '../setup.ts';
 import { readSubject, type Subject } from '../subject.ts';
-import { judgedComment, type Result, requireRights, type Task } from '../tasks.ts';
+import { judgedComment, type Result, requireRights, type Task, WARNING_ONLY } from '../tasks.ts';
 import { replies, textOf } from '../thread.ts';
 import { verify } from '../verify.ts';
 import { readSureOriginal } from '../vouching.ts';
@@ -38,7 +38,12 @@ function checked(context: ApplyContext, { name }: Task, given: unknown): Answer 
   return answer;
 }
 
-async function write(context: ApplyContext, task: Task, { thread }: Subject, result: Result): Promise<void> {
+async function write(
+  context: ApplyContext,
+  task: Task,
+  { thread, discussion }: Subject,
+  result: Result,
+): Promise<void> {
   const { github, gate, settings, labels, url, revision } = context;
   if (result.outcome !== 'answered') throw new UserError(`The analysis failed. ${result.reason}`);
   const { answer, issues } = await verify(github, checked(context, task, result.answer), task.number, revision);
@@ -53,24 +58,26 @@ async function write(context: ApplyContext, task: Task, { thread }: Subject, res
     original,
     notice: await readNoticePath(github, settings),
   };
-  const plan = thread ? planForIssue(task, thread, labels, draft) : planForDiscussion(task, draft);
+  const plan = thread ? planForIssue(task, thread, labels, draft) : planForDiscussion(task, discussion, draft);
   await gate.apply(plan, { text: { issues }, accountable: task.by });
 }
 
-/** `event` leaves the warning of a pasted secret to these two tasks' comments, so it is owed when none comes. */
-function insteadOfComment(task: Task, { thread }: Subject): Action[] {
-  if (!thread || (task.name !== 'triage' && task.name !== 'follow-up')) return [];
+/** `event` leaves the warning of a pasted secret to the model's comment, so it is owed when none comes. */
+function insteadOfComment(task: Task, { thread, discussion }: Subject, hasRun: boolean): Action[] {
+  if (discussion) return insteadOfAnswer(discussion, hasRun && task.late === true);
+  if (task.name !== 'triage' && task.name !== 'follow-up') return [];
   const answers = replies(thread, judgedComment(task, thread)).map(({ body }) => body);
   return [...warnOfSecret(thread, [textOf(thread), ...answers].join('\n\n')), ...withdrawAnnouncement(thread)];
 }
 
 /** Writes what one answer leads to. If it cannot, it marks the issue for the maintainers and throws. */
-export async function applyResult(context: ApplyContext, task: Task, result: Result): Promise<void> {
+export async function applyResult(context: ApplyContext, task: Task, given: Result): Promise<void> {
   const { github, gate, settings, log } = context;
+  const result = task.warnOnly ? WARNING_ONLY : given;
   const subject = await readSubject(github, task, settings);
   if (typeof subject === 'string') return log(`Nothing to do for #${task.number}. ${subject}`);
   if (result.outcome === 'skipped') {
-    await gate.apply(insteadOfComment(task, subject));
+    await gate.apply(insteadOfComment(task, subject, false));
     return log(`No analysis of #${task.number}. ${result.reason}`);
   }
   if (task.by) await requireRights(github, task);
@@ -79,7 +86,7 @@ export async function applyResult(context: ApplyContext, task: Task, result: Res
   } catch (error) {
     // The first failure is the one to report, whatever becomes of the label.
     const label = subject.thread ? addLabels(subject.thread.issue, [LABEL.failed]) : [];
-    await gate.apply([...label, ...insteadOfComment(task, subject)]).catch(() => undefined);
+    await gate.apply([...label, ...insteadOfComment(task, subject, true)]).catch(() => undefined);
     throw error;
   }
 }

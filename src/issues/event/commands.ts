@@ -1,14 +1,14 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Action } from '../../gate/actions.ts';
-import type { Issue, IssueComment } from '../../github/issues.ts';
+import { type Issue, type IssueComment, sameName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
-import type { Command } from '../command.ts';
+import { asksToOptOut, type Command } from '../command.ts';
 import { isMuted } from '../form.ts';
 import { addLabels, hasLabel, LABEL, removeLabels } from '../labels.ts';
 import { languageOf } from '../language.ts';
 import { marked } from '../markers.ts';
 import { duplicateNotice } from '../notices.ts';
-import { byMaintainer, byUs, commandOf, labelEvents, type Thread } from '../thread.ts';
+import { byMaintainer, byReporter, byUs, commandOf, labelEvents, type Thread } from '../thread.ts';
 import { readOriginal } from '../vouching.ts';
 import { wordingIn } from '../wording.ts';
 import type { Decision } from './decision.ts';
@@ -42,6 +42,19 @@ export async function readOrder(
 /** Eyes say that a comment was acted on, and a confused face that it was refused. */
 export function reaction({ issue }: Thread, comment: IssueComment, content: 'eyes' | 'confused'): Action {
   return { kind: 'react', issue: issue.number, commentId: Number(comment.id), content, optional: true };
+}
+
+/** GitHub counts a comment's reactions, which saves asking who gave them. */
+export function hasNoReaction({ reactions }: IssueComment): boolean {
+  return reactions?.eyes === 0 && reactions.confused === 0;
+}
+
+export async function isAcknowledged(github: GitHubReader, comment: IssueComment): Promise<boolean> {
+  if (hasNoReaction(comment)) return false;
+  const route = '/repos/{owner}/{repo}/issues/comments/{comment_id}/reactions';
+  return (await github.list(route, { comment_id: comment.id })).some(
+    ({ user, content }) => sameName(user?.login, github.login) && (content === 'eyes' || content === 'confused'),
+  );
 }
 
 function isMutedByMaintainer(thread: Thread): boolean {
@@ -78,11 +91,14 @@ function markDuplicate({ issue, own }: Thread, settings: Settings, comment: Issu
   ];
 }
 
-/** Maintainers' commands run side by side, so of two that contradict each other the later comment wins. */
-function isCountermanded(thread: Thread, { name }: Command, { id }: IssueComment): boolean {
+/** Runs can overlap or come late, so of two comments that contradict each other the later one wins. */
+function isCountermanded(thread: Thread, { name }: Command, comment: IssueComment): boolean {
   const opposite = OPPOSITES[name];
-  const orders = thread.comments.filter((later) => later.id > id).map((later) => commandOf(thread, later)?.name);
-  return opposite !== undefined && orders.includes(opposite);
+  const liftsMute = name === 'unmute' || (name === 'again' && !byMaintainer(thread, comment));
+  const contradicts = (later: IssueComment): boolean =>
+    (opposite !== undefined && commandOf(thread, later)?.name === opposite) ||
+    (liftsMute && byReporter(thread, later) && asksToOptOut(later.body));
+  return thread.comments.some((later) => later.id > comment.id && contradicts(later));
 }
 
 function obey(thread: Thread, settings: Settings, { command, comment, original }: Order): Decision | undefined {

@@ -3,7 +3,7 @@ import type { IssueComment } from '../../github/issues.ts';
 import { asksToOptOut } from '../command.ts';
 import { addLabels, hasLabel, LABEL, removeLabels, WAITING_LABELS } from '../labels.ts';
 import { dataOf } from '../markers.ts';
-import { closingNotice, isSecretWarning, reopeningOnReply, warnOfSecret } from '../notices.ts';
+import { closingNotice, isSecretWarning, reopeningOnReply, warnOfSecret, wasModeratedSince } from '../notices.ts';
 import { byMaintainer, byReporter, labelEvents, type Thread } from '../thread.ts';
 import { type Decision, NOTHING } from './decision.ts';
 import { followUp, lastAnswer, releaseReply } from './due.ts';
@@ -47,7 +47,8 @@ export function noticedIn(thread: Thread, comment: IssueComment): Decision {
   const text = comment.body ?? '';
   const later = own.filter(({ id }) => id > comment.id);
   const author = byReporter(thread, comment) ? undefined : comment.user?.login;
-  const withoutTask = later.some(isSecretWarning) ? [] : warnOfSecret(thread, text, author);
+  const isTold = later.some(isSecretWarning) || wasModeratedSince(thread, comment.created_at);
+  const withoutTask = isTold ? [] : warnOfSecret(thread, text, author);
   const isOpen = issue.state === 'open';
   const isObjection = isOpen && !later.some((notice) => dataOf(notice).duplicate);
   const added = [

@@ -1,6 +1,7 @@
-import { readDiscussion } from '../../github/discussions.ts';
+import { type Discussion, readDiscussion } from '../../github/discussions.ts';
 import { sameName } from '../../github/issues.ts';
 import { DAY_MS } from '../../github/time.ts';
+import { holdsSecret } from '../notices.ts';
 import { discussionObstacle, type Task } from '../tasks.ts';
 import { looksLikeInsider, mayWrite } from '../thread.ts';
 import { admitNew, type EventContext } from './admission.ts';
@@ -11,26 +12,30 @@ import { LATE_DISCUSSION_MS, readRecentDiscussions, readTally } from './tally.ts
 /** Each costs a request or two. */
 const MOST_EXAMINED = 30;
 
+/** This job cannot write to a discussion, so the warning of a pasted secret is a task too. */
+async function warningFor({ github, settings }: EventContext, discussion: Discussion): Promise<Task[]> {
+  const task: Task = { name: 'discussion-answer', number: discussion.number, warnOnly: true };
+  return holdsSecret(discussion) && !(await discussionObstacle(github, task, discussion, settings)) ? [task] : [];
+}
+
 export async function onDiscussion(
   context: EventContext,
   { discussion: { number }, sender }: EventNamed<'discussion'>,
 ): Promise<Task[]> {
   const { github, settings, hasModel, log } = context;
-  const discussion = hasModel ? await readDiscussion(github, number) : undefined;
+  const discussion = await readDiscussion(github, number);
+  if (!discussion) return [];
   // When a maintainer turns an issue into a discussion, its author did not ask for an answer.
-  if (!discussion || !sameName(discussion.user?.login, sender.login) || (await mayWrite(github, sender.login)))
-    return [];
+  if (!hasModel || !sameName(discussion.user?.login, sender.login) || (await mayWrite(github, sender.login)))
+    return warningFor(context, discussion);
   const task: Task = { name: 'discussion-answer', number };
   const reason =
     (await discussionObstacle(github, task, discussion, settings)) ?? (await admitNew(context, number, sender.login));
   if (reason) log(`Discussion #${number} gets no answer now. ${reason}`);
-  return reason ? [] : [task];
+  return reason ? warningFor(context, discussion) : [task];
 }
 
-/**
- * Discussions that are a day old and still unanswered, oldest first, as far as the limits have room. This job cannot
- * write to a discussion, so the answer is the only record: one that gets none is tried again, until it is too old.
- */
+/** Discussions that are a day old and still unanswered, oldest first, as far as the limits have room. */
 export async function* lateDiscussions({ github, settings, hasModel }: EventContext): AsyncGenerator<Task> {
   const now = (await github.now()).getTime();
   const recent = hasModel ? await readRecentDiscussions(github, settings, now - LATE_DISCUSSION_MS) : [];
@@ -48,7 +53,7 @@ export async function* lateDiscussions({ github, settings, hasModel }: EventCont
     const claim = { number: post.number, by: authorOf(post), counts: 'retry' } as const;
     if (exceededLimit(tally, claim, settings.engine)) continue;
     if (++examined > MOST_EXAMINED) return;
-    const task: Task = { name: 'discussion-answer', number: post.number };
+    const task: Task = { name: 'discussion-answer', number: post.number, late: true };
     const discussion = await readDiscussion(github, post.number);
     if (!discussion || (await mayWrite(github, claim.by))) continue;
     if (await discussionObstacle(github, task, discussion, settings)) continue;

@@ -8,7 +8,7 @@ import { byReporter, commandOf, readThread, type Thread } from '../thread.ts';
 import type { EventContext } from './admission.ts';
 import { backlog } from './backlog.ts';
 import { isWithin, MISSED_WITHIN_MS, missedComments, missedEdits } from './catch-up.ts';
-import { commanded, reaction, readOrder } from './commands.ts';
+import { commanded, isAcknowledged, reaction, readOrder } from './commands.ts';
 import { commented } from './comment.ts';
 import { type Decision, NOTHING, type Step } from './decision.ts';
 import { lateDiscussions, onDiscussion } from './discussions.ts';
@@ -37,7 +37,11 @@ async function decide(context: EventContext, thread: Thread, event: IssueEvent):
   const comment = thread.comments.find(({ id }) => id === event.comment.id);
   if (!comment || sameName(comment.user?.login, github.login)) return NOTHING;
   const command = commandOf(thread, comment);
-  if (command) return commanded(thread, settings, await readOrder(github, thread, command, comment));
+  if (command) {
+    // Another run may have taken this event for lost.
+    if (await isAcknowledged(github, comment)) return NOTHING;
+    return commanded(thread, settings, await readOrder(github, thread, command, comment));
+  }
   const decision = commented(thread, settings, comment);
   const receipt = asksToOptOut(comment.body) ? [reaction(thread, comment, 'eyes')] : [];
   return { ...decision, actions: [...decision.actions, ...receipt] };

@@ -7,6 +7,9 @@ import { admitNew, admitRecorded, type EventContext } from './admission.ts';
 import { type Decision, isIdle, type Step } from './decision.ts';
 import { authorOf } from './limits.ts';
 
+/** On one issue in one run, so that a flood of lost events spends neither the token's requests nor the issue's writes. */
+const MOST_MADE_UP = 5;
+
 function admit(context: EventContext, thread: Thread, { counts }: Decision): Promise<string | undefined> | undefined {
   const { issue } = thread;
   if (!counts || byMaintainer(thread, issue)) return undefined;
@@ -40,7 +43,9 @@ async function carryOut(context: EventContext, thread: Thread, decision: Decisio
 export async function* takeSteps(context: EventContext, first: Thread, steps: readonly Step[]): AsyncGenerator<Task> {
   let thread: Thread | undefined = first;
   let willComment = false;
+  let attempts = 0;
   for (const { decide, isCatchUp } of steps) {
+    if (isCatchUp && attempts >= MOST_MADE_UP) continue;
     try {
       const current: Thread | undefined = thread ?? (await readThread(context.github, first.issue.number));
       if (!current) return;
@@ -55,6 +60,7 @@ export async function* takeSteps(context: EventContext, first: Thread, steps: re
       if (!(isCatchUp && error instanceof UserError)) throw error;
       context.log(`An earlier event on #${first.issue.number} is left for the next run. ${error.message}`);
     }
+    attempts += 1;
   }
 }
 

@@ -88,7 +88,7 @@ export async function readCommentsSince(github: GitHubReader, since: number): Pr
 
 export const issueNumberOf = ({ issue_url }: IssueComment): number => Number(issue_url.split('/').at(-1));
 
-/** Our answers since then to discussions that are older. */
+/** Every late run leaves a comment of ours on a discussion that is a day older. */
 function lateAnswers({ login }: GitHubReader, discussions: readonly DiscussionOutline[], since: number): Tally['runs'] {
   return discussions.flatMap((post) => {
     const answer = post.comments.find(({ user }) => sameName(user?.login, login));

@@ -2,10 +2,11 @@ import { type Issue, type IssueComment, sameName } from '../../github/issues.ts'
 import { ours } from '../../github/marked.ts';
 import { eachNode } from '../../github/nodes.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import { parseCommand } from '../command.ts';
 import { hasLabel, WAITING_LABELS } from '../labels.ts';
-import { byMaintainer, byReporter, commandOf, looksLikeInsider, replies, type Thread } from '../thread.ts';
+import { byMaintainer, byReporter, looksLikeInsider, replies, type Thread } from '../thread.ts';
 import type { EventContext } from './admission.ts';
-import { hasNoReaction, isWithin, type Span } from './catch-up.ts';
+import { isWithin, looksUnheard, type Span } from './catch-up.ts';
 import { noticedIn } from './comment.ts';
 import { isIdle } from './decision.ts';
 import { hasRunSince } from './due.ts';
@@ -37,10 +38,11 @@ function hasUnheardAnswer(sketch: Thread, span: Span): boolean {
 }
 
 function hasUnheardComment(sketch: Thread, span: Span): boolean {
-  const commands = sketch.comments.filter((comment) => commandOf(sketch, comment));
+  // By anyone: a maintainer who keeps their membership private looks like a stranger here.
+  const commands = sketch.comments.filter(({ body }) => parseCommand(body ?? ''));
   const isDue = ({ created_at }: IssueComment): boolean => isWithin(span, created_at);
   return (
-    commands.filter(isDue).some(hasNoReaction) ||
+    commands.filter(isDue).some(looksUnheard) ||
     replies(sketch)
       .filter(isDue)
       .some((reply) => !isIdle(noticedIn(sketch, reply)))
