@@ -18,6 +18,7 @@ export interface GitProcess {
 }
 
 const MAX_ERROR_CHARACTERS = 4000;
+export const OUT_OF_TIME = 'it ran past its time limit';
 
 /** A repository's own settings must not run programs, reach the network or change what an object holds. */
 const SAFE_SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.commitGraph=false'];
@@ -54,18 +55,24 @@ export class Git {
     const { spawn } = await import('node:child_process');
     const { cwd, env, signal } = this.context;
     const settings = SAFE_SETTINGS.flatMap((setting) => ['-c', setting]);
-    const child = spawn('git', [...settings, ...args], { cwd, env: { ...env, ...SAFE_ENVIRONMENT }, signal });
+    const options = { cwd, env: { ...env, ...SAFE_ENVIRONMENT }, signal, killSignal: 'SIGKILL' as const };
+    const child = spawn('git', [...settings, ...args], options);
     let stderr = '';
     child.stderr.on('data', (data: Buffer) => {
       if (stderr.length < MAX_ERROR_CHARACTERS) stderr += data;
     });
     // Git may leave before it has read everything; its exit code then says why.
-    child.stdin.on('error', () => undefined);
+    for (const pipe of [child.stdin, child.stdout]) pipe.on('error', () => undefined);
     const ended = new Promise<GitError | undefined>((resolve) => {
       child.on('close', (code) => resolve(code === 0 ? undefined : failure(args[0], stderr)));
       child.on('error', (error) => {
         const missing = new GitError(`git could not be started in ${cwd}.`, 'Install git and put it on the PATH.');
-        resolve(codeOf(error) === 'ENOENT' ? missing : failure(args[0], messageOf(signal?.reason ?? error)));
+        const cause = codeOf(error) === 'ENOENT' ? missing : failure(args[0], messageOf(signal?.reason ?? error));
+        // Where `git` is a wrapper, its child outlives it and would hold the pipes open.
+        child.stdin.destroy();
+        child.stdout.destroy(cause);
+        child.stderr.destroy();
+        resolve(cause);
       });
     });
     return { child, ended };
@@ -96,7 +103,7 @@ export class Git {
 export function withTimeLimit(context: GitContext, milliseconds: number): GitContext {
   // Not AbortSignal.any over AbortSignal.timeout: Node 20 may collect such a timeout before it fires.
   const limit = new AbortController();
-  setTimeout(() => limit.abort(new Error('timeout')), milliseconds).unref();
+  setTimeout(() => limit.abort(new Error(OUT_OF_TIME)), milliseconds).unref();
   return { ...context, signal: context.signal ? AbortSignal.any([context.signal, limit.signal]) : limit.signal };
 }
 

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { Inputs } from '../../src/git/input.ts';
+import { Git, OUT_OF_TIME, withTimeLimit } from '../../src/git/run.ts';
 import { addedByPath, collect, gitContext, noise } from '../support/changes.ts';
 import { scratch, scratchRepository } from '../support/scratch.ts';
 
@@ -67,4 +68,12 @@ it('does not walk a tree that multiplies itself', async () => {
   const { files, gaps } = await read(bundleOf(git, 'wide'), scratch());
   expect(gaps).toMatchObject([{ cause: 'limit' }]);
   expect(files).toHaveLength(1);
+});
+
+it('ends at the time limit, though git is a wrapper that ignores signals and whose child holds the pipes', async () => {
+  const cwd = scratch();
+  const wrapper = "#!/bin/sh\ntrap '' TERM\nwhile echo; do sleep 0.05; done &\nwait\n";
+  writeFileSync(join(cwd, 'git'), wrapper, { mode: 0o755 });
+  const git = new Git(withTimeLimit({ cwd, env: { PATH: `${cwd}:${process.env.PATH}` } }, 200));
+  await expect(git.text(['index-pack'])).rejects.toThrow(OUT_OF_TIME);
 });

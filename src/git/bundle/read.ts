@@ -3,7 +3,7 @@ import { type Chunks, peek } from '../chunks.ts';
 import { MAX_OBJECT_BYTES } from '../objects.ts';
 import { unreadable } from '../open.ts';
 import type { Repository } from '../repository.ts';
-import { GitError, withTimeLimit } from '../run.ts';
+import { GitError, OUT_OF_TIME, withTimeLimit } from '../run.ts';
 import { readWholeFile } from '../whole-file.ts';
 import { Contents } from './contents.ts';
 import { type BundleHeader, MAX_HEADER_BYTES, parseHeader } from './header.ts';
@@ -16,10 +16,11 @@ const UNPACKED_PER_BYTE = 200;
 
 class Overgrown extends Error {}
 
-const TOO_LARGE: Gap = { kind: 'gap', cause: 'limit', reason: 'the bundle unpacks to more than the limit' };
-
-function isOverLimit(error: Error): boolean {
-  return error instanceof Overgrown || /over limit|timeout/.test(error.message);
+function limitBehind(error: Error): Gap | undefined {
+  const gap = (reason: string): Gap => ({ kind: 'gap', cause: 'limit', reason });
+  if (error.message.includes(OUT_OF_TIME)) return gap('the bundle takes longer to read than the time limit');
+  const isTooLarge = error instanceof Overgrown || error.message.includes('over limit');
+  return isTooLarge ? gap('the bundle unpacks to more than the limit') : undefined;
 }
 
 async function* after(length: number, chunks: Chunks): AsyncGenerator<Buffer> {
@@ -82,8 +83,7 @@ async function* readPack(scratch: Scratch, header: BundleHeader, missing: string
       return yield* readCommits(scratch, header, objects, limit);
     } catch (error) {
       if (!(error instanceof GitError || error instanceof Overgrown)) throw error;
-      const tooLarge = isOverLimit(error);
-      yield [tooLarge ? TOO_LARGE : unreadable(`the bundle is damaged or cut off (${error.message})`)];
+      yield [limitBehind(error) ?? unreadable(`the bundle is damaged or cut off (${error.message})`)];
     }
   }
   const contents = new Contents(scratch.repository, header, fitting(objects ?? (await scratch.recover()), limit));
@@ -108,7 +108,7 @@ export async function* readBundle(chunks: Chunks, checkout: Repository): Changes
     yield* readPack(scratch, header, missing, FREE_UNPACKED_BYTES + UNPACKED_PER_BYTE * size);
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    yield [{ kind: 'gap', cause: isOverLimit(error) ? 'limit' : 'unreadable', reason: error.message }];
+    yield [limitBehind(error) ?? unreadable(error.message)];
   } finally {
     await scratch.remove();
   }
