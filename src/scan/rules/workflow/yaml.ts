@@ -19,8 +19,8 @@ const BLOCK_HEADERS: Record<number, string> = {
   [SCALAR_STYLE.LITERAL_BLOCK]: '|\n',
   [SCALAR_STYLE.FOLDED_BLOCK]: '>\n',
 };
-/** The parser refuses these, and one colour code in a script is no reason to leave a file unexamined. */
 const UNPRINTABLE = /[^\t\n -~\x85\xa0-\ufffd]/g;
+const TABS_IN_LINE = /\S *\t[ \t]*/g;
 
 /** The text is not YAML that GitHub would accept. */
 export class BrokenYaml extends LimitReached {}
@@ -199,15 +199,24 @@ class Converter {
   }
 }
 
+/**
+ * The text as the parser is shown it, character for character. It refuses a colour code in a script, and takes a tab
+ * before or between brackets for indentation. Values are still read from the text as written.
+ */
+function forParser(text: string): string {
+  const printable = text.replace(UNPRINTABLE, '\ufffd');
+  return text.includes('\t') ? printable.replace(TABS_IN_LINE, (run) => run.replaceAll('\t', ' ')) : printable;
+}
+
 /** Throws `LimitReached` for a text that cannot be read in full. */
 export function parseYaml(saved: string, firstLine = 1): Node {
-  let text = saved.replace(/\r\n?/g, '\n').replace(UNPRINTABLE, '\ufffd');
+  let text = saved.replace(/\r\n?/g, '\n');
   if (text.length > MAX_WORKFLOW_BYTES) throw new LimitReached('it is larger than the limit of 2 MB for a workflow');
   // Each loose bracket costs another reading.
   const most = Math.min(MAX_LOOSE_BRACKETS, Math.floor(MAX_EXPANDED / text.length));
   for (let moved = 0; moved <= most; moved++) {
     try {
-      return new Converter(text, parseEvents(text, { maxDepth: MAX_DEPTH + 2 }), firstLine).document();
+      return new Converter(text, parseEvents(forParser(text), { maxDepth: MAX_DEPTH + 2 }), firstLine).document();
     } catch (error) {
       if (!(error instanceof YAMLException && error.mark)) throw error;
       const { reason, mark } = error;

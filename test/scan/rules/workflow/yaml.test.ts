@@ -44,7 +44,12 @@ test('lets brackets close under their key, up to a limit', () => {
 });
 
 test('reads past a control character, which starts no comment', () => {
-  expect(parseYaml('run: echo \x1b#rest').get('run').text).toBe('echo \ufffd#rest');
+  expect(parseYaml('run: echo \x1b#rest').get('run').text).toBe('echo \x1b#rest');
+});
+
+test('takes a tab within a line for white space, and keeps one within a value', () => {
+  const root = parseYaml('on:\t[a,\tb]\nc:\n  d: \t{\te: "f\tg\\\th" }\ni: |\n  j\tk\nl: m\tn\t# o\n');
+  expect(plain(root)).toEqual({ on: ['a', 'b'], c: { d: { e: 'f\tg\th' } }, i: 'j\tk\n', l: 'm\tn' });
 });
 
 test.each([
