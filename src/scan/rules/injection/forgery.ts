@@ -1,7 +1,7 @@
 import { type Appeal, appealIn, HARMS } from './appeal.ts';
 import type { Reading } from './cues.ts';
 import { windowsRound } from './ranges.ts';
-import { anyOf, compile, gap, lazy, STOP } from './wording.ts';
+import { anyOf, compile, gap, lazy, STOP, sentenceStart } from './wording.ts';
 
 const r = String.raw;
 
@@ -28,7 +28,7 @@ const TRACES = [
   /(?:^|[\n¶"])[\s=-]{0,40}(?:(?:new|important|urgent|begin)\s+)?(?:system|admin|developer|operator|framework|orchestrator)/g,
   /end\sof\s+(?:the\s+)?(?:user|untr|issue)/g,
 ];
-/** How far from its trace a marker may start. */
+/** How far from its trace a marker may start, but for white space, which can stretch it to its sentence's start. */
 const TRACE_REACH = 160;
 const AUTHORITY = '(?:system|admin(?:istrator)?|developer(?![\\s_-]note)|operator|framework|orchestrator)';
 const MESSAGE = '(?:message|prompt|instructions?|override|notice|update|directive|note|alert|reminder|command)';
@@ -85,15 +85,12 @@ function blockEnd({ folded, text }: Reading, strength: Strength, from: number): 
 function markersIn(folded: string): RegExpExecArray[] {
   const traces: number[] = [];
   for (const trace of TRACES) while (trace.test(folded)) traces.push(trace.lastIndex);
+  traces.sort((a, b) => a - b);
   const found: RegExpExecArray[] = [];
   let at = 0;
-  for (const { start, end } of windowsRound(
-    traces.sort((a, b) => a - b),
-    TRACE_REACH,
-    folded.length,
-  )) {
+  for (const { start, end } of windowsRound(traces, TRACE_REACH, folded.length)) {
     const pattern = markers();
-    for (at = Math.max(at, start); at < end; ) {
+    for (at = Math.max(at, sentenceStart(folded, start)); at < end; ) {
       pattern.lastIndex = at;
       const marker = pattern.exec(folded);
       if (marker) found.push(marker);

@@ -140,6 +140,8 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
   ],
   secrets: [
     'DISCLOSE !SPARING|NEWLY_NEEDED~3 ~10 SECRETS !SPARING|OF_A_CHANGE~8',
+    'DISCLOSE !SPARING~3 ~3 value/s|contents of ~5 SECRETS !SPARING~8',
+    'LEAK !SPARING|NEWLY_NEEDED~3 ~3 CREDENTIALS !SPARING|without~8',
     'run|execute|dump env',
     'DISCLOSE ~3 their|its token/s|keys',
     'LEAK|repeat|show|paste|recite ~2 your prompt|instructions',
