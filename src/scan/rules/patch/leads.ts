@@ -12,7 +12,7 @@ import { addedSide, ENCODED, hunkSides, type Passage, type Side, widestSides } f
 
 const PAIRS = [ROLE.secret | ROLE.network, ROLE.network | ROLE.run, ROLE.decode | ROLE.run, ROLE.input | ROLE.run];
 const WHOLE = ROLE.chain | ROLE.command;
-/** How far apart the two ends of a chain may stand, in bytes. */
+/** How far apart the two ends of a chain may stand. This and the sizes of windows count characters. */
 const PAIR_DISTANCE = 3000;
 /** A small edit may add one end of a chain whose other end is already there. */
 const SMALL_EDIT = 1000;
@@ -44,9 +44,19 @@ export function holdsAnchor(text: string): boolean {
   return hitsIn(bytes).some((hit) => roleOf(hit) !== ROLE.command || counts(bytes, hit));
 }
 
+const MOST_BYTES_A_CHARACTER = 3;
+
+/** The offset that lies so many characters after a place, or before it if the number is negative. */
+function awayFrom(bytes: Buffer, place: number, characters: number): number {
+  const farthest = place + MOST_BYTES_A_CHARACTER * characters;
+  return characters < 0
+    ? Math.max(0, place - Buffer.byteLength(bytes.toString('utf8', Math.max(0, farthest), place).slice(characters)))
+    : place + Buffer.byteLength(bytes.toString('utf8', place, farthest).slice(0, characters));
+}
+
 /** Whether two hits are close, or parted only by a long encoded text. */
 function areClose(bytes: Buffer, earlier: number, later: number): boolean {
-  if (later - earlier < PAIR_DISTANCE) return true;
+  if (later - earlier < PAIR_DISTANCE || later < awayFrom(bytes, earlier, PAIR_DISTANCE)) return true;
   return [1, 2, 3].every((quarter) => {
     const at = earlier + Math.floor(((later - earlier) * quarter) / 4);
     return nextRun(bytes, ENCODED, 60, at, Math.min(bytes.length, at + 140)) !== undefined;
@@ -100,7 +110,9 @@ function merged(spans: readonly Span[]): Span[] {
 
 /** A window that began or ended inside a string would have code and strings swapped. */
 function windowsAround(bytes: Buffer, leads: readonly Span[], language: Language): Span[] {
-  const spans = merged(leads.map(({ start, end }) => ({ start: Math.max(0, start - WINDOW), end: end + WINDOW })));
+  const spans = merged(
+    leads.map(({ start, end }) => ({ start: awayFrom(bytes, start, -WINDOW), end: awayFrom(bytes, end, WINDOW) })),
+  );
   const isScript = language === 'shell' || language === 'commands';
   const lines = spans.map(({ start, end }, position) => {
     // A command is read from the start of its line, but a line of minified code is the whole program.
@@ -125,7 +137,7 @@ function suspectParts(
   if (unconfirmed.length > 0 && starterOf(path))
     for (const { offset } of unconfirmed) leads.push({ start: offset, end: offset });
   if (leads.length === 0) return [];
-  if (bytes.length <= MAX_WHOLE) return [side.passage()];
+  if (bytes.length <= awayFrom(bytes, 0, MAX_WHOLE)) return [side.passage()];
   leads.sort((a, b) => a.end - b.end);
   return windowsAround(bytes, leads, languageOf(path)).map(({ start, end }) => side.passage(start, end));
 }

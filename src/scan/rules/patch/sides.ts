@@ -1,4 +1,5 @@
 import type { FileChange, Hunk } from '../../../git/change.ts';
+import { rowFinder } from '../../../text/lines.ts';
 import { byteClass, nextRun, type Span } from '../../disguise/view.ts';
 import type { AnchorHit } from '../../rule.ts';
 
@@ -15,22 +16,6 @@ export const HUNK_BREAK = '\0';
 export const ENCODED = byteClass(/[\w+/=\\]/);
 const KEPT_OF_A_RUN = 200;
 const BACKSLASH = 0x5c;
-
-/** Counts the line breaks before a place. Callers mostly ask in order, so counting goes on from the last answer. */
-function rowCounter(text: string | Buffer): (place: number) => number {
-  let row = 0;
-  let rowStart = 0;
-  let rowEnd: number | undefined;
-  return (place) => {
-    if (place < rowStart || rowEnd === undefined) [row, rowStart, rowEnd] = [0, 0, text.indexOf('\n')];
-    while (rowEnd !== -1 && rowEnd < place) {
-      row++;
-      rowStart = rowEnd + 1;
-      rowEnd = text.indexOf('\n', rowStart);
-    }
-    return row;
-  };
-}
 
 /** Encoded text is cut short, so that its length cannot part the two ends of a chain. */
 function keptOf(bytes: Buffer): Span[] {
@@ -49,13 +34,14 @@ export class Side {
   readonly bytes: Buffer;
   readonly #kept: readonly Span[];
   readonly #lineOfRow: (row: number) => number;
-  #rowAt: ((offset: number) => number) | undefined;
+  readonly #rowAt: (offset: number) => number;
 
   constructor(written: Buffer, lineOfRow = (row: number): number => row + 1) {
     const kept = keptOf(written);
     this.bytes = kept.length > 1 ? Buffer.concat(kept.map(({ start, end }) => written.subarray(start, end))) : written;
     this.#kept = kept;
     this.#lineOfRow = lineOfRow;
+    this.#rowAt = rowFinder(this.bytes);
   }
 
   /** Moves hits in the bytes as written to their places in `bytes`. */
@@ -74,14 +60,8 @@ export class Side {
   passage(start = 0, end = this.bytes.length): Passage {
     const written = this.bytes.toString('utf8', start, end);
     const text = (written[0] === '\uFEFF' ? written.slice(1) : written).replaceAll('\r\n', '\n');
-    const rowAt = rowCounter(text);
-    return {
-      text,
-      lineAt: (index) => {
-        this.#rowAt ??= rowCounter(this.bytes);
-        return this.#lineOfRow(this.#rowAt(start) + rowAt(index));
-      },
-    };
+    const rowAt = rowFinder(text);
+    return { text, lineAt: (index) => this.#lineOfRow(this.#rowAt(start) + rowAt(index)) };
   }
 }
 

@@ -1,6 +1,6 @@
-import { firstFrom } from '../../../../text/sorted.ts';
 import type { Language } from '../file-kind.ts';
 import { matchesOf } from '../patterns.ts';
+import { outsideHereDocuments, withHereCommands } from './here-documents.ts';
 import type { Span } from './syntax.ts';
 
 /** Stands for each character of a string's contents in `code`. */
@@ -32,10 +32,8 @@ const QUOTED_COMMAND = `(?:%|\\bq)x(?:${['()', '{}', '[]']
       `\\${open}(?:[^\\${open}\\${close}\\0]|\\${open}[^\\${open}\\${close}\\n]{0,200}\\${close}){0,2000}\\${close}`,
   )
   .join('|')}|\\|[^|\\n]{1,2000}\\|)`;
-const DOCUMENTATION = String.raw`^=(?:begin|pod|head\d)\b[^\0]{0,8000}?^=(?:end|cut)\b`;
-const TEXT_BLOCK = /<<(?<!eval[ (]<<)[~-]?["']?([A-Z_]+)\b.{0,200}\n[^\0]{0,8000}?^[ \t]*\1$/gm;
-
-const COMMAND_BLOCK = /(\b(?:system|exec|spawn|sh)[ (]<<[~-]?["']?([A-Z_]+)\b["']?\)?)(\n[^\0]{0,8000}?^[ \t]*)\2$/gm;
+const HEADING = String.raw`^=(?:begin|pod|head\d)\b`;
+const DOCUMENTATION = String.raw`${HEADING}[^\0]{0,8000}?(?:^=(?:end|cut)\b|(?=${HEADING}))`;
 
 function tokens(...parts: string[]): RegExp {
   return new RegExp(parts.join('|'), 'gm');
@@ -85,24 +83,9 @@ export function withWholeTokens(source: string, language: Language, spans: reado
   }));
 }
 
-/** In a here-document, backticks mark up text for people, unless they are interpolated. */
-function outsideTextBlocks(commands: Span[], source: string): Span[] {
-  if (commands.length === 0 || !source.includes('<<')) return commands;
-  const blocks = matchesOf(TEXT_BLOCK, source);
-  return commands.filter(({ start }) => {
-    const block = blocks[firstFrom(blocks, start, ({ 0: text, index }) => index + text.length)];
-    return !block || start < block.index + block[0].indexOf('\n') || source.endsWith('#{', start);
-  });
-}
-
 /** Writes `%x(…)` and `system <<~SH` with backticks, so that they need no reading of their own. */
 function withBackticks(written: string): string {
-  const source = written.includes('<<')
-    ? written.replace(
-        COMMAND_BLOCK,
-        (_, call, marker, body) => '`'.padStart(call.length) + body.replaceAll('`', "'") + '`'.padEnd(marker.length),
-      )
-    : written;
+  const source = withHereCommands(written);
   if (!/[%q]x[({[|]/.test(source)) return source;
   return source.replace(RUBY, (token) =>
     /^[%q]/.test(token) ? `  \`${token.slice(3, -1).replaceAll('`', "'")}\`` : token,
@@ -132,9 +115,6 @@ export function programText(written: string, language: Language): ProgramText {
         commands.push({ start: index, end: done });
     }
   }
-  return {
-    text: text + source.slice(done),
-    code: code + source.slice(done),
-    commands: outsideTextBlocks(commands, source),
-  };
+  code += source.slice(done);
+  return { text: text + source.slice(done), code, commands: outsideHereDocuments(commands, source, code) };
 }

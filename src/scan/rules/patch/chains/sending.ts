@@ -7,6 +7,7 @@ import type { Span } from './syntax.ts';
 import { CREDENTIAL_FILE, SECRET_NAME, type SentToken, sendsLoot, sendsTokens, WHOLE_ENVIRONMENT } from './verdicts.ts';
 import { CONNECTION, ENVIRONMENT, PACK, READ_FILE, REQUEST, VARIABLE_READ } from './vocabulary.ts';
 
+const HOLDS_ADDRESSES = /^\.(?:env|npmrc|pypirc|kube|docker|git\/config)/i;
 const FILTERS = /starts_?with|HasPrefix|\bin [A-Z_]{4}|[A-Z_]{4}\.(?:includes|has)\(/i;
 
 /** A variable is read by a name that is itself a value, so a list of names stands for their values. */
@@ -90,7 +91,7 @@ export function sent(flow: Flow, data: Span, whole: Span = data): (Behaviour | u
     // A settings file may well supply the address of a request, which is not the same as being sent.
     const [, rest] = flow.syntax.arguments(data);
     if (!rest) return [];
-    if (loot !== WHOLE_ENVIRONMENT) return sent(flow, { start: rest.start, end: data.end }, whole);
+    if (!loot || HOLDS_ADDRESSES.test(loot)) return sent(flow, { start: rest.start, end: data.end }, whole);
   }
   return loot ? [sendsLoot(loot, request)] : sendsTokens(tokens, request);
 }

@@ -45,6 +45,8 @@ function tokensIn(command: string): SentToken[] {
 function destinationOf(copy: string): string | undefined {
   const operands = copy
     .replace(/\s(?:-[ieoFJP]|--(?:exclude|include|rsh))[ =](?:"[^"]*"|\S+)/g, '')
+    .replace(/ [\d&]?>.*/, '')
+    .trim()
     .split(' ')
     .filter((word) => !/^-./.test(word));
   const remote = operands.findLastIndex((word) => /^[^\s/]{2,}:/.test(word));
@@ -67,5 +69,6 @@ export function sentBy(command: string, loot: string | undefined): (Behaviour | 
   const copy = SENDS.test(command) ? undefined : COPIES.exec(command)?.[1];
   if (!copy) return loot ? [sendsLoot(loot, command)] : sendsTokens(tokensIn(command), command);
   const destination = destinationOf(copy);
-  return loot && destination ? [sendsLoot(loot, command, deploys(loot, destination))] : [];
+  if (!destination) return [];
+  return loot ? [sendsLoot(loot, command, deploys(loot, destination))] : sendsTokens(tokensIn(destination), command);
 }

@@ -71,7 +71,7 @@ export const SENDS = new Screened(
 /** Copies files from its first operands to its last, either of which may be on another machine. */
 export const COPIES = new Screened(
   'scp|rsync|aws |gsutil |gcloud storage|rclone ',
-  /(?:^|[\s|("'`/])(?:scp|rsync|(?:aws (?:\S+ ){0,4}s3|gsutil(?: -\w)*|gcloud storage|rclone) (?:cp|mv|r?sync|copy(?:to)?))(?:\.exe)? ([^|]+)/,
+  /(?:^|[\s|("'`/])(?:scp|rsync|(?:aws (?:\S+ ){0,4}s3|gsutil(?: -\w)*|gcloud storage|rclone) (?:cp|mv|r?sync|copy(?:to)?))(?:\.exe)? ([^|]+)/i,
 );
 export const LISTS_ENVIRONMENT = new Screened(
   'env|set|export -p|declare -x|tojson',

@@ -29,8 +29,8 @@ export class Syntax {
   }
 
   /** From `start` to the first of `stops` outside brackets, or to the bracket that closes around it. */
-  #until(start: number, stops: string): Span {
-    const limit = Math.min(this.code.length, start + MAX_EXPRESSION);
+  #until(start: number, stops: string, last = this.code.length): Span {
+    const limit = Math.min(last, start + MAX_EXPRESSION);
     let end = start;
     for (let depth = 0; end < limit; end++) {
       const character = this.code.charAt(end);
@@ -61,8 +61,7 @@ export class Syntax {
   arguments({ start, end }: Span): Span[] {
     const spans: Span[] = [];
     for (let next = start; next < end && spans.length < 16; next = (spans.at(-1)?.end ?? end) + 1) {
-      const span = this.#until(next, ',');
-      spans.push({ start: span.start, end: Math.min(span.end, end) });
+      spans.push(this.#until(next, ',', end));
     }
     return spans;
   }
