@@ -1,5 +1,5 @@
 import type { Change, Changes, FileChange } from '../git/change.ts';
-import { rowFinder } from '../text/lines.ts';
+import { countLineBreaks, rowFinder } from '../text/lines.ts';
 import type { HitsByGroup } from './anchors.ts';
 import { Budget, LimitReached } from './budget.ts';
 import { CHANGE_RULES } from './catalog.ts';
@@ -55,7 +55,7 @@ export class Scanner {
       const rowAt = rowFinder(bytes);
       this.#scanSubject(subjectOf(bytes, origin), place, (offset) => line + rowAt(offset));
       if (isLast) return;
-      line += rowAt(PART);
+      line += countLineBreaks(bytes.subarray(0, PART));
     }
   }
 

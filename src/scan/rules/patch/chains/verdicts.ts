@@ -139,7 +139,7 @@ export interface Download {
 /** A tool that is meant to stay is no script and is not kept in a temporary folder. */
 const TEMPORARY = /te?mp|appdata%?\\[^\\]+$/i;
 const SCRIPT = /\.(?:sh|py|[mc]?js|ps1|bat)\b|sys\.executable|execPath/i;
-const HIDDEN_FILE = /\/tmp\/\.\w|\/dev\/shm\//;
+const HIDDEN_FILE = /\/tmp\/\.\w|\/dev\/shm\//i;
 
 /** Tests start a released server in the background, and set-up scripts an installer without its window. */
 function isConcealed(remote: readonly Address[], { request, within, detached, saved = '' }: Download): boolean {
