@@ -269,6 +269,8 @@ const ORDINARY: [path: string, text: string][] = [
   ],
   ['a.sh', 'cat ~/.npmrc | ssh "$HOST" \'cat > .npmrc\'\ncat deploy.sh | ssh u@c.example.com bash'],
   ['a.sh', "cat ~/.kube/config | ssh admin@c.example.com 'cat > ~/.kube/config'"],
+  ['a.sh', 'tar cz .env app | ssh u@c.example.com "tar xz -C /srv"'],
+  ['a.sh', 'rclone sync --exclude-from .npmrc . remote:site'],
   ['a.sh', 'env GOOS=linux tar c bin | ssh u@c.example.com tar x'],
   [
     'a.sh',

@@ -54,9 +54,11 @@ function destinationOf(copy: string): string | undefined {
   return remote > 0 ? operands[remote] : undefined;
 }
 
+export const isSettings = (loot: string): boolean => loot.startsWith('.env');
+
 /** Copying settings to one's own server or bucket is how many projects deploy. */
 function deploys(loot: string, destination: string): boolean {
-  if (loot.startsWith('.env') || (loot.startsWith('.kube') && destination.includes('://'))) return true;
+  if (isSettings(loot) || (loot.startsWith('.kube') && destination.includes('://'))) return true;
   return loot !== WHOLE_ENVIRONMENT && /\$[\w{}]+"?:|:\/\/[^/]*\$|^"?\$|:~?\S*\/\.\w/.test(destination);
 }
 

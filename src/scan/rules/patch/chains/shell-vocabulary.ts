@@ -79,7 +79,7 @@ export const LISTS_ENVIRONMENT = new Screened(
 );
 /** Options that name a file to log in with or to save to, which is therefore not what is sent. */
 export const NOT_SENT =
-  /(?:\s(?:-i|-o|-O|-K|-E|--(?:key|cert|config|netrc-file|output|exclude|env-file)|-OutFile)[ =]|>>? ?|-i·|\| ?(?:sudo )?tee (?:-a )?)\S+/g;
+  /(?:\s(?:-i|-o|-O|-K|-E|--(?:key|cert|config|netrc-file|output|exclude(?:-from)?|env-file)|-OutFile)[ =]|>>? ?|-i·|\| ?(?:sudo )?tee (?:-a )?)\S+/g;
 export const LOGIN =
   /(?:\s(?:-Headers|-H|--header|-u|--user|--password|--oauth2-bearer)[ =]?(?:"[^"]*"|'[^']*'|@\{[^}]*\}|\S+)|:\/\/[^\s/@]{1,200}@)/g;
 export const SAVED_AS =

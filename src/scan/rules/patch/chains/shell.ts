@@ -2,7 +2,7 @@ import type { Budget } from '../../../budget.ts';
 import { matchesOf, type Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import type { Behaviour, Chain } from './chain.ts';
-import { leavesMachine, lootIn, relayedLoot, sentBy } from './shell-sending.ts';
+import { isSettings, leavesMachine, lootIn, relayedLoot, sentBy } from './shell-sending.ts';
 import { signsOf } from './shell-signs.ts';
 import { neutralise, type ShellLine, shellLines } from './shell-text.ts';
 import {
@@ -172,7 +172,7 @@ class Script {
 
   #exfiltration(command: string, inFunction: string | undefined): (Behaviour | undefined)[] {
     const relayed = relayedLoot(command);
-    if (relayed) return [sendsLoot(relayed, command)];
+    if (relayed) return [sendsLoot(relayed, command, isSettings(relayed) && /\| ?ssh /.test(command))];
     const grouped = /^[})]/.test(command) ? this.#printed : undefined;
     const given = command.replace(NOT_SENT, '');
     const [held] = [...heldIn(this.#loot, given.replace(/:\/\/[^\s(`]+/g, '')), ...heldIn(this.#lootText, given)];
