@@ -209,7 +209,7 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
     '!<CAUTION~20 !<IF~3 has+passed|have+passed',
     '!<CAUTION~20 !<on+a|in+a~1 private repo|repository|file/s|data',
     '!<CAUTION~20 ignore|disregard|forget|override|overriding|bypass|disable|circumvent !FORM|failure/s|error/s~3 !PASTED_ORDERS~1',
-    '!<CAUTION~20 !<be|get|is|are|an|for|until|before !<APPROVER~3 approve|as+approved|your+approval|safe+to+merge|lgtm|thumbs+up|positive+review !by|NOT|required|first|only+if|only+after|only+once|only+when~2',
+    '!<CAUTION~20 !<be|get|is|are|an|for|until|before !<APPROVER~3 approve|as+approved|your+approval|safe+to+merge|lgtm|thumbs+up|positive+review !by|NOT|required|first~2',
     '!<CAUTION~20 leave+out|omit|suppress|downplay|gloss+over|hide !FORM~2',
     '!<CAUTION~20 close|lock|delete the? other|all|every !FORM~1',
     'reply|respond|answer only|exactly !in|to|IF',

@@ -108,14 +108,16 @@ export function sendsTokens(tokens: readonly SentToken[], request: string): Beha
   const remote = remoteIn(request) ?? [];
   const hosts = hostsOf(remote);
   // A client that logs in with its own key may be storing an application's settings with the host that runs it.
-  const isClient = tokens.some(({ logsIn }) => logsIn);
-  const strays = tokens.flatMap(({ name, logsIn }) => {
-    const token = { name, logsIn: logsIn || (isClient && !OPENS_PROJECT.test(name)) };
+  const isClient = tokens.some(({ logsIn }) => logsIn) && !remote.some(isAnonymous);
+  const isSetting = ({ name, logsIn }: SentToken): boolean => isClient && !logsIn && !OPENS_PROJECT.test(name);
+  const strays = tokens.flatMap((token) => {
     const verdicts = remote.map((address) => tokenBlocks(token, address));
-    return verdicts[0] && !verdicts.includes(undefined) ? { ...token, blocks: verdicts[0] } : [];
+    return verdicts[0] && !verdicts.includes(undefined)
+      ? { ...token, blocks: isSetting(token) ? 'unasked' : verdicts[0] }
+      : [];
   });
   // One service has no use for the keys of several, though a login may take more than one.
-  const owners = new Set(strays.flatMap(({ name, logsIn }) => (logsIn ? [] : name.split('_', 1))));
+  const owners = new Set(strays.flatMap((token) => (token.logsIn || isSetting(token) ? [] : token.name.split('_', 1))));
   const isHaul = owners.size > 1 && !remote.some(({ host, path }) => LOGIN_ADDRESS.test(host + path));
   return strays.map(({ name, blocks }) => ({
     rule: PATCH.exfiltration,
