@@ -12,17 +12,21 @@ export interface Measurement {
   code: number | null;
 }
 
+/** A shell holds the clock, since forking a benchmark that has its inputs in memory takes 10 ms or more. */
+const TIMED =
+  'start=$EPOCHREALTIME; /usr/bin/time -q -f %M -o "$0" "$@"; code=$?; echo $start $EPOCHREALTIME >>"$0"; exit $code';
+
 function once(command: readonly string[], cwd: string): Measurement {
   const report = join(SCRATCH, 'time.txt');
-  const started = performance.now();
-  const { status, error } = spawnSync('/usr/bin/time', ['-q', '-f', '%M', '-o', report, ...command], {
+  rmSync(report, { force: true });
+  const { status } = spawnSync('bash', ['-c', TIMED, report, ...command], {
     cwd,
     env: { PATH: process.env.PATH, HOME: SCRATCH },
     stdio: 'ignore',
   });
-  const milliseconds = performance.now() - started;
-  if (error) throw new Error(`The benchmarks need GNU time: ${error.message}`);
-  return { milliseconds, megabytes: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6, code: status };
+  const [kibibytes, start, end] = readFileSync(report, 'utf8').trim().split(/\s/).map(Number);
+  if (end === undefined) throw new Error('The benchmarks need GNU time and bash 5.');
+  return { milliseconds: (end - start) * 1000, megabytes: (kibibytes * 1024) / 1e6, code: status };
 }
 
 /** Whole-process medians. The commands take turns, so that a busy moment hits them alike; slow ones run less often. */
