@@ -4,7 +4,7 @@ import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tool } from '../test/support/tools.ts';
 import { measure, printTable, SCRATCH } from './support/measure.ts';
-import { HELD_OUT, mailsOf, UNPROFILED } from './support/repositories.ts';
+import { HELD_OUT, mailsOf, UNTUNED } from './support/repositories.ts';
 
 const SIZES = { '20 KB': 2e4, '1 MB': 1e6, '10 MB': 1e7, '50 MB': 5e7 };
 const ROOT = join(import.meta.dirname, '..');
@@ -65,7 +65,7 @@ function column(file: string): string[] {
   });
 }
 
-for (const [corpus, repositories] of Object.entries({ Unprofiled: UNPROFILED, Profiled: HELD_OUT })) {
+for (const [corpus, repositories] of Object.entries({ Untuned: UNTUNED, Tuned: HELD_OUT })) {
   const mails = shuffledMails(repositories);
   const columns = Object.values(SIZES).map((size) => column(writePatch(mails, size)));
   printTable(

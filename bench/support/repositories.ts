@@ -29,8 +29,8 @@ export const HELD_OUT = [
   'githubnext/agentics',
 ];
 
-/** For timing alone. No scan of these has been profiled; once one is, replace it. */
-export const UNPROFILED = ['encode/httpx', 'junegunn/fzf', 'serde-rs/serde', 'rack/rack', 'honojs/hono', 'square/okio'];
+/** For timing alone. No code was changed for these; once it is, replace them. */
+export const UNTUNED = ['encode/httpx', 'junegunn/fzf', 'serde-rs/serde', 'rack/rack', 'honojs/hono', 'square/okio'];
 
 /** A bare clone, made on first use. */
 export function cloneOf(name: string): string {
