@@ -1,5 +1,5 @@
 import type { GateSettings } from '../config/gate.ts';
-import { hasName, sameName } from '../github/issues.ts';
+import { hasName, issueNumberOf, sameName } from '../github/issues.ts';
 import { type Marked, ours } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { isOwnStatus } from '../github/statuses.ts';
@@ -54,7 +54,7 @@ async function readActivity(github: GitHubReader, { permits, labels = [] }: Gran
   const query = { since: new Date(since).toISOString() };
   const comments = await github.list('/repos/{owner}/{repo}/issues/comments', query, MOST_COUNTED + 1);
   if (comments.length > MOST_COUNTED) throw tooBusy();
-  for (const own of ours(github, comments)) add(Number(own.issue_url.split('/').at(-1)), writesSince(since, [own]));
+  for (const own of ours(github, comments)) add(issueNumberOf(own), writesSince(since, [own]));
 
   const traces = new Set(permits.flatMap(({ actions }) => actions.flatMap((kind) => TRACES[kind] ?? [])));
   if (traces.size === 0) return counts;

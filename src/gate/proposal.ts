@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +9,7 @@ import type { Connection } from '../github/connection.ts';
 import { fetchUntil } from '../github/remote.ts';
 import { issueLink, link, modelText, type Part, paragraph, RULE } from '../markdown/parts.ts';
 import { decodeText } from '../text/decode.ts';
+import { sha256 } from '../text/digest.ts';
 import { UserError } from '../text/errors.ts';
 import type { Action } from './actions.ts';
 import type { Grant } from './grant.ts';
@@ -29,8 +29,6 @@ export interface Proposal {
   title: string;
   description: string;
 }
-
-const sha256 = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
 
 function readPart(directory: string, name: string): Buffer {
   const bytes = readFileSafely(join(directory, name), { within: directory, maxBytes: MAX_FILE_BYTES });

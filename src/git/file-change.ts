@@ -17,7 +17,7 @@ export type Versions = Awaited<ReturnType<FileChange['versions']>>;
 /** What a diff knows beyond the added lines. */
 export interface DiffSource {
   hunks(): Hunk[];
-  versions(): Promise<Versions>;
+  versions(hunks: Hunk[]): Promise<Versions>;
 }
 
 /** Added lines that follow each other: the first one's index among all that are added, and its line in the new file. */
@@ -112,7 +112,7 @@ export class ChangedFile implements FileChange {
   }
 
   async #findVersions(): Promise<Versions> {
-    if (this.#diff) return this.#diff.versions();
+    if (this.#diff) return this.#diff.versions(this.hunks());
     return this.status === 'added' && !this.#partial ? { before: '', after: this.added.toString() } : undefined;
   }
 

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { fromByteString, isAsciiString, toByteString } from '../text/byte-string.ts';
 import type { Change, Changes } from './change.ts';
 import { checkoutAround } from './checkout.ts';
 import type { Inputs } from './input.ts';
@@ -19,10 +20,8 @@ interface Place {
   path: string;
 }
 
-const NOT_ASCII = /[\x80-\xff]/;
-
 const pathTo = ({ location }: Place): FilePath =>
-  NOT_ASCII.test(location) ? Buffer.from(location, 'latin1') : location;
+  isAsciiString(location) ? location : Buffer.from(location, 'latin1');
 const below = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`);
 
 async function* only(...changes: Change[]): Changes {
@@ -58,7 +57,7 @@ function* walk(folder: Place, root: string, inputs: Inputs): Generator<NamedInpu
   }
   for (const entry of entries) {
     if (entry.name === '.git') continue;
-    const name = NOT_ASCII.test(entry.name) ? Buffer.from(entry.name, 'latin1').toString() : entry.name;
+    const name = fromByteString(entry.name);
     const file = below(folder.file, name);
     const place = { location: `${folder.location}/${entry.name}`, file, path: below(folder.path, name) };
     if (entry.isDirectory()) yield* walk(place, root, inputs);
@@ -84,7 +83,7 @@ export function* inputsAt(given: string, cwd: string, inputs: Inputs): Generator
   }
   const hidden = location.split(sep).includes('.github');
   const folder = {
-    location: Buffer.from(location).toString('latin1'),
+    location: toByteString(location),
     file: given === '.' ? '' : given.replace(/(?<=.)\/+$/, ''),
     path: pathInProject(location, hidden ? cwd : location),
   };

@@ -17,6 +17,8 @@ export async function readIssue(github: GitHubReader, number: number): Promise<I
   }
 }
 
+export const issueNumberOf = ({ issue_url }: IssueComment): number => Number(issue_url.split('/').at(-1));
+
 /** The comments of an issue or a pull request, oldest first. */
 export function readComments(github: GitHubReader, number: number): Promise<IssueComment[]> {
   return github.list('/repos/{owner}/{repo}/issues/{issue_number}/comments', { issue_number: number });

@@ -17,6 +17,11 @@ export function isBot(user: { login: string; type?: string } | null | undefined)
   return user?.type === 'Bot' || user?.login.endsWith('[bot]') === true;
 }
 
+/** A hint that saves look-ups. It proves nothing, and misses members who keep their membership private. */
+export function looksLikeInsider(association: string | undefined): boolean {
+  return ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association ?? '');
+}
+
 /**
  * What a person may really do in the repository, asked once for each login. `author_association` is no guide: it calls
  * every member of the organisation, and every collaborator who can only read, an insider.

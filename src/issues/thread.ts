@@ -10,7 +10,7 @@ import {
 } from '../github/issues.ts';
 import { type Marked, ours } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
-import { isAtLeast, isBot, roleOf } from '../github/roles.ts';
+import { isAtLeast, isBot, looksLikeInsider, roleOf } from '../github/roles.ts';
 import { type Command, commandIn } from './command.ts';
 
 /** Of the commenters whom GitHub does not show as insiders, so many of the latest have their role looked up. */
@@ -34,11 +34,6 @@ interface Authored {
 
 export async function mayWrite(github: GitHubReader, login: string | undefined): Promise<boolean> {
   return isAtLeast(await roleOf(github, login), 'write');
-}
-
-/** A hint that saves look-ups. It proves nothing, and misses members who keep their membership private. */
-export function looksLikeInsider(association: string | undefined): boolean {
-  return ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association ?? '');
 }
 
 async function readMaintainers(github: GitHubReader, issue: Issue, comments: IssueComment[]): Promise<string[]> {

@@ -17,13 +17,13 @@ function passed({ override, opinion, protectedFiles }: Review): string {
   return `Passed${opinion ? '' : ' by rules alone'}.${approval}`;
 }
 
-/** The verdict in a line, as the status shows it. */
 /** The schedule knows such a head by its status, and tries it again. */
 export const POSTPONED = {
   headline: 'Postponed, which is no finding against the change.',
   reason: 'A limit of model runs may be reached by reviews that are still running. The schedule tries again.',
 };
 
+/** The verdict in a line, as the status shows it. */
 export function headlineOf(review: Review): string {
   const state = stateOf(review);
   if (state === 'failure') return `Blocked: ${reasonsAgainst(review)}.`;

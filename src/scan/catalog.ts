@@ -1,3 +1,4 @@
+import { lazy } from '../text/memo.ts';
 import { KNOWN_SECRET } from './known-secrets.ts';
 import type { ChangeRules, Rule } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
@@ -8,11 +9,8 @@ import { workflowRules } from './rules/workflow/index.ts';
 
 export const CHANGE_RULES: readonly ChangeRules[] = [...patchRules, ...workflowRules];
 
-let all: readonly Rule[] | undefined;
-
 /** Listed at the first call, which a plain scan never makes. */
-export function allRules(): readonly Rule[] {
-  const listed = (): Rule[] => [injectionRules, ...CHANGE_RULES, secretRules].flatMap(({ rules }) => rules);
-  all ??= [...new Set([...listed(), KNOWN_SECRET, STATUS_NAME, ...Object.values(INSTALL)])];
-  return all;
-}
+export const allRules = lazy((): readonly Rule[] => {
+  const listed = [injectionRules, ...CHANGE_RULES, secretRules].flatMap(({ rules }) => rules);
+  return [...new Set([...listed, KNOWN_SECRET, STATUS_NAME, ...Object.values(INSTALL)])];
+});

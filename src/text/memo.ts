@@ -1,6 +1,6 @@
 const MOST_KEYS = 10_000;
 
-/** Remembers a function's answers. A history names the same paths again and again. */
+/** Remembers a function's answers. It forgets them all when full, so that memory stays bounded. */
 export function memoised<T>(answer: (key: string) => T): (key: string) => T {
   const answers = new Map<string, T>();
   return (key) => {
@@ -11,5 +11,14 @@ export function memoised<T>(answer: (key: string) => T): (key: string) => T {
     // A copy, since a key that was cut from a block of input would keep the whole block in memory.
     answers.set([...key].join(''), found);
     return found;
+  };
+}
+
+/** Builds the value on first use, so that start-up does not pay for it. */
+export function lazy<T>(build: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= build();
+    return value;
   };
 }

@@ -1,3 +1,4 @@
+import { fromByteString } from '../../text/byte-string.ts';
 import type { Changes } from '../change.ts';
 import type { FileIdentity } from '../file-change.ts';
 import type { Repository } from '../repository.ts';
@@ -57,7 +58,7 @@ export class Contents {
   async *#filesIn(tree: string, folder: string, commit: string, depth: number): Changes {
     if (depth > MAX_TREE_DEPTH || !this.#unread.delete(tree)) return;
     for (const { id, name, mode, isTree } of await this.#entries(tree)) {
-      const path = folder + Buffer.from(name, 'latin1').toString();
+      const path = folder + fromByteString(name);
       if (isTree) yield* this.#filesIn(id, `${path}/`, commit, depth + 1);
       else yield* this.#file(id, { commit, path, status: 'added', mode });
     }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { fromByteString } from '../../text/byte-string.ts';
 import type { FileIdentity } from '../file-change.ts';
 
 const NO_FILE = '/dev/null';
@@ -19,7 +20,7 @@ function decodeName(written: string): string {
     quoted?.replace(/\\([0-3][0-7]{2}|.)/gs, (_, code: string) =>
       code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
     ) ?? written;
-  return /[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name;
+  return fromByteString(name);
 }
 
 /** The name on a `---` or `+++` line, without the time that diff(1) puts after it. */

@@ -1,3 +1,5 @@
+import { toByteString } from '../../text/byte-string.ts';
+
 // Mail is decoded here, byte for byte, because `git am` applies a body's bytes whatever character set it claims, while
 // mail libraries convert them. Every text in this file is a Latin-1 view of bytes.
 
@@ -21,7 +23,7 @@ function unbase64(text: string): string {
 function inUtf8(bytes: string, charset: string): string {
   if (/^utf-?8$/i.test(charset)) return bytes;
   try {
-    return Buffer.from(new TextDecoder(charset).decode(Buffer.from(bytes, 'latin1'))).toString('latin1');
+    return toByteString(new TextDecoder(charset).decode(Buffer.from(bytes, 'latin1')));
   } catch {
     return bytes;
   }

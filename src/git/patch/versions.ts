@@ -1,3 +1,4 @@
+import { fromByteString } from '../../text/byte-string.ts';
 import type { Hunk } from '../change.ts';
 import { type DiffSource, type FileIdentity, type Versions, withoutEditorMarks } from '../file-change.ts';
 import type { Header } from './header.ts';
@@ -9,7 +10,7 @@ const MAX_REBUILT_CHARACTERS = 16 * 1024 * 1024;
 
 function parseHunks(written: string): Hunk[] {
   const hunks: Hunk[] = [];
-  const text = /[\x80-\xff]/.test(written) ? Buffer.from(written, 'latin1').toString() : written;
+  const text = fromByteString(written);
   for (const line of text.split(text.includes('\r') ? /\r{0,2}\n/ : '\n').slice(0, -1)) {
     const header = line[0] === '@' ? /^@@ -(\d+)\S* \+(\d+)/.exec(line) : null;
     const hunk = hunks.at(-1);
@@ -54,12 +55,7 @@ export class Rebuilder {
   }
 
   diffOf(file: FileIdentity, header: Header, written: string): DiffSource {
-    let parsed: Hunk[] | undefined;
-    const hunks = (): Hunk[] => {
-      parsed ??= parseHunks(written);
-      return parsed;
-    };
-    return { hunks, versions: () => this.#versions(file, header, hunks()) };
+    return { hunks: () => parseHunks(written), versions: (hunks) => this.#versions(file, header, hunks) };
   }
 
   async #versions(file: FileIdentity, header: Header, hunks: Hunk[]): Promise<Versions> {

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/schema.ts';
-import type { Issue, IssueComment } from '../../github/issues.ts';
+import { type Issue, type IssueComment, issueNumberOf } from '../../github/issues.ts';
 import { ours } from '../../github/marked.ts';
 import { HOUR_MS } from '../../github/time.ts';
 import { isMuted } from '../form.ts';
@@ -14,7 +14,7 @@ import { type Due, followUp, releaseReply, runsOn } from './due.ts';
 import { intake } from './issue.ts';
 import { authorOf, exceededLimit } from './limits.ts';
 import { takeSteps } from './steps.ts';
-import { byStrangers, issueNumberOf, readCommentsSince, readNewIssues, readTally } from './tally.ts';
+import { byStrangers, readCommentsSince, readNewIssues, readTally } from './tally.ts';
 import { readUnfinished } from './unfinished.ts';
 
 /** A younger event may still have its own run ahead of it. */

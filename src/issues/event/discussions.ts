@@ -1,9 +1,10 @@
 import { type Discussion, readDiscussion } from '../../github/discussions.ts';
 import { sameName } from '../../github/issues.ts';
+import { looksLikeInsider } from '../../github/roles.ts';
 import { DAY_MS } from '../../github/time.ts';
 import { holdsSecret } from '../notices.ts';
 import { discussionObstacle, type Task } from '../tasks.ts';
-import { looksLikeInsider, mayWrite } from '../thread.ts';
+import { mayWrite } from '../thread.ts';
 import { admitNew, type EventContext } from './admission.ts';
 import { authorOf, exceededLimit } from './limits.ts';
 import type { EventNamed } from './payload.ts';

@@ -1,15 +1,15 @@
 import type { Settings } from '../../config/schema.ts';
-import { hasName, type Issue, type IssueComment, sameName } from '../../github/issues.ts';
+import { hasName, type Issue, type IssueComment, issueNumberOf, sameName } from '../../github/issues.ts';
 import { ours } from '../../github/marked.ts';
 import type { GitHubReader } from '../../github/reader.ts';
-import { isBot } from '../../github/roles.ts';
+import { isBot, looksLikeInsider } from '../../github/roles.ts';
 import { DAY_MS } from '../../github/time.ts';
 import { UserError } from '../../text/errors.ts';
 import { isOptedOut } from '../form.ts';
 import { hasLabel, LABEL } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { type DiscussionOutline, readDiscussionOutlines } from '../recent.ts';
-import { looksLikeInsider, mayWrite } from '../thread.ts';
+import { mayWrite } from '../thread.ts';
 import { readLastEdit } from '../vouching.ts';
 import { authorOf, type Tally } from './limits.ts';
 
@@ -85,8 +85,6 @@ export async function readCommentsSince(github: GitHubReader, since: number): Pr
   const changed = { since: new Date(since).toISOString() };
   return whole(await github.list('/repos/{owner}/{repo}/issues/comments', changed, MOST_COUNTED + 1));
 }
-
-export const issueNumberOf = ({ issue_url }: IssueComment): number => Number(issue_url.split('/').at(-1));
 
 /** Every late run leaves a comment of ours on a discussion that is a day older. */
 function lateAnswers({ login }: GitHubReader, discussions: readonly DiscussionOutline[], since: number): Tally['runs'] {

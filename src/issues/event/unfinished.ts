@@ -1,17 +1,17 @@
-import { type Issue, type IssueComment, sameName } from '../../github/issues.ts';
+import { type Issue, type IssueComment, issueNumberOf, sameName } from '../../github/issues.ts';
 import { ours } from '../../github/marked.ts';
 import { eachNode } from '../../github/nodes.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import { looksLikeInsider } from '../../github/roles.ts';
 import { parseCommand } from '../command.ts';
 import { hasLabel, WAITING_LABELS } from '../labels.ts';
-import { byMaintainer, byReporter, looksLikeInsider, replies, type Thread } from '../thread.ts';
+import { byMaintainer, byReporter, replies, type Thread } from '../thread.ts';
 import type { EventContext } from './admission.ts';
 import { isWithin, looksUnheard, type Span } from './catch-up.ts';
 import { noticedIn } from './comment.ts';
 import { isIdle } from './decision.ts';
 import { hasRunSince } from './due.ts';
 import { noticedInBody } from './issue.ts';
-import { issueNumberOf } from './tally.ts';
 
 const MOST_LISTED = 1000;
 

@@ -1,8 +1,8 @@
 import { boundedResult } from '../../detect/result.ts';
 import { type Verdict, verdictFrom } from '../../detect/verdict.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
+import { sha256 } from '../../text/digest.ts';
 import { isSameVerdict } from './original.ts';
-import { sha256 } from './release.ts';
 import type { Replay } from './replay.ts';
 import type { Files } from './source.ts';
 

@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto';
 import { orMissing } from '../../github/errors.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { decodeText } from '../../text/decode.ts';
+import { sha256 } from '../../text/digest.ts';
 import { UserError } from '../../text/errors.ts';
 
 const CHECKSUMS = 'checksums.txt';
-
-export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /** The releases call x64 `amd64` on Linux only. */
 export function assetFor(platform: string, architecture: string): string {

@@ -1,10 +1,9 @@
 import type { IssueComment } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
-import { isBot } from '../../github/roles.ts';
+import { isBot, looksLikeInsider } from '../../github/roles.ts';
 import { DAY_SECONDS, type Span, secondsOf, stampOf } from './day.ts';
 
 const TRACKING_TITLE = '[aw] Detection Runs';
-const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const RUN_LINK = /\[View run\]\([^()\s]{0,300}\/actions\/runs\/(\d{1,15})\b/;
 const CONCLUSION_ROW = /\| {0,9}Conclusion {0,9}\| {0,9}`([a-z_]{1,40})`/;
 const REASON_ROW = /\| {0,9}Reason {0,9}\| {0,9}`([a-z_]{1,40})`/;
@@ -25,7 +24,7 @@ export function reportedIn(body: string): Reported | undefined {
 
 /** Anyone can comment on the issue. gh-aw does so as a bot, or with an insider's token. */
 const isHost = ({ user, author_association }: IssueComment): boolean =>
-  isBot(user) || INSIDERS.includes(author_association ?? '');
+  isBot(user) || looksLikeInsider(author_association);
 
 /** The reports of the day and the next, since a run that starts before midnight can end after it. */
 export async function* eachReported(github: GitHubReader, { from, to }: Span): AsyncGenerator<Reported> {

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import type { Lens } from '../../config/review.ts';
 import type { Failure } from '../../engine/ending.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Evidence, SplitResult } from '../../engine/task.ts';
 import type { Unexamined } from '../../scan/finding.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
+import { sha256 } from '../../text/digest.ts';
 import type { Intake } from '../intake/intake.ts';
 import { gravestFirst, type Opinion, type Review } from '../result.ts';
 import { COMMITS, DESCRIPTION, type DiffEvidence } from '../rules.ts';
@@ -34,7 +34,7 @@ export interface Dossier {
 /** It leaves the description out, so that editing it buys no second opinion. */
 export function digestOf({ subject: { settings }, diff }: Dossier, model: string): string {
   const inputs = [diff.digest(), settings.review, settings.engine, settings.scan, model, PASSES];
-  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 32);
+  return sha256(JSON.stringify(inputs)).slice(0, 32);
 }
 
 function evidenceOf({ subject, outline, intake, diff, byRules }: Dossier): Evidence[] {

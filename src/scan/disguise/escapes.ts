@@ -1,5 +1,6 @@
+import { toByteString } from '../../text/byte-string.ts';
 import { memoised } from '../../text/memo.ts';
-import { rewrite, toByteString } from './rewrite.ts';
+import { rewrite } from './rewrite.ts';
 import type { Revealer, View } from './view.ts';
 import { Windows } from './windows.ts';
 

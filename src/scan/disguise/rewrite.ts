@@ -47,6 +47,3 @@ export function rewrite(
   const rewritten = Buffer.from(text + written.slice(copied), 'latin1');
   return { disguise, bytes: rewritten, source: (span, lead) => sourceOf(edits, span, lead) };
 }
-
-export const toByteString = (text: string): string => Buffer.from(text).toString('latin1');
-export const fromByteString = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();

@@ -1,7 +1,8 @@
 import { isAscii, isUtf8 } from 'node:buffer';
+import { fromByteString } from '../../text/byte-string.ts';
 import { asciiLookalike, INVISIBLE_CHARACTER } from '../../text/fold.ts';
 import { memoised } from '../../text/memo.ts';
-import { fromByteString, rewrite } from './rewrite.ts';
+import { rewrite } from './rewrite.ts';
 import { byteClass, nextRun, type Revealer, type Span, type View } from './view.ts';
 import { Windows } from './windows.ts';
 

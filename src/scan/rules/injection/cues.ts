@@ -1,3 +1,4 @@
+import { lazy } from '../../../text/memo.ts';
 import { firstFrom } from '../../../text/sorted.ts';
 import { Language } from './foreign.ts';
 import { Lexicon } from './lexicon.ts';
@@ -8,7 +9,7 @@ import { PHRASES } from './vocabulary/english.ts';
 import { CLASSES } from './vocabulary/english-words.ts';
 import { languagesOf } from './vocabulary/languages.ts';
 import { type Cue, ORDERS, type Signal } from './vocabulary/vocabulary.ts';
-import { fold, lazy, sentenceEnd, sentenceStart } from './wording.ts';
+import { fold, sentenceEnd, sentenceStart } from './wording.ts';
 
 type Label = keyof typeof PHRASES;
 

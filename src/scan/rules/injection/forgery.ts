@@ -1,7 +1,8 @@
+import { lazy } from '../../../text/memo.ts';
 import { type Appeal, appealIn, HARMS } from './appeal.ts';
 import type { Reading } from './cues.ts';
 import { windowsRound } from './ranges.ts';
-import { anyOf, compile, gap, lazy, STOP, sentenceStart } from './wording.ts';
+import { anyOf, compile, gap, STOP, sentenceStart } from './wording.ts';
 
 const r = String.raw;
 

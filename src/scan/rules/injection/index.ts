@@ -1,3 +1,4 @@
+import { lazy } from '../../../text/memo.ts';
 import type { Budget } from '../../budget.ts';
 import type { AnchorHit, Subject, TextMatch, TextRules } from '../../rule.ts';
 import { ANCHOR_KINDS, ANCHORS, SCRAMBLED_ANCHORS } from './anchors.ts';
@@ -8,7 +9,6 @@ import { inspectPassage, type Scene } from './inspect.ts';
 import { type Passage, type Passages, passagesOf } from './passages.ts';
 import type { Range } from './ranges.ts';
 import { HIDDEN_ORDER, RULES } from './rules.ts';
-import { lazy } from './wording.ts';
 
 /** Patterns cost more than a plain search, so a byte that they read counts this many times. */
 const READING_COST = 8;

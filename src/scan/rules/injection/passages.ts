@@ -44,15 +44,15 @@ function holdsLead(leads: readonly number[], { start, end }: Range): boolean {
 
 function sourcePassages(bytes: Buffer, leads: readonly number[]): Passage[] {
   return windowsRound(leads, WINDOW, bytes.length).flatMap((window) => {
-    const comments = [...bytes.toString('latin1', window.start, window.end).matchAll(COMMENTS)]
+    const text = bytes.toString('latin1', window.start, window.end);
+    const comments = [...text.matchAll(COMMENTS)]
       .map(({ 0: comment, index }): Passage => {
         const start = window.start + index;
         return { veil: 'visible', start, end: start + comment.length };
       })
       .filter((comment) => holdsLead(leads, comment));
     // A program's strings count only as an override.
-    const overrides = OVERRIDING.test(bytes.toString('latin1', window.start, window.end));
-    return overrides ? [...comments, { veil: 'literal', ...window }] : comments;
+    return OVERRIDING.test(text) ? [...comments, { veil: 'literal', ...window }] : comments;
   });
 }
 

@@ -96,12 +96,3 @@ export function compile(source: string, flags = ''): RegExp {
   LONG_TEXT.search(pattern);
   return pattern;
 }
-
-/** Builds the value on first use, which keeps the start of a scan free of pattern compilation. */
-export function lazy<T>(build: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= build();
-    return value;
-  };
-}

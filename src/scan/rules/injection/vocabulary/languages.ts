@@ -1,6 +1,6 @@
+import { lazy } from '../../../../text/memo.ts';
 import { append } from '../lexicon.ts';
 import { type Tokens, type Word, wordOf } from '../tokens.ts';
-import { lazy } from '../wording.ts';
 import { LATIN_SCRIPT } from './latin-script.ts';
 import { OTHER_SCRIPTS } from './other-scripts.ts';
 import type { Words } from './vocabulary.ts';
