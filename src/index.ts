@@ -1,6 +1,6 @@
-export { detect, scan } from './cli/library.ts';
-export type { DetectOptions, EngineOptions, ScanOptions } from './cli/library-options.ts';
 export type { Detection } from './detect/detection.ts';
+export { detect, scan } from './library/library.ts';
+export type { DetectOptions, EngineOptions, ScanOptions } from './library/options.ts';
 export { renderComment } from './markdown/comment.ts';
 export { type Inbound, type InboundMessage, quoteInbound, readInbound } from './markdown/inbound.ts';
 export * as parts from './markdown/parts.ts';

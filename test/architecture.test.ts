@@ -3,21 +3,27 @@ import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 const SOURCE = join(import.meta.dirname, '../src');
-const FLOWS = ['detect', 'review', 'issues'];
-const LAYERS = [
-  'cli',
-  'setup',
-  'ops',
-  ...FLOWS,
-  'gate',
-  'engine',
-  'github',
-  'markdown',
-  'scan',
-  'git',
-  'config',
-  'text',
+const FRONTS = ['cli', 'threat-detect', 'library'];
+const FLOWS = ['detect', 'review', 'issues', 'hook'];
+/** Folders in one row may import each other. */
+const TIERS = [
+  FRONTS,
+  ['check'],
+  ['setup'],
+  ['ops'],
+  FLOWS,
+  ['gate'],
+  ['engine'],
+  ['github'],
+  ['markdown'],
+  ['scan'],
+  ['code', 'workflow'],
+  ['read'],
+  ['git'],
+  ['config'],
+  ['text'],
 ];
+const LAYERS = TIERS.flat();
 const IMPORT = /^(?:import|export) (type )?(?:[^;']*? from )?'([^']+)'|\bimport\(\s*'([^']+)'\s*\)/gm;
 
 const layerOf = (path: string) => path.split('/')[0] ?? '';
@@ -43,7 +49,7 @@ test('every folder is a known layer, and its imports are seen', () => {
 });
 
 test('imports point down the layers', () => {
-  const depth = (path: string) => LAYERS.indexOf(layerOf(path));
+  const depth = (path: string) => TIERS.findIndex((tier) => tier.includes(layerOf(path)));
   expect(offenders(({ from, to, isOurs }) => isOurs && to.includes('/') && depth(to) < depth(from))).toEqual([]);
   expect(offenders(({ to }) => to === 'index.ts')).toEqual([]);
 });

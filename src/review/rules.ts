@@ -5,10 +5,10 @@ import type { Changes } from '../git/change.ts';
 import { compileExceptions } from '../scan/exceptions.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
 import { STATUS_NAME } from '../scan/rules/installation.ts';
-import { parseYaml } from '../scan/rules/workflow/yaml.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { messageOf } from '../text/errors.ts';
+import { parseYaml } from '../workflow/yaml.ts';
 import { jobsNamedLikeStatus } from './status-name.ts';
 import { keptPaths, type Outline, type Subject } from './subject.ts';
 

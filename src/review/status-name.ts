@@ -1,5 +1,5 @@
-import type { Node } from '../scan/rules/workflow/yaml.ts';
 import { foldLookalikes, stripInvisible } from '../text/fold.ts';
+import type { Node } from '../workflow/yaml.ts';
 import { STATUS_CONTEXT } from './workflows.ts';
 
 const EXPRESSION = /\$\{\{.*?\}\}/gs;

@@ -1,4 +1,4 @@
-import { Budget } from './budget.ts';
+import { Budget } from '../text/budget.ts';
 import type { Echo } from './rule.ts';
 
 /** Each occurrence has the text round it read closely. */

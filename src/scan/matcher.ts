@@ -1,5 +1,5 @@
+import { Budget, LimitReached } from '../text/budget.ts';
 import { AnchorIndex, type HitsByGroup } from './anchors.ts';
-import { Budget, LimitReached } from './budget.ts';
 import { containers } from './disguise/containers.ts';
 import { encodedRuns, hexLists } from './disguise/encoded.ts';
 import { escapes } from './disguise/escapes.ts';

@@ -1,5 +1,5 @@
 import type { FileChange } from '../git/change.ts';
-import type { Budget } from './budget.ts';
+import type { Budget } from '../text/budget.ts';
 import type { Category, Confidence } from './finding.ts';
 
 export interface Rule {

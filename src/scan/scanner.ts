@@ -1,7 +1,7 @@
 import type { Change, Changes, FileChange } from '../git/change.ts';
+import { Budget, LimitReached } from '../text/budget.ts';
 import { countLineBreaks, rowFinder } from '../text/lines.ts';
 import type { HitsByGroup } from './anchors.ts';
-import { Budget, LimitReached } from './budget.ts';
 import { CHANGE_RULES } from './catalog.ts';
 import { type Exceptions, NO_EXCEPTIONS } from './exceptions.ts';
 import { excerptOf, shorten } from './excerpt.ts';

@@ -58,7 +58,7 @@ async function scan(args: string[], options: RunOptions) {
 test('the whole threat-detect suite passes', async () => {
   const vitest = join(ROOT, 'node_modules/vitest/vitest.mjs');
   const { code, stdout, stderr } = await runProcess(
-    [process.execPath, vitest, 'run', '--project', 'unit', 'test/cli/threat-detect'],
+    [process.execPath, vitest, 'run', '--project', 'unit', 'test/threat-detect'],
     { env: { THREAT_DETECT_BIN: at(ASSET), NO_COLOR: '1' } },
   );
   expect(code, stdout + stderr).toBe(0);

@@ -5,8 +5,8 @@ import { parseAnalysis } from '../../src/review/stages/artifact.ts';
 import { packOpinion, unpackOpinion } from '../../src/review/stages/memory.ts';
 import { jobsNamedLikeStatus } from '../../src/review/status-name.ts';
 import { allRules } from '../../src/scan/catalog.ts';
-import { parseYaml } from '../../src/scan/rules/workflow/yaml.ts';
 import { UserError } from '../../src/text/errors.ts';
+import { parseYaml } from '../../src/workflow/yaml.ts';
 
 const finding = fc.record({
   rule: fc.constant('model/security'),

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { parseYaml } from '../../src/scan/rules/workflow/yaml.ts';
-import { differences } from '../../src/setup/check/conformance/narrowing.ts';
+import { differences } from '../../src/check/conformance/narrowing.ts';
 import { FLOW_NAMES } from '../../src/setup/flow.ts';
+import { parseYaml } from '../../src/workflow/yaml.ts';
 import { runCli } from '../support/cli.ts';
 import { check, installed, PUBLISHED, project } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { threatDetect as program } from '../../src/cli/threat-detect/main.ts';
+import { threatDetect as program } from '../../src/threat-detect/main.ts';
 import { ROOT, type RunOptions, runCli, runProcess } from './cli.ts';
 import { scratch } from './scratch.ts';
 

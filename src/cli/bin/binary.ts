@@ -10,7 +10,7 @@ function isSallyport([first, second]: string[]): boolean {
 
 async function program(args: string[], io: Io): Promise<number> {
   if (isSallyport(args)) return (await import('../sallyport.ts')).sallyport(args, io);
-  return (await import('../threat-detect/main.ts')).threatDetect(args, io);
+  return (await import('../../threat-detect/main.ts')).threatDetect(args, io);
 }
 
 void main(program, process.argv.slice(2), [process.execPath]);

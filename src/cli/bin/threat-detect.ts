@@ -1,4 +1,4 @@
+import { threatDetect } from '../../threat-detect/main.ts';
 import { main } from '../main.ts';
-import { threatDetect } from '../threat-detect/main.ts';
 
 void main(threatDetect);

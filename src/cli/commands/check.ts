@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { checkRepository } from '../../check/check.ts';
 import { CONFIG_PATH } from '../../config/source.ts';
 import { outcomeOf } from '../../scan/finding.ts';
-import { checkRepository } from '../../setup/check/check.ts';
 import { UserError } from '../../text/errors.ts';
 import { counted } from '../../text/words.ts';
 import { defineCommand } from '../command.ts';

@@ -1,4 +1,5 @@
 import { addAbortSignal } from 'node:stream';
+import { scanWatched } from '../../library/scan.ts';
 import { outcomeOf } from '../../scan/finding.ts';
 import { UserError } from '../../text/errors.ts';
 import { defineCommand } from '../command.ts';
@@ -6,7 +7,6 @@ import { configFlag, formatFlag, knownSecrets, secretEnvFlag } from '../report/f
 import { exitCodeOf, printReport } from '../report/print.ts';
 import { Progress } from '../report/progress.ts';
 import { summaryOf } from '../report/text.ts';
-import { scanWatched } from '../scan.ts';
 
 export default defineCommand({
   operands: '[PATH... | -]',

@@ -1,6 +1,6 @@
+import { LimitReached } from '../../text/budget.ts';
 import { builtin } from '../../text/builtins.ts';
 import { codeOf } from '../../text/errors.ts';
-import { LimitReached } from '../budget.ts';
 import type { Revealer, View } from './view.ts';
 
 const MOST_INFLATED = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
+import type { Budget } from '../../../text/budget.ts';
 import { lazy } from '../../../text/memo.ts';
-import type { Budget } from '../../budget.ts';
 import type { AnchorHit, Subject, TextMatch, TextRules } from '../../rule.ts';
 import { ANCHOR_KINDS, ANCHORS, SCRAMBLED_ANCHORS } from './anchors.ts';
 import { Reading } from './cues.ts';

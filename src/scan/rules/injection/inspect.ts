@@ -1,4 +1,4 @@
-import type { Budget } from '../../budget.ts';
+import type { Budget } from '../../../text/budget.ts';
 import type { Rule, TextMatch } from '../../rule.ts';
 import { type Appeal, appealsAmong, cuesRound, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
 import { demandsOf, isObeyed } from './demands.ts';

@@ -1,4 +1,4 @@
-import type { Budget } from '../../budget.ts';
+import type { Budget } from '../../../text/budget.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import type { Chain } from './chains/chain.ts';
 import { commandChains, programChains } from './chains/program.ts';

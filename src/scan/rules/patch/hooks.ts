@@ -1,7 +1,7 @@
 // Commands in JSON settings: package scripts, editor tasks, dev containers, agent hooks and MCP servers.
 import { posix } from 'node:path';
 import type { FileChange } from '../../../git/change.ts';
-import type { Budget } from '../../budget.ts';
+import type { Budget } from '../../../text/budget.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import type { Chain } from './chains/chain.ts';
 import type { Starter } from './file-kind.ts';

@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import type { FileChange } from '../../../git/change.ts';
-import type { Budget } from '../../budget.ts';
+import type { Budget } from '../../../text/budget.ts';
 import type { AnchorHit, ChangeMatch, ChangeRules } from '../../rule.ts';
 import { BEHAVIOUR_ANCHORS } from './anchors.ts';
 import { isHookSettings, LOCK_FILE, languageOf } from './file-kind.ts';

@@ -1,7 +1,7 @@
 // Decides from anchors and a few bytes around them which parts of a change are worth reading closely.
 import type { FileChange } from '../../../git/change.ts';
+import type { Budget } from '../../../text/budget.ts';
 import { AnchorIndex } from '../../anchors.ts';
-import type { Budget } from '../../budget.ts';
 import { nextRun } from '../../disguise/view.ts';
 import type { AnchorHit } from '../../rule.ts';
 import { BEHAVIOUR_ANCHORS, ROLE, SIGNS, type Sign } from './anchors.ts';

@@ -1,4 +1,4 @@
-import type { Budget } from '../../budget.ts';
+import type { Budget } from '../../../text/budget.ts';
 import type { Subject } from '../../rule.ts';
 
 const BEHIND = 2048;

@@ -1,7 +1,7 @@
+import type { Node } from '../../../workflow/yaml.ts';
 import { claudeShell, codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
 import type { Command } from './shell.ts';
 import type { Scope } from './sources.ts';
-import type { Node } from './yaml.ts';
 
 export interface Agent {
   name: string;

@@ -1,10 +1,10 @@
+import type { Node } from '../../../workflow/yaml.ts';
 import type { Judgement } from '../../rule.ts';
 import type { Agent } from './agents.ts';
 import type { Way } from './audience.ts';
 import type { Action } from './pins.ts';
 import type { Command } from './shell.ts';
 import type { Scope } from './sources.ts';
-import type { Node } from './yaml.ts';
 
 /** A workflow or an action's definition. */
 export interface Definition {

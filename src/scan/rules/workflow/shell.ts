@@ -1,6 +1,6 @@
-import { embeddedIn } from './expression.ts';
+import { embeddedIn } from '../../../workflow/expression.ts';
+import type { Node } from '../../../workflow/yaml.ts';
 import { distinct, type Scope, type Source } from './sources.ts';
-import type { Node } from './yaml.ts';
 
 /** One line of a script, with its continuations. */
 export interface Command {

@@ -1,4 +1,5 @@
-import { LimitReached } from '../../budget.ts';
+import { LimitReached } from '../../../text/budget.ts';
+import { Node } from '../../../workflow/yaml.ts';
 import { agentNamedIn, agentOfAction, agentOfScript } from './agents.ts';
 import { afterStep, behind, through, type Way } from './audience.ts';
 import type { Definition, Job, Neighbours, Step } from './model.ts';
@@ -7,7 +8,6 @@ import { actionOf } from './pins.ts';
 import { inOrder, openWays, waysToJob } from './reach.ts';
 import { commandsOf } from './shell.ts';
 import { Scope } from './sources.ts';
-import { Node } from './yaml.ts';
 
 const MAX_STEPS = 20_000;
 const MAX_CALL_DEPTH = 10;

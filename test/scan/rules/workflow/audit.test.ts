@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { auditJobs } from '../../../../src/scan/rules/workflow/audit.ts';
 import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
-import { parseYaml } from '../../../../src/scan/rules/workflow/yaml.ts';
+import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import {
   CHECKOUT,

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LimitReached } from '../../../../src/scan/budget.ts';
 import { auditJobs } from '../../../../src/scan/rules/workflow/audit.ts';
-import { embeddedIn } from '../../../../src/scan/rules/workflow/expression.ts';
 import { outlineOf } from '../../../../src/scan/rules/workflow/fragments.ts';
 import { editMayMatter } from '../../../../src/scan/rules/workflow/screen/edit.ts';
 import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
-import { parseYaml } from '../../../../src/scan/rules/workflow/yaml.ts';
+import { LimitReached } from '../../../../src/text/budget.ts';
+import { embeddedIn } from '../../../../src/workflow/expression.ts';
+import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import { CHECKOUT, claude, OPEN_TO_ALL, PATH, PIN, verdicts, workflow, x } from '../../../support/workflows.ts';
 

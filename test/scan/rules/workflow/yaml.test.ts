@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { BrokenYaml, type Node, parseYaml } from '../../../../src/scan/rules/workflow/yaml.ts';
+import { BrokenYaml, type Node, parseYaml } from '../../../../src/workflow/yaml.ts';
 import { x } from '../../../support/workflows.ts';
 
 const plain = ({ text, items, fields }: Node): unknown =>

@@ -1,4 +1,4 @@
-import type { Budget } from '../../../budget.ts';
+import type { Budget } from '../../../../text/budget.ts';
 import { matchesOf, type Pattern } from '../patterns.ts';
 import { type Binding, bindingAt, isVariable, usesOf } from './bindings.ts';
 import type { ProgramText } from './program-text.ts';

@@ -1,4 +1,4 @@
-import { type Budget, LimitReached } from '../../../budget.ts';
+import { type Budget, LimitReached } from '../../../../text/budget.ts';
 import type { Language } from '../file-kind.ts';
 import { PATCH } from '../rules.ts';
 import { type Call, callsIn, processesIn } from './calls.ts';

@@ -1,4 +1,4 @@
-import type { Budget } from '../../../budget.ts';
+import type { Budget } from '../../../../text/budget.ts';
 
 /** A logical line of shell or PowerShell: continuations joined, comments dropped, variables filled in. */
 export interface ShellLine {

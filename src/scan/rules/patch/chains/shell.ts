@@ -1,4 +1,4 @@
-import type { Budget } from '../../../budget.ts';
+import type { Budget } from '../../../../text/budget.ts';
 import { matchesOf, type Screened } from '../patterns.ts';
 import { PATCH } from '../rules.ts';
 import type { Behaviour, Chain } from './chain.ts';

@@ -1,8 +1,8 @@
+import type { Node } from '../../../../workflow/yaml.ts';
 import { UNSEEN_KEY } from '../fragments.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { WARN_ONLY, warnOnlyAt } from '../warn-only.ts';
-import type { Node } from '../yaml.ts';
 
 const GATE_COMMAND = /\bsallyport(?:\.c?js)?(?:@\S+)? (?:detect|scan)\b|(?:^|[\s/])threat-detect\s/;
 

@@ -1,15 +1,15 @@
+import { canHold } from '../../../../workflow/condition.ts';
+import { embeddedIn } from '../../../../workflow/expression.ts';
+import type { Node } from '../../../../workflow/yaml.ts';
 import { agentNamedIn } from '../agents.ts';
 import { describeWay, easiest } from '../audience.ts';
-import { canHold } from '../condition.ts';
 import { eventTextOf } from '../event-text.ts';
-import { embeddedIn } from '../expression.ts';
 import { UNSEEN_KEY } from '../fragments.ts';
 import { describeHoldings } from '../holdings.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { heredocRows, variablesIn } from '../shell.ts';
 import type { Source } from '../sources.ts';
-import type { Node } from '../yaml.ts';
 
 /** Inputs that an action runs as code. */
 const SCRIPT_INPUTS: readonly [RegExp, string[]][] = [

@@ -1,9 +1,9 @@
-import { embeddedIn } from '../expression.ts';
+import { embeddedIn } from '../../../../workflow/expression.ts';
+import type { Node } from '../../../../workflow/yaml.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { type Command, variablesIn } from '../shell.ts';
 import { Scope, type Source, secretOf } from '../sources.ts';
-import type { Node } from '../yaml.ts';
 
 /** Transformations that get a value past the masking of logs, as the last thing that a line does. */
 const UNMASKS =

@@ -1,0 +1,36 @@
+import { auditJobs, worstOfEach } from '../scan/rules/workflow/audit.ts';
+import { warnsOnly } from '../scan/rules/workflow/checks/gates.ts';
+import { sharedCaches, unpinnedActions } from '../scan/rules/workflow/checks/supply.ts';
+import type { Definition, Job, Neighbours, Weakness } from '../scan/rules/workflow/model.ts';
+import { jobsOf } from '../scan/rules/workflow/walk.ts';
+import type { WorkflowFiles } from './files.ts';
+
+const isOnlyCalled = ({ root }: Definition): boolean => root.get('on').names().join() === 'workflow_call';
+
+/** What is called is judged with its callers' triggers and conditions, and by itself only if nothing here calls it. */
+function allJobs(files: WorkflowFiles): Job[] {
+  const called = new Set<Definition | undefined>();
+  const neighbours: Neighbours = {
+    named: (name) => files.named(name),
+    open(uses) {
+      const definition = files.open(uses);
+      called.add(definition);
+      return definition;
+    },
+  };
+  const read = (definition: Definition): Job[] =>
+    files.attempt(definition.path, () => jobsOf(definition, neighbours)) ?? [];
+  const started = files.workflows.filter((workflow) => !isOnlyCalled(workflow)).flatMap(read);
+  const others = [...files.workflows.filter(isOnlyCalled), ...files.actions()];
+  return [...started, ...others.flatMap((definition) => (called.has(definition) ? [] : read(definition)))];
+}
+
+/** The paths from a stranger's text to damage, in any repository's workflows. */
+export function audit(files: WorkflowFiles): Weakness[] {
+  const jobs = allJobs(files);
+  const inEach = jobs.flatMap(
+    (job) =>
+      files.attempt(job.workflow.path, () => [...auditJobs([job]), ...unpinnedActions(job), ...warnsOnly(job)]) ?? [],
+  );
+  return worstOfEach([...inEach, ...(files.attempt('.github/workflows', () => sharedCaches(jobs)) ?? [])]);
+}

@@ -1,0 +1,19 @@
+import type { TrustedFiles } from '../../config/source.ts';
+import { INSTALL } from '../../scan/rules/installation.ts';
+import { UserError } from '../../text/errors.ts';
+import type { Problem } from '../check.ts';
+import { type Installation, problem } from './installation.ts';
+
+/** Loads a settings file as the workflows would. What would stop them becomes findings. */
+export async function validated<Value>(
+  installation: Installation,
+  path: string,
+  load: (files: TrustedFiles) => Promise<Value>,
+): Promise<{ value?: Value; problems: Problem[] }> {
+  try {
+    return { value: await load(async (wanted) => installation.read(wanted)), problems: [] };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { problems: error.message.split('\n').map((message) => problem(INSTALL.settings, path, message)) };
+  }
+}

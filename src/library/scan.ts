@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { configFiles } from '../cli/report/flags.ts';
+import type { TrustedFiles } from '../config/source.ts';
+import type { Changes } from '../git/change.ts';
+import { checkoutAround } from '../git/checkout.ts';
+import { inputsAt, type NamedInput } from '../git/folder.ts';
+import { Inputs } from '../git/input.ts';
+import { unreadable } from '../git/open.ts';
+import type { Repository } from '../git/repository.ts';
+import { GitError } from '../git/run.ts';
+import { loadExceptions } from '../scan/exceptions.ts';
+import type { Report } from '../scan/finding.ts';
+import { Scanner } from '../scan/scanner.ts';
+import { UserError } from '../text/errors.ts';
+import type { ScanOptions } from './options.ts';
+
+async function* chunksOf(content: NonNullable<ScanOptions['content']>): AsyncGenerator<Buffer> {
+  for await (const chunk of typeof content === 'string' || content instanceof Uint8Array ? [content] : content) {
+    yield Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
+  }
+}
+
+/** What was found before git failed, say on a missing object, still counts. */
+async function* untilFailure(changes: Changes): Changes {
+  try {
+    yield* changes;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    yield [unreadable(error.message)];
+  }
+}
+
+/** What is asked of the repository, and the revision whose settings none of that can have changed. */
+async function fromGit(
+  { git, staged }: ScanOptions,
+  checkout: Repository,
+): Promise<{ inputs: NamedInput[]; base?: string }> {
+  const inputs = staged ? [{ file: 'staged changes', changes: checkout.staged() }] : [];
+  if (git === undefined) return { inputs, base: staged ? 'HEAD' : undefined };
+  const range = await checkout.range(git);
+  return { inputs: [{ file: git, changes: untilFailure(checkout.changes(range)) }, ...inputs], base: range.base };
+}
+
+/** The repository to read, or else the one most likely to hold what a patch or a bundle builds on. */
+function checkoutFor({ git, staged, paths = [] }: ScanOptions, cwd: string, workspace: string | undefined): string {
+  if (git !== undefined || staged) return cwd;
+  const places = [workspace || cwd, cwd, ...paths.slice(0, 1)];
+  return places.map((place) => checkoutAround(resolve(cwd, place))).find(Boolean) ?? cwd;
+}
+
+/** `watch` sees every stream of changes on its way to the rules. */
+export async function scanWatched(options: ScanOptions, watch: (changes: Changes) => Changes): Promise<Report> {
+  const { paths = [], content, config, cwd = process.cwd(), env = process.env, signal } = options;
+  const inputs = new Inputs({ cwd: checkoutFor(options, cwd, env.GITHUB_WORKSPACE), env, signal });
+  try {
+    const { inputs: named, base } = await fromGit(options, inputs.checkout);
+    if (content !== undefined) named.push({ file: '-', changes: inputs.stream(chunksOf(content), { name: '-' }) });
+    if (named.length + paths.length === 0)
+      throw new UserError('Nothing to scan.', 'Give paths, content, git or staged.');
+
+    const noFiles: TrustedFiles = async () => undefined;
+    const trusted = config === undefined ? (base ? inputs.checkout.filesAt(base) : noFiles) : configFiles(config, cwd);
+    const scanner = new Scanner({ secrets: options.secrets, exceptions: await loadExceptions(trusted) });
+    for (const group of [named, ...paths.map((path) => inputsAt(path, cwd, inputs))]) {
+      for (const { file, changes } of group) {
+        await scanner.scanChanges(file, watch(changes));
+        signal?.throwIfAborted();
+      }
+    }
+    return scanner.report();
+  } finally {
+    await inputs.close();
+  }
+}
