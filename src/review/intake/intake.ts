@@ -45,7 +45,7 @@ export async function runIntake(subject: Subject, proposal: Proposal, outline: O
   const body = readInbound(proposal.body);
   const specs = await namedSpecs(subject, outline, body);
   const isBot = isAdmittedBot(settings, proposal.author);
-  const signOff = checkSignOff(outline, proposal.author, isBot);
+  const signOff = settings.require_signoff ? checkSignOff(outline, proposal.author, isBot) : [];
 
   const chosen = lanes.filter((lane) => hasName(proposal.labels, lane));
   // Until the lane is settled, what it might excuse is not asked for.
@@ -55,7 +55,7 @@ export async function runIntake(subject: Subject, proposal: Proposal, outline: O
   const problems = isBot
     ? signOff
     : [
-        ...checkDisclosure(body, ownCommits),
+        ...(settings.require_disclosure ? checkDisclosure(body, ownCommits) : []),
         ...signOff,
         ...checkLane(lanes, chosen),
         ...(require_spec && !isExcused([LANE_WITHOUT_SPEC]) ? checkSpec(settings, outline, specs) : []),
