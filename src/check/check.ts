@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { filesIn, SETTINGS_FOLDER, type TrustedFiles } from '../config/source.ts';
+import { SETTINGS_FOLDER, type TrustedFiles } from '../config/source.ts';
 import type { GitHubReader } from '../github/reader.ts';
+import { filesIn } from '../read/text.ts';
 import { loadExceptions, NO_EXCEPTIONS } from '../scan/exceptions.ts';
 import { shorten } from '../scan/excerpt.ts';
 import type { Report } from '../scan/finding.ts';

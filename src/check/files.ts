@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { gapOfError, isGap, readFileSafely } from '../git/open.ts';
+import { isGap } from '../git/change.ts';
+import { gapOfError, readFileSafely } from '../read/open.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import type { Definition, Neighbours } from '../scan/rules/workflow/model.ts';
 import { LimitReached } from '../text/budget.ts';

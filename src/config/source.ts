@@ -1,7 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { decodeText } from '../text/decode.ts';
-import { codeOf } from '../text/errors.ts';
 import type { Settings } from './schema.ts';
 
 export const SETTINGS_FOLDER = '.github/sallyport';
@@ -12,17 +8,6 @@ export interface TrustedFiles {
   (path: string): Promise<string | undefined>;
   /** What errors call the settings, if they come from another file than the usual one. */
   configName?: string;
-}
-
-export function filesIn(directory: string): TrustedFiles {
-  return async (path) => {
-    try {
-      return decodeText(readFileSync(join(directory, path)));
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return undefined;
-      throw error;
-    }
-  };
 }
 
 export async function settingsFrom(text: string, { configName = CONFIG_PATH }: TrustedFiles): Promise<Settings> {

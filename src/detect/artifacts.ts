@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Gap } from '../git/change.ts';
-import { type FilePath, gapOfError, isGap, readFileSafely } from '../git/open.ts';
+import { type Gap, isGap } from '../git/change.ts';
 import type { GitContext } from '../git/run.ts';
+import { type FilePath, gapOfError, readFileSafely } from '../read/open.ts';
 import { decodeText } from '../text/decode.ts';
 import { UserError } from '../text/errors.ts';
 import { type Activation, activationOf, MAX_ACTIVATION_BYTES } from './activation.ts';

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import type { Changes, Gap } from '../git/change.ts';
-import { Inputs } from '../git/input.ts';
-import { isGap } from '../git/open.ts';
+import { type Changes, type Gap, isGap } from '../git/change.ts';
 import type { GitContext } from '../git/run.ts';
 import { readWholeFile } from '../git/whole-file.ts';
+import { Inputs } from '../read/input.ts';
 import type { Report } from '../scan/finding.ts';
 import type { Origin } from '../scan/rule.ts';
 import type { Scanner } from '../scan/scanner.ts';

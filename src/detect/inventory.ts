@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import type { Gap } from '../git/change.ts';
-import { gapOfError } from '../git/open.ts';
+import { gapOfError } from '../read/open.ts';
 
 export interface Entry {
   /** The path below the listed directory. */

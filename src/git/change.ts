@@ -48,3 +48,11 @@ export interface Gap {
 /** Patches, bundles, ranges and files all become a stream of these, in batches to keep promises off the hot path. */
 export type Change = FileChange | CommitText | Gap;
 export type Changes = AsyncIterable<readonly Change[]>;
+
+export function isGap(value: object): value is Gap {
+  return 'kind' in value && value.kind === 'gap';
+}
+
+export function unreadable(reason: string): Gap {
+  return { kind: 'gap', cause: 'unreadable', reason };
+}

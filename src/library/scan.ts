@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
 import { configFiles } from '../cli/report/flags.ts';
 import type { TrustedFiles } from '../config/source.ts';
-import type { Changes } from '../git/change.ts';
+import { type Changes, unreadable } from '../git/change.ts';
 import { checkoutAround } from '../git/checkout.ts';
-import { inputsAt, type NamedInput } from '../git/folder.ts';
-import { Inputs } from '../git/input.ts';
-import { unreadable } from '../git/open.ts';
 import type { Repository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
+import { inputsAt, type NamedInput } from '../read/folder.ts';
+import { Inputs } from '../read/input.ts';
 import { loadExceptions } from '../scan/exceptions.ts';
 import type { Report } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';

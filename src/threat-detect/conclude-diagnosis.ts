@@ -1,6 +1,7 @@
 import { inventoryOf, leaves } from '../detect/inventory.ts';
 import type { Result } from '../detect/result.ts';
-import { isGap, openFile } from '../git/open.ts';
+import { isGap } from '../git/change.ts';
+import { openFile } from '../read/open.ts';
 import { messageOf } from '../text/errors.ts';
 import { clip } from '../text/words.ts';
 import type { Log } from './log.ts';

@@ -2,7 +2,8 @@ import { constants } from 'node:fs';
 import { lstat, realpath, stat, unlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { formatResult, InvalidResult, MAX_RESULT_BYTES, parseResult, type Result } from '../detect/result.ts';
-import { isGap, readFileSafely } from '../git/open.ts';
+import { isGap } from '../git/change.ts';
+import { readFileSafely } from '../read/open.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 
 const STREAM = /^\/dev\/(?:null|full|tty|stdout|stderr)$|^\/(?:dev|proc\/self)\/fd\/\d+$/;

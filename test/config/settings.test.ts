@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { CONFIG_PATH, filesIn, loadSettings } from '../../src/config/source.ts';
+import { CONFIG_PATH, loadSettings } from '../../src/config/source.ts';
+import { filesIn } from '../../src/read/text.ts';
 import { scratch } from '../support/scratch.ts';
 
 const load = (text: string) => loadSettings(filesIn(scratch({ [CONFIG_PATH]: text })));

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { Inputs } from '../../src/git/input.ts';
 import { Git, OUT_OF_TIME, withTimeLimit } from '../../src/git/run.ts';
+import { Inputs } from '../../src/read/input.ts';
 import { addedByPath, collect, gitContext, noise } from '../support/changes.ts';
 import { scratch, scratchRepository } from '../support/scratch.ts';
 

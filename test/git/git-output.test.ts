@@ -1,7 +1,7 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Inputs } from '../../src/git/input.ts';
+import { Inputs } from '../../src/read/input.ts';
 import { addedByPath, collect, gitContext, noise } from '../support/changes.ts';
 import { scratch, scratchRepository } from '../support/scratch.ts';
 

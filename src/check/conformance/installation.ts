@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isGap, readFileSafely } from '../../git/open.ts';
+import { isGap } from '../../git/change.ts';
+import { readFileSafely } from '../../read/open.ts';
 import type { Rule } from '../../scan/rule.ts';
 import { FLOWS } from '../../setup/files.ts';
 import { FLOW_NAMES, type FlowName } from '../../setup/flow.ts';

@@ -1,5 +1,6 @@
-import { filesIn, loadSettings } from '../../config/source.ts';
+import { loadSettings } from '../../config/source.ts';
 import { exportLedger } from '../../gate/ledger/export.ts';
+import { filesIn } from '../../read/text.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import type { Io } from '../io.ts';
 import { ledgerOperand, TIP_FLAG } from '../ledger-file.ts';

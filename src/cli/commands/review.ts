@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { loadSettings } from '../../config/source.ts';
-import { isGap, readFileSafely } from '../../git/open.ts';
+import { isGap } from '../../git/change.ts';
 import { Repository } from '../../git/repository.ts';
+import { readFileSafely } from '../../read/open.ts';
 import { findingsOf, type Review, stateOf, unexaminedOf } from '../../review/result.ts';
 import { reviewChange } from '../../review/review.ts';
 import { coverageOf, headlineOf } from '../../review/wording.ts';

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { isGap, readFileSafely } from '../../git/open.ts';
+import { isGap } from '../../git/change.ts';
 import { planReport } from '../../ops/stats/publish.ts';
 import { parseStats } from '../../ops/stats/schema.ts';
+import { readFileSafely } from '../../read/open.ts';
 import { decodeText } from '../../text/decode.ts';
 import { UserError } from '../../text/errors.ts';
 import { defineCommand, EXIT } from '../command.ts';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { CONFIG_PATH, type TrustedFiles } from '../../config/source.ts';
-import { isGap, readFileSafely } from '../../git/open.ts';
-import { decodeText } from '../../text/decode.ts';
+import { readText } from '../../read/text.ts';
 import { UserError } from '../../text/errors.ts';
 import type { Environment } from '../io.ts';
 
@@ -40,8 +39,8 @@ export function knownSecrets(
 
 /** The file that `--config` names, as the one trusted file. */
 export function configFiles(path: string, cwd: string): TrustedFiles {
-  const bytes = readFileSafely(resolve(cwd, path), { maxBytes: MAX_CONFIG_BYTES });
-  if (isGap(bytes)) throw new UserError(`Cannot read ${path}: ${bytes.reason}.`, 'Check the path after --config.');
-  const read: TrustedFiles = async (wanted) => (wanted === CONFIG_PATH ? decodeText(bytes) : undefined);
+  const advice = 'Check the path after --config.';
+  const text = readText(resolve(cwd, path), { name: path, advice, maxBytes: MAX_CONFIG_BYTES });
+  const read: TrustedFiles = async (wanted) => (wanted === CONFIG_PATH ? text : undefined);
   return Object.assign(read, { configName: path });
 }

@@ -1,7 +1,6 @@
-import type { Changes, Gap } from '../change.ts';
+import { type Changes, type Gap, unreadable } from '../change.ts';
 import { type Chunks, peek } from '../chunks.ts';
 import { MAX_OBJECT_BYTES } from '../objects.ts';
-import { unreadable } from '../open.ts';
 import type { Repository } from '../repository.ts';
 import { GitError, OUT_OF_TIME, withTimeLimit } from '../run.ts';
 import { readWholeFile } from '../whole-file.ts';

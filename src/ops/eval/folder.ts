@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { FILES } from '../../detect/fields.ts';
-import { gapOfError, isGap, readFileSafely } from '../../git/open.ts';
+import { isGap } from '../../git/change.ts';
+import { gapOfError, readFileSafely } from '../../read/open.ts';
 import { decodeText } from '../../text/decode.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Case, FORMAT_ADVICE, parseCases, parseLabel } from './case.ts';

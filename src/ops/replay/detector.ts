@@ -7,7 +7,8 @@ import { ENGINES, urlOf } from '../../engine/catalog.ts';
 import { runChild } from '../../engine/cli/child.ts';
 import { AWS_VARIABLES, childEnvironment, GOOGLE_CLOUD_VARIABLES } from '../../engine/cli/environment.ts';
 import type { Variables } from '../../engine/task.ts';
-import { isGap, readFileSafely } from '../../git/open.ts';
+import { isGap } from '../../git/change.ts';
+import { readFileSafely } from '../../read/open.ts';
 import { codeOf, messageOf, UserError } from '../../text/errors.ts';
 import { resultIn } from '../published.ts';
 

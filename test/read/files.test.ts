@@ -3,9 +3,9 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { PART_BYTES } from '../../src/git/file-change.ts';
-import { inputsAt } from '../../src/git/folder.ts';
-import { Inputs } from '../../src/git/input.ts';
-import { readFileSafely } from '../../src/git/open.ts';
+import { inputsAt } from '../../src/read/folder.ts';
+import { Inputs } from '../../src/read/input.ts';
+import { readFileSafely } from '../../src/read/open.ts';
 import { addedByPath, collect, gitContext } from '../support/changes.ts';
 import { scratch } from '../support/scratch.ts';
 

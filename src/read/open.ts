@@ -1,25 +1,19 @@
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
+import { type Gap, isGap, unreadable } from '../git/change.ts';
+import { PIECE_BYTES } from '../git/chunks.ts';
 import { codeOf, messageOf } from '../text/errors.ts';
-import type { Gap } from './change.ts';
-import { PIECE_BYTES } from './chunks.ts';
 
 /** Bytes, where a name is not UTF-8. */
 export type FilePath = string | Buffer;
 
+export const ABSENT = 'it does not exist';
+
 const REASONS: Record<string, string> = {
-  ENOENT: 'it does not exist',
+  ENOENT: ABSENT,
   EACCES: 'permission to read it was denied',
   ELOOP: 'it is a symlink that cannot be followed',
 };
-
-export function isGap(value: object): value is Gap {
-  return 'kind' in value && value.kind === 'gap';
-}
-
-export function unreadable(reason: string): Gap {
-  return { kind: 'gap', cause: 'unreadable', reason };
-}
 
 export function gapOfError(error: unknown): Gap {
   return unreadable(REASONS[codeOf(error) ?? ''] ?? messageOf(error));

@@ -1,13 +1,13 @@
+import { type Changes, type Gap, isGap, unreadable } from '../git/change.ts';
+import { type Chunks, peek } from '../git/chunks.ts';
+import type { FileIdentity } from '../git/file-change.ts';
+import { readPatch } from '../git/patch/read.ts';
+import { Repository } from '../git/repository.ts';
+import type { GitContext } from '../git/run.ts';
+import { readWholeFile, wholeFile } from '../git/whole-file.ts';
 import { codeOf } from '../text/errors.ts';
-import type { Changes, Gap } from './change.ts';
-import { type Chunks, peek } from './chunks.ts';
-import type { FileIdentity } from './file-change.ts';
-import { type FilePath, gapOfError, isGap, type OpenFile, openFile, unreadable } from './open.ts';
-import { readPatch } from './patch/read.ts';
-import { Repository } from './repository.ts';
-import type { GitContext } from './run.ts';
+import { type FilePath, gapOfError, type OpenFile, openFile } from './open.ts';
 import { isSourceName, kindOf, SNIFF_BYTES, withoutBom } from './sniff.ts';
-import { readWholeFile, wholeFile } from './whole-file.ts';
 
 export interface InputOptions {
   /** The path that a plain file's findings get. */
@@ -59,7 +59,7 @@ export class Inputs {
   async *#read(chunks: Chunks, { name, expect }: InputOptions, identity: FileIdentity): Changes {
     const { head, whole } = await peek(chunks, SNIFF_BYTES);
     const kind = kindOf(head, expect ? `${name}.patch` : name);
-    if (kind === 'bundle') return yield* (await import('./bundle/read.ts')).readBundle(whole, this.checkout);
+    if (kind === 'bundle') return yield* (await import('../git/bundle/read.ts')).readBundle(whole, this.checkout);
     if (kind === 'patch') return yield* readPatch(withoutBom(whole, head), (blob) => this.checkout.blob(blob));
     yield* readWholeFile(identity, whole);
     if (expect && /\S/.test(head.toString())) yield [unreadable('it is neither a patch nor a git bundle')];

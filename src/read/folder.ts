@@ -1,11 +1,11 @@
 import { type Dirent, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { type Change, type Changes, isGap } from '../git/change.ts';
+import { checkoutAround } from '../git/checkout.ts';
+import { wholeFile } from '../git/whole-file.ts';
 import { fromByteString, isAsciiString, toByteString } from '../text/byte-string.ts';
-import type { Change, Changes } from './change.ts';
-import { checkoutAround } from './checkout.ts';
 import type { Inputs } from './input.ts';
-import { type FilePath, gapOfError, isGap, NOT_A_FILE, openRegularFile, resolveWithin } from './open.ts';
-import { wholeFile } from './whole-file.ts';
+import { type FilePath, gapOfError, NOT_A_FILE, openRegularFile, resolveWithin } from './open.ts';
 
 /** One input under the name that the report gives it. */
 export interface NamedInput {

@@ -1,4 +1,5 @@
-import type { Chunks } from './chunks.ts';
+import type { Chunks } from '../git/chunks.ts';
+import { markedEncoding } from '../text/decode.ts';
 
 export const SNIFF_BYTES = 64 * 1024;
 
@@ -17,13 +18,6 @@ export function isSourceName(name: string): boolean {
 }
 
 export type InputKind = 'bundle' | 'patch' | 'plain';
-
-/** The encoding that a BOM names. Windows PowerShell saves redirected output as UTF-16. */
-function markedEncoding(head: Buffer): string | undefined {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  return head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 'utf-8' : undefined;
-}
 
 /**
  * A patch starts like one, or is named like one and holds a diff. Any other file is plain even if it quotes a diff,
