@@ -2,12 +2,14 @@ import * as z from 'zod';
 import { engineSettings } from './engine.ts';
 import { auditSettings, gateSettings } from './gate.ts';
 import { issueTables } from './issues.ts';
+import { policySettings } from './policy.ts';
 import { reviewSettings } from './review.ts';
 import { scanSettings } from './scan.ts';
 import { parseToml } from './toml.ts';
 
 const settingsSchema = z.strictObject({
   scan: scanSettings.prefault({}),
+  policy: policySettings.prefault({}),
   engine: engineSettings.prefault({}),
   gate: gateSettings.prefault({}),
   audit: auditSettings.prefault({}),

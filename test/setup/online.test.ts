@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseCodeOwners } from '../../src/check/conformance/code-owners.ts';
+import { parseCodeOwners } from '../../src/config/code-owners.ts';
 import { runCli } from '../support/cli.ts';
 import { filesOf } from '../support/github/contents.ts';
 import { startGitHub } from '../support/github/index.ts';

@@ -1,3 +1,4 @@
+import { CODEOWNERS_PATHS, parseCodeOwners } from '../../config/code-owners.ts';
 import { CONFIG_PATH } from '../../config/source.ts';
 import { GitHubError, hasStatus } from '../../github/errors.ts';
 import { defaultBranchFiles } from '../../github/files.ts';
@@ -12,7 +13,6 @@ import { ACTION_FOLDER } from '../../setup/local-action.ts';
 import { KEY_ENVIRONMENT } from '../../setup/steps.ts';
 import type { Problem } from '../check.ts';
 import { whoBypasses } from './bypass.ts';
-import { CODEOWNERS_PATHS, parseCodeOwners } from './code-owners.ts';
 import { advisory, type Installation, problem } from './installation.ts';
 import { type Demand, ownersReviewDemands, statusDemands } from './protection.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Conventions } from '../../config/review.ts';
 import type { Changes } from '../../git/change.ts';
-import { matcherOf } from '../globs.ts';
+import { matcherOf } from '../../text/globs.ts';
 import type { Problem } from '../result.ts';
 import { keptPaths, namesOf, type TouchedFile } from '../subject.ts';
 import { codeList } from './words.ts';

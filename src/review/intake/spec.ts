@@ -1,6 +1,6 @@
 import type { ReviewSettings } from '../../config/review.ts';
 import type { Inbound } from '../../markdown/inbound.ts';
-import { matcherOf } from '../globs.ts';
+import { matcherOf } from '../../text/globs.ts';
 import type { Problem } from '../result.ts';
 import { keptPaths, type Outline, type Subject } from '../subject.ts';
 import { codeList } from './words.ts';

@@ -5,6 +5,7 @@ export const CODEOWNERS_PATHS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEO
 
 export interface Entry {
   line: number;
+  pattern: string;
   owners: string[];
   covers(path: string): boolean;
 }
@@ -24,6 +25,6 @@ export function parseCodeOwners(text: string): Entry[] {
       .replace(/(?:^|\s)#.*/, '')
       .trim()
       .split(/\s+/);
-    return pattern ? [{ line: at + 1, owners, covers: matcherOf(pattern) }] : [];
+    return pattern ? [{ line: at + 1, pattern, owners, covers: matcherOf(pattern) }] : [];
   });
 }

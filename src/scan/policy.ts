@@ -1,0 +1,2 @@
+// What the rest of the product uses of the policy. Load it lazily: a plain scan has no need of it.
+export { protectionUnder } from './rules/policy/protected.ts';

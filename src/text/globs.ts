@@ -1,0 +1,20 @@
+import picomatch from 'picomatch';
+
+/** Tests a path against globs of the settings. One that ends in a slash covers the whole folder. */
+export function matcherOf(globs: readonly string[], { nocase = false } = {}): (path: string) => boolean {
+  const matches = picomatch(
+    globs.map((glob) => glob.replace(/\/$/, '/**')),
+    { dot: true, nonegate: true, flags: nocase ? 'si' : 's' },
+  );
+  return (path) => matches(path);
+}
+
+/** As `matcherOf`, for lists that guard paths: letter case and accent form are ignored, and a folder needs no slash. */
+export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
+  const withFolders = globs.flatMap((glob) => (glob.endsWith('/') ? [glob] : [glob, `${glob}/`]));
+  const matches = matcherOf(
+    withFolders.map((glob) => glob.normalize()),
+    { nocase: true },
+  );
+  return (path) => matches(path.normalize());
+}
