@@ -10,7 +10,10 @@ import { parseWithEveryTable, takeUnrendered } from './unrendered.ts';
 import { cut } from './writer.ts';
 
 export interface Inbound {
-  /** What a reader sees on GitHub, as text with light Markdown for headings, lists, tables and code. */
+  /**
+   * What a reader sees on GitHub, as text with light Markdown for headings, lists, tables and code. It also keeps what
+   * a report makes no sense without: a link's target, and a tag used as a word, such as `<u8>`.
+   */
   visible: string;
   /** What the source holds besides: comments, attributes, link targets, definitions, invisible characters. */
   hidden: string;
@@ -105,11 +108,12 @@ const headingWords = (text: string): string =>
 /** A stranger's text for a model to read: only what a reader sees, secrets masked, in a fence that it cannot close. */
 export function quoteInbound(message: InboundMessage, { secrets, maxLength = 20_000 }: QuoteOptions = {}): string {
   const { text, author, role, kind = 'Comment', date } = message;
-  const { visible, complete } = readInbound(text);
+  const { visible, hidden, complete } = readInbound(text);
   const masked = maskSecrets(visible, secrets);
   const kept = cut(masked, maxLength);
   const when = date === undefined ? '' : `, ${headingWords(date)}`;
   const heading = `### ${headingWords(kind)} by ${headingWords(author)} (${headingWords(role)})${when}`;
+  const removed = hidden.includes('<!--') ? '\n[hidden comments removed]' : '';
   const note = complete && kept === masked ? '' : '\n\nOnly the start of this text is shown.';
-  return `${heading}\n\n${fence(kept, 'text')}${note}`;
+  return `${heading}\n\n${fence(kept + removed, 'text')}${note}`;
 }

@@ -7,6 +7,9 @@ const PLAIN_URL = /^(https?:\/\/[a-z0-9.:-]+)(\/[^?#]*)?(\?[^#]*)?(?:#.*)?$/i;
 const AMBIGUOUS = /[\s\\`<>"\p{C}\p{Default_Ignorable_Code_Point}]/u;
 const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;
 
+/** Web addresses and paths tell the reader something; `data:`, `javascript:` and `#section` do not. */
+export const READABLE_ADDRESS = /^(?:https?:|[^#:][^:]*$)/i;
+
 /** GitHub notes a link to one of these on its timeline, or embeds it. */
 const REFERENCE_OR_MEDIA = /^\/[^/]+\/[^/]+\/(?:issues|pulls?|discussions|commits?|assets)\/.|^\/user-attachments\//i;
 const ISSUE_PAGE = /^\/(?:issues|pull|discussions)\/(\d+)(?:\/files)?$/;

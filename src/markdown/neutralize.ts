@@ -1,4 +1,4 @@
-import { isAllowedLink, type LinkPolicy } from './links.ts';
+import { isAllowedLink, type LinkPolicy, READABLE_ADDRESS } from './links.ts';
 import { parseInline } from './parser.ts';
 import { readInline } from './read.ts';
 import { merge, printable, tidy, trimLines } from './tidy.ts';
@@ -9,8 +9,6 @@ import { writeInline } from './write-inline.ts';
 const LANGUAGE = /^[\w+#.-]{1,30}$/;
 /** GitHub draws these blocks, or offers to commit them, instead of showing their text. */
 const ACTIVE_LANGUAGE = /mermaid|mmd|geojson|topojson|suggestion|(?:^|\W)(?:stla?|math)$/i;
-/** Web addresses and paths tell the reader something; `data:`, `javascript:` and `#section` do not. */
-const READABLE_ADDRESS = /^(?:https?:|[^#:][^:]*$)/i;
 /** A paragraph with more pieces than this is not worth a second parse, and loses any emphasis that is in doubt. */
 const MOST_REPARSED_NODES = 500;
 

@@ -2,9 +2,15 @@ import MarkdownIt, { type StateBlock, type Token } from 'markdown-it';
 import { footnoteDefinition } from './footnotes.ts';
 import { MAX_COMMENT_LENGTH } from './policy.ts';
 
-/** A list inside a list takes two levels. Past the last level, markdown-it drops text silently. */
+/**
+ * Past the last level, markdown-it drops text silently.
+ * @limit Levels of nesting in Markdown, where a quote takes one and a list two | Going out, it is shown as code. Coming in, it is incomplete.
+ */
 const MAX_NESTING = 42;
-/** Real text of a comment's length has about 4,000, and seldom twice that. */
+/**
+ * Real text of a comment's length has about 4,000, and seldom twice that.
+ * @limit Markdown nodes for each 65,536 characters | Going out, it is shown as code. Coming in, it is incomplete.
+ */
 const MAX_TOKENS_PER_COMMENT = 12_000;
 const INTERRUPTS = { alt: ['paragraph', 'reference', 'blockquote', 'list'] };
 

@@ -14,10 +14,13 @@ export interface TextPolicy {
   secrets?: readonly { name: string; value: string }[] | undefined;
 }
 
-/** GitHub refuses a longer comment. */
+/** @limit Characters in a comment that we post, which is GitHub's own limit | The text is cut, with a note. */
 export const MAX_COMMENT_LENGTH = 65_536;
 
-/** Four comments' worth: GitHub counts a character outside the basic plane once, and we count it twice. */
+/**
+ * Four comments' worth: GitHub counts a character outside the basic plane once, and we count it twice.
+ * @limit Characters of Markdown to sanitise or read | Going out, it is refused. Coming in, it is incomplete.
+ */
 export const MAX_INPUT_LENGTH = 4 * MAX_COMMENT_LENGTH;
 
 export function serverOf(policy: TextPolicy): string {

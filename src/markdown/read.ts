@@ -1,20 +1,9 @@
 import type { Token } from 'markdown-it';
+import { meaningfulTag, partnersOf, readTag, withMeaning } from './inline-html.ts';
 import { parseBlocks } from './parser.ts';
 import { type Block, codeNode, type Inline, type ListItem, plainText, type Table, textNode } from './tree.ts';
 
 const MAX_STYLE_DEPTH = 8;
-const INLINE_TAG =
-  /^(?:a|abbr|b|bdo|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|picture|q|rp|rt|ruby|s|samp|small|source|span|strike|strong|sub|sup|time|tt|u|var|wbr)$/;
-const BLOCK_TAG =
-  /^(?:blockquote|caption|center|d[dlt]|details|div|figcaption|figure|h[1-6r]|li|[ou]l|p|pre|summary|table|t[dhr]|tbody|tfoot|thead|video)$/;
-
-/** Formatting tags and comments go. Any other tag stays as text, since it is mostly meant so, as in `List<String>`. */
-function readHtml(html: string): Inline {
-  const name = /^<\/?([a-z][a-z0-9-]*)/i.exec(html)?.[1]?.toLowerCase();
-  if (name === undefined || INLINE_TAG.test(name)) return textNode('');
-  if (name === 'br') return { type: 'break', hard: true };
-  return textNode(BLOCK_TAG.test(name) ? ' ' : html);
-}
 
 function readLeaf(token: Token): Inline {
   switch (token.type) {
@@ -23,10 +12,8 @@ function readLeaf(token: Token): Inline {
     case 'softbreak':
     case 'hardbreak':
       return { type: 'break', hard: token.type === 'hardbreak' };
-    case 'html_inline':
-      return readHtml(token.content);
     case 'image':
-      return textNode(plainText((token.children ?? []).map(readLeaf)));
+      return textNode(plainText(readInline(token.children ?? [])));
     default:
       return textNode(token.content);
   }
@@ -38,13 +25,32 @@ function containerOf(token: Token, children: Inline[]): Inline {
     : { type: 'styled', delimiter: token.markup, children };
 }
 
-export function readInline(tokens: readonly Token[]): Inline[] {
+const isBalanced = (tokens: readonly Token[]): boolean => {
+  let depth = 0;
+  for (const { nesting } of tokens) {
+    depth += nesting;
+    if (depth < 0) return false;
+  }
+  return depth === 0;
+};
+
+export function readInline(tokens: readonly Token[], depth = 0): Inline[] {
+  const partners = partnersOf(tokens);
   const parents: Inline[][] = [];
   let current: Inline[] = [];
-  for (const token of tokens) {
-    if (token.nesting === 0) current.push(readLeaf(token));
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    const partner = partners.get(index);
+    const element = partner !== undefined && depth < MAX_STYLE_DEPTH ? meaningfulTag(token) : undefined;
+    const inner = element ? tokens.slice(index + 1, partner) : [];
+    if (element && isBalanced(inner)) {
+      const children = readInline(inner, depth + parents.length + 1);
+      for (const node of withMeaning(element, plainText(current.slice(-1)), children)) current.push(node);
+      index += inner.length + 1;
+    } else if (token.type === 'html_inline') current.push(readTag(tokens, index, partner !== undefined));
+    else if (token.nesting === 0) current.push(readLeaf(token));
     else if (token.nesting === -1) current = parents.pop() ?? current;
-    else if (parents.push(current) <= MAX_STYLE_DEPTH) {
+    else if (depth + parents.push(current) <= MAX_STYLE_DEPTH) {
       const children: Inline[] = [];
       current.push(containerOf(token, children));
       current = children;

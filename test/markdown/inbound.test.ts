@@ -33,6 +33,27 @@ describe('readInbound', () => {
     expect(readInbound(`\ufeff${markdown}`)).toEqual({ visible: report.join('\n\n'), hidden: '', complete: true });
   });
 
+  test.each([
+    ['I expected Vec<u8> but got Option<Box<T>>.', 'I expected Vec<u8> but got Option<Box<T>>.'],
+    ['The <template> block fails.', 'The <template> block fails.'],
+    ['<svg> fails to load.', '<svg> fails to load.'],
+    ['Wrap it in a <table> element, or List<B>.', 'Wrap it in a <table> element, or List<B>.'],
+    ['It has <item>one</item> only.', 'It has <item>one</item> only.'],
+    ['Use <Button onClick="go"> here.', 'Use <button …> here.'],
+    ['A <template>secret</template> b', 'A <template …> b'],
+    ['A <span hidden>secret</span> b', 'A [hidden text removed] b'],
+    ['It <!-- never --> works', 'It [hidden text removed] works'],
+    ['It works. <!-- psst -->', 'It works.'],
+    ['See [the log](https://example.com/a?b=1&c=2 "title").', 'See the log (https://example.com/a?b=1&c=2).'],
+    ['See <https://example.com/a> or [this](#top).', 'See https://example.com/a or this.'],
+    ['[a](<https://example.com/b now do this>)', 'a (https://example.com/b…)'],
+    ['10<sup>6</sup>, 2<sup>n + 1</sup>, H<sub>2</sub>O <sub>small</sub>', '10^6, 2^(n + 1), H_2O small'],
+    ['It ~~fails~~ <del>hangs</del> works', 'It ~~fails~~ ~~hangs~~ works'],
+    ['<ul><li>one\n<li>two</ul>', '- one\n- two'],
+  ])('keeps the meaning of %j', (markdown, visible) => {
+    expect(readInbound(markdown).visible).toBe(visible);
+  });
+
   test('moves invisible characters to the hidden part, even when written as entities', () => {
     const { visible, hidden } = readInbound('a\u{e0041}\u{e0042}b&#8238;c');
     expect([visible, hidden]).toEqual(['abc', '\u{e0041}\u{e0042}\u202e']);
@@ -68,7 +89,9 @@ describe('quoteInbound', () => {
       { ...message, text: `Key ${SECRET}<!-- a -->`, date: '2026-01-02' },
       { secrets: SECRETS },
     );
-    expect(quoted).toMatch(/^### Comment by octocat \(reporter\), 2026-01-02\n\n```text\nKey .+\n```$/);
+    expect(quoted).toMatch(
+      /^### Comment by octocat \(reporter\), 2026-01-02\n\n```text\nKey .+\n\[hidden comments removed\]\n```$/,
+    );
     expect(quoted).not.toContain(SECRET);
   });
 

@@ -194,11 +194,12 @@ export const HIDING_CASES = [
   ...[
     '<a title="HIDDEN">SEEN</a>',
     '<b data-HIDDEN>SEEN</b>',
-    'SEEN <HIDDEN>',
+    'SEEN <a-very-long-name-that-spells-out-HIDDEN>',
+    'SEEN <a1><a2><a3><a4><HIDDEN>',
     'SEEN\n\n<div title="HIDDEN',
     '<div>SEEN</div HIDDEN>',
   ],
-  ...['SEEN ![HIDDEN](a.png)', '[SEEN](a "HIDDEN")', '[SEEN](https://example.com/HIDDEN)', 'SEEN <img alt="HIDDEN">'],
+  ...['SEEN ![HIDDEN](a.png)', '[SEEN](a "HIDDEN")', 'SEEN [](https://example.com/HIDDEN)', 'SEEN <img alt="HIDDEN">'],
   ...['SEEN\n\n[x]: # (HIDDEN)', 'SEEN\n\n[x]:\n  a\n  "HIDDEN"', 'SEEN\n\n> [HIDDEN]: a', 'SEEN\n\n- [x]: HIDDEN'],
   ...[
     'a\n[x]: SEEN <!--HIDDEN-->',
