@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
+import { grammars } from './grammars.ts';
 
 const RAW = '?raw';
 
@@ -34,7 +35,7 @@ export async function bundle(
   const result = await build({
     input,
     platform: 'node',
-    plugins: [rawImports, ...plugins],
+    plugins: [rawImports, grammars, ...plugins],
     transform: { target: 'node20' },
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
     output: { minify: true, dynamicImportInCjs: false, comments: false, ...output },
