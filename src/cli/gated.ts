@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { parseSettings, type Settings } from '../config/schema.ts';
 import { CONFIG_PATH } from '../config/source.ts';
+import { HeldError } from '../gate/errors.ts';
 import { Gate, type Result } from '../gate/gate.ts';
 import type { Grant } from '../gate/grant.ts';
 import { Ledger } from '../gate/ledger/ledger.ts';
@@ -22,7 +23,8 @@ function print(io: Io, { action, target, outcome, content, error }: Result): voi
   const shown = outcome === 'planned' && content ? content.trimEnd().split('\n') : [];
   const lines = [`${outcome} ${action.kind} ${target}`, ...shown.map((line) => `  | ${line}`)];
   io.stdout.write(lines.map((line) => `${logLine(line)}\n`).join(''));
-  if (action.optional && outcome === 'failed') io.stderr.write(`${logLine(`warning: ${messageOf(error)}`)}\n`);
+  const isWarning = (action.optional && outcome === 'failed') || error instanceof HeldError;
+  if (isWarning) io.stderr.write(`${logLine(`warning: ${messageOf(error)}`)}\n`);
 }
 
 async function openLedger({ io, github }: Stage, name: string, { audit }: Settings, file?: string): Promise<Ledger> {

@@ -20,8 +20,11 @@ interface Actions {
   /** Merges `data` into the state of one of our comments, and leaves its text alone. */
   'comment-state': { issue: number; commentId: number; data: StateData };
   react: { issue: number; commentId: number; content: 'eyes' | 'confused' };
-  /** `reason` is shown on the timeline, and may be a model's. */
-  'add-labels': { issue: number; labels: readonly string[]; reason?: string };
+  /**
+   * `reason` is shown on the timeline, and may be a model's. A repository can hold a label that has one for approval:
+   * an opinion then waits, and any other label is set without its reason.
+   */
+  'add-labels': { issue: number; labels: readonly string[]; reason?: string; isOpinion?: boolean };
   'remove-label': { issue: number; label: string };
   assign: { issue: number; logins: readonly string[] };
   'set-type': { issue: number; type: string };
@@ -37,8 +40,16 @@ interface Actions {
   report: MarkedText & { title: string; replace?: boolean };
   'define-label': { name: string; color: string; description: string };
   'dismiss-alert': { alert: number; reason: 'false positive' | "won't fix" | 'used in tests'; comment: string };
-  /** A new `sallyport/…` branch at a commit of the local git repository `from`, and a draft pull request. */
-  propose: { branch: string; commit: string; from: GitContext; base?: string; title: string; body: Comment };
+  /** A new `sallyport/…` branch at a commit of the local git repository `from`, and a draft pull request that `closes` an issue. */
+  propose: {
+    branch: string;
+    commit: string;
+    from: GitContext;
+    base?: string;
+    title: string;
+    body: Comment;
+    closes?: number;
+  };
 }
 
 export type ActionKind = keyof Actions;

@@ -9,6 +9,15 @@ export class DeniedError extends UserError {
   }
 }
 
+/** GitHub keeps a change as a suggestion until a maintainer approves it. The rest of the plan goes on. */
+export class HeldError extends UserError {
+  override readonly name: string = 'HeldError';
+
+  constructor(what: string) {
+    super(`GitHub holds ${what} as a suggestion, which a maintainer can approve on the issue.`);
+  }
+}
+
 export class LimitError extends UserError {
   override readonly name: string = 'LimitError';
   /** `repository`: no other target can be written to either. */

@@ -5,7 +5,7 @@ import type { GitHubReader } from '../github/reader.ts';
 import { GitHubWriter } from '../github/writer.ts';
 import type { TextPolicy } from '../markdown/policy.ts';
 import { type Action, isBlockingStatus, type Target, targetOf } from './actions.ts';
-import { DeniedError, LimitError } from './errors.ts';
+import { DeniedError, HeldError, LimitError } from './errors.ts';
 import { type Grant, isWellFormed, objection } from './grant.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import type { Outcome } from './ledger/record.ts';
@@ -51,6 +51,7 @@ type Checked =
 const mayHaveLanded = (error: unknown): boolean => error instanceof GitHubError && error.status >= 500;
 
 function stopsPlan({ action, outcome, error }: Result): boolean {
+  if (error instanceof HeldError) return false;
   const isExcused = action.optional === true && outcome === 'failed' && !(error instanceof QuotaError);
   return error !== undefined && !isExcused;
 }

@@ -7,7 +7,7 @@ import { isGap } from '../git/change.ts';
 import { Git, type GitContext } from '../git/run.ts';
 import type { Connection } from '../github/connection.ts';
 import { fetchUntil } from '../github/remote.ts';
-import { issueLink, link, modelText, type Part, paragraph, RULE } from '../markdown/parts.ts';
+import { link, modelText, type Part, paragraph, RULE } from '../markdown/parts.ts';
 import { readFileSafely } from '../read/open.ts';
 import { decodeText } from '../text/decode.ts';
 import { sha256 } from '../text/digest.ts';
@@ -87,13 +87,9 @@ async function unpack({ commit, bases, pack }: Proposal, context: GitContext, to
   if (!(await areCommits([commit]))) throw new UserError(`${BUNDLE_FILE} does not end in a commit.`, HOW_TO_BUNDLE);
 }
 
-function footer({ issue, runUrl }: Destination): Part[] {
-  const task = issue === undefined ? [] : [' for ', issueLink(issue)];
+function footer({ runUrl }: Destination): Part[] {
   const judge = runUrl ? link('Sallyport', runUrl) : 'Sallyport';
-  return [
-    RULE,
-    paragraph('An AI agent wrote this', ...task, '. ', judge, ' found no threat; no person has read it yet.'),
-  ];
+  return [RULE, paragraph('An AI agent wrote this. ', judge, ' found no threat; no person has read it yet.')];
 }
 
 /** Lends the action that publishes a proposal. Its commits stay in a bare repository, and are never checked out. */
@@ -107,7 +103,7 @@ export async function withProposal<T>(
   try {
     await unpack(proposal, from, to);
     const body = { parts: [modelText(description)], footer: footer(to) };
-    return await use({ kind: 'propose', branch, commit, from, title, body });
+    return await use({ kind: 'propose', branch, commit, from, title, body, closes: to.issue });
   } finally {
     await rm(from.cwd, { recursive: true, force: true });
   }

@@ -3,7 +3,7 @@ import { type PaginateInterface, paginateRest } from '@octokit/plugin-paginate-r
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { UserError } from '../text/errors.ts';
-import { explainFailure, type GraphqlProblem, graphqlError } from './errors.ts';
+import { explainFailure, type GraphqlProblem, graphqlError, isHiddenElement } from './errors.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 120;
@@ -98,6 +98,9 @@ export async function graphql<T>(client: Client, document: string, variables: Re
   try {
     return await client.graphql<T>(document, variables);
   } catch (error) {
-    throw error instanceof Error && 'errors' in error ? graphqlError(error.errors as GraphqlProblem[]) : error;
+    if (!(error instanceof Error && 'errors' in error)) throw error;
+    const problems = error.errors as GraphqlProblem[];
+    if ('data' in error && error.data && problems.every(isHiddenElement)) return error.data as T;
+    throw graphqlError(problems);
   }
 }

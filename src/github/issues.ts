@@ -17,6 +17,19 @@ export async function readIssue(github: GitHubReader, number: number): Promise<I
   }
 }
 
+/**
+ * The issue behind a number that a person or a model wrote. It may be a pull request's, which GitHub answers with 403
+ * to a token that can only read issues.
+ */
+export async function readMentioned(github: GitHubReader, number: number): Promise<Issue | undefined> {
+  try {
+    return await readIssue(github, number);
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
+}
+
 export const issueNumberOf = ({ issue_url }: IssueComment): number => Number(issue_url.split('/').at(-1));
 
 /** The comments of an issue or a pull request, oldest first. */

@@ -1,7 +1,7 @@
 import type { GitHubReader } from './reader.ts';
 
 interface Page<Node> {
-  repository: { list: { nodes: Node[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } } };
+  repository: { list: { nodes: (Node | null)[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } } };
 }
 
 /** One of the repository's GraphQL connections, such as `issues`. A page is fetched only when the loop reaches it. */
@@ -21,7 +21,7 @@ export async function* eachNode<Node>(
   }`;
   for (let after: string | null = null; ; ) {
     const { repository }: Page<Node> = await github.query(document, { after });
-    yield* repository.list.nodes;
+    for (const node of repository.list.nodes) if (node) yield node;
     if (!repository.list.pageInfo.hasNextPage) return;
     after = repository.list.pageInfo.endCursor;
   }

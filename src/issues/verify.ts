@@ -1,6 +1,6 @@
 import { readDiscussion } from '../github/discussions.ts';
 import { hasStatus, orMissing } from '../github/errors.ts';
-import { readIssue, sameName } from '../github/issues.ts';
+import { readMentioned, sameName } from '../github/issues.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { decodeText } from '../text/decode.ts';
 import { splitRepository } from '../text/repository.ts';
@@ -54,7 +54,7 @@ async function exists(github: GitHubReader, { kind, number, repository }: Relate
   try {
     if (repository && !sameName(repository, github.repository))
       return await existsElsewhere(github, repository, number);
-    return (await (kind === 'issue' ? readIssue : readDiscussion)(github, number)) !== undefined;
+    return (await (kind === 'issue' ? readMentioned : readDiscussion)(github, number)) !== undefined;
   } catch (error) {
     if (hasStatus(error, 403, 404, 410)) return false;
     throw error;
@@ -87,7 +87,7 @@ export async function verify(
     async (item) => (item.number !== subject || Boolean(item.repository)) && (await exists(github, item)) && item,
   );
   answer.duplicates &&= await keep(answer.duplicates, async (item) => {
-    const issue = item.number < subject ? await readIssue(github, item.number) : undefined;
+    const issue = item.number < subject ? await readMentioned(github, item.number) : undefined;
     return issue && !issue.pull_request && item;
   });
 
@@ -100,7 +100,7 @@ export async function verify(
   const further = [...new Set(mentioned.map(Number))].filter((number) => !known.includes(number));
   const found = await keep(
     further.slice(0, MOST_NUMBERS_IN_PROSE),
-    async (number) => (await readIssue(github, number)) && number,
+    async (number) => (await readMentioned(github, number)) && number,
   );
   return { answer, issues: [...known, ...found] };
 }

@@ -1,4 +1,4 @@
-import { doerOf, type Issue, type IssueEvent, readEvents, readIssue } from '../github/issues.ts';
+import { doerOf, type Issue, type IssueEvent, readEvents, readMentioned } from '../github/issues.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { isAtLeast, roleOf } from '../github/roles.ts';
 import { hasLabel, LABEL } from './labels.ts';
@@ -40,7 +40,7 @@ async function latest(github: GitHubReader, acts: readonly Act[], withRights: bo
 
 /** An older, open issue that is no duplicate itself. Pointing only at older issues, duplicates cannot form a cycle. */
 export async function readOriginal(github: GitHubReader, number: number, of: number): Promise<Issue | undefined> {
-  const original = number < of ? await readIssue(github, number) : undefined;
+  const original = number < of ? await readMentioned(github, number) : undefined;
   if (original?.state !== 'open' || original.pull_request) return undefined;
   return hasLabel(original, LABEL.duplicate, LABEL.possibleDuplicate, LABEL.invalid) ? undefined : original;
 }

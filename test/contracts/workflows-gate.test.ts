@@ -34,7 +34,7 @@ test('a clean change becomes a draft pull request with sanitised text', async ()
   expectJobs(await label(site), [PUBLISHED]);
   const [pull] = pullsOf(site.repo).map((stored) => pullView(site.repo, stored));
   expect(pull).toMatchObject({ draft: true, title: 'Add a greeting', base: { ref: 'main' } });
-  expect(pull.body).toMatch(/`@someone`.*for #1/s);
+  expect(pull.body).toMatch(/^Closes #1\.\n.*`@someone`/s);
   expect(branchTip(site.repo, `sallyport/${pull.head.sha.slice(0, 12)}`)).toBe(pull.head.sha);
   expect(site.model.requests.map(({ text }) => text)).toEqual([expect.stringMatching(/Greet people.*Hello/s)]);
   site.local.git('fetch', '--quiet', site.hosted, pull.head.sha);

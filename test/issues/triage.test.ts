@@ -6,7 +6,8 @@ import { addDiscussion, addDiscussionComment } from '../support/github/discussio
 import { minimizedOf } from '../support/github/issue-graph.ts';
 import { issueOf } from '../support/github/issue-store.ts';
 import { addIssue, closeIssue } from '../support/github/issues.ts';
-import { addLabels, removeLabel } from '../support/github/labels.ts';
+import { addLabels, removeLabel, suggestionsOf } from '../support/github/labels.ts';
+import { addPull } from '../support/github/pulls.ts';
 import { user } from '../support/github/world.ts';
 import { scratchRepository } from '../support/scratch.ts';
 import { asking, discussionAnswer, form, triage } from './samples.ts';
@@ -153,6 +154,45 @@ test('a rerun finishes a broken job, comments once, and leaves what a person cha
   addLabels(repo, 1, 'maintainer', ['enhancement']);
   await apply(tasks, results);
   expect([labelsOn(1), posted(1).length]).toEqual([['enhancement', 'needs-triage'], 1]);
+});
+
+test("a maintainer's type gets no second one beside it", async () => {
+  const { run, opening, repo, labelsOn } = await assistant();
+  const payload = opening();
+  addLabels(repo, 1, 'maintainer', ['enhancement']);
+  await run('issues', payload);
+  expect([labelsOn(1), issueOf(repo, 1).type]).toEqual([['enhancement', 'needs-triage'], null]);
+});
+
+test("a pull request's number, which the job's token may not read, fails nothing", async () => {
+  const duplicates = [{ number: 1, confidence: 'high', reason: 'The same.' }];
+  const { open, say, apply, repo, posted } = await assistant({
+    script: { answer: triage({ analysis: 'It came with #1.' }) },
+  });
+  addPull(repo);
+  expect([(await open()).code, posted(2)]).toEqual([0, [expect.stringContaining('came with `#1`')]]);
+  const results = JSON.stringify([{ outcome: 'answered', engine: 'claude', answer: triage({ duplicates }) }]);
+  expect((await apply([{ name: 'triage', number: 2 }], results)).code).toBe(0);
+  expect((await say(2, 'maintainer', '/assistant duplicate #1')).code).toBe(0);
+});
+
+test("where labels are held as suggestions, the model's opinion waits for approval and the issue's state does not", async () => {
+  const script = [{ answer: triage() }, { answer: { waiting_for_reporter: true, reason: 'Asks for a log.' } }];
+  const { open, say, repo, labelsOn, posted } = await assistant({ script });
+  suggestionsOf(repo).holds = true;
+  expect(await open()).toMatchObject({ code: 0, log: expect.stringContaining('holds the label bug as a suggestion') });
+  expect(posted(1)).toHaveLength(1);
+  await say(1, 'maintainer', 'Could you send a log?');
+  expect(labelsOn(1)).toEqual(['needs-info', 'needs-triage']);
+});
+
+test('an owner whom GitHub silently does not assign is reported', async () => {
+  const { open, repo } = await assistant();
+  repo.roles.maintainer = 'none';
+  expect(await open({ body: form({ area: 'Parser' }) })).toMatchObject({
+    code: 0,
+    log: expect.stringContaining('accepted the assignee maintainer, but did not set it'),
+  });
 });
 
 test('the model is told which labels people took off', async () => {

@@ -12,7 +12,11 @@ export default defineCommand({
   operands: 'DIR',
   flags: {
     judged: { type: 'string', value: 'DIGEST', help: `What "${DIGEST}" gave in the job that ran detect` },
-    issue: { type: 'string', value: 'NUMBER', help: 'Link to the issue that the agent worked on' },
+    issue: {
+      type: 'string',
+      value: 'NUMBER',
+      help: 'The issue that the agent worked on, which merging the pull request closes',
+    },
     ...GATE_FLAGS,
   },
   examples: ['sallyport propose result --judged "$DIGEST" --issue 12 --dry-run'],

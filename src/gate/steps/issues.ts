@@ -3,25 +3,52 @@ import { hasName, type Issue, labelNames, sameName } from '../../github/issues.t
 import type { RequestBody } from '../../github/routes.ts';
 import type { GitHubWriter } from '../../github/writer.ts';
 import { sanitizeLine } from '../../markdown/sanitize.ts';
+import { UserError } from '../../text/errors.ts';
+import { HeldError } from '../errors.ts';
 import { type Prepare, plainLine, type Write } from './step.ts';
 
 const ISSUE = '/repos/{owner}/{repo}/issues/{issue_number}';
 const MILESTONES = '/repos/{owner}/{repo}/milestones';
 
-function change(issue: Issue, fields: RequestBody<'patch', typeof ISSUE>): Write {
-  return async (writer) =>
-    Object.assign(issue, await writer.send('patch', ISSUE, { issue_number: issue.number, ...fields }));
+/** GitHub answers 200 to some changes that it does not make, so each answer is checked. */
+function dropped(what: string): UserError {
+  return new UserError(
+    `GitHub accepted ${what}, but did not set it.`,
+    'Check that it exists and that the token may set it.',
+  );
 }
 
-async function postLabels(writer: GitHubWriter, issue: Issue, names: string[], rationale?: string): Promise<void> {
+function change(issue: Issue, fields: RequestBody<'patch', typeof ISSUE>): Write {
+  return async (writer) => {
+    Object.assign(issue, await writer.send('patch', ISSUE, { issue_number: issue.number, ...fields }));
+    if (fields.type && !sameName(issue.type?.name, String(fields.type))) throw dropped('the type');
+    if (fields.milestone && issue.milestone?.number !== fields.milestone) throw dropped('the milestone');
+  };
+}
+
+const absentLabels = (issue: Issue, names: readonly string[]): string[] =>
+  names.filter((name) => !hasName(labelNames(issue), name));
+
+async function postLabels(
+  writer: GitHubWriter,
+  issue: Issue,
+  names: string[],
+  { rationale, isOpinion }: { rationale?: string; isOpinion?: boolean } = {},
+): Promise<void> {
   const labels = rationale ? names.map((name) => ({ name, rationale })) : names;
   try {
     issue.labels = await writer.send('post', `${ISSUE}/labels`, { issue_number: issue.number, labels });
   } catch (error) {
     // Older servers know no reasons for labels.
     if (!(rationale && hasStatus(error, 422))) throw error;
-    await postLabels(writer, issue, names);
+    return postLabels(writer, issue, names);
   }
+  const absent = absentLabels(issue, names);
+  if (absent.length === 0) return;
+  const what = `the label ${absent.join(', ')}`;
+  if (!rationale) throw dropped(what);
+  if (isOpinion) throw new HeldError(what);
+  await postLabels(writer, issue, absent);
 }
 
 export const addLabels: Prepare<'add-labels'> = (action, policy) => {
@@ -30,8 +57,9 @@ export const addLabels: Prepare<'add-labels'> = (action, policy) => {
     content: [action.labels.join(', '), reason].filter(Boolean).join('\n'),
     async missing(view) {
       const issue = await view.issue(action.issue);
-      const absent = action.labels.filter((name) => !hasName(labelNames(issue), name));
-      return absent.length > 0 ? (writer) => postLabels(writer, issue, absent, reason) : undefined;
+      const absent = absentLabels(issue, action.labels);
+      const intent = { rationale: reason, isOpinion: action.isOpinion };
+      return absent.length > 0 ? (writer) => postLabels(writer, issue, absent, intent) : undefined;
     },
   };
 };
@@ -53,10 +81,13 @@ export const assign: Prepare<'assign'> = (action) => ({
   content: action.logins.join(', '),
   async missing(view) {
     const issue = await view.issue(action.issue);
-    const assignees = action.logins.filter((name) => !issue.assignees?.some(({ login }) => sameName(login, name)));
+    const isAbsent = (name: string): boolean => !issue.assignees?.some(({ login }) => sameName(login, name));
+    const assignees = action.logins.filter(isAbsent);
     if (assignees.length === 0) return undefined;
-    return async (writer) =>
+    return async (writer) => {
       Object.assign(issue, await writer.send('post', `${ISSUE}/assignees`, { issue_number: issue.number, assignees }));
+      if (assignees.some(isAbsent)) throw dropped(`the assignee ${assignees.filter(isAbsent).join(', ')}`);
+    };
   },
 });
 

@@ -16,7 +16,9 @@ export const propose: Prepare<'propose'> = (action, policy) => {
   if (!isWellFormed(`commit:${commit}`)) throw new UserError('A proposal needs the full hash of its commit.');
   refuseSecrets([branch.replaceAll('/', ' ')], policy.secrets);
   const title = sanitizeLine(action.title, policy, MAX_TITLE_LENGTH);
-  const body = renderComment(action.body, policy);
+  // The sanitiser defuses every closing keyword. Ours stands first, where nothing of the agent's can enclose it.
+  const reference = action.closes === undefined ? '' : `Closes #${action.closes}.\n\n`;
+  const body = reference + renderComment(action.body, policy);
   return {
     content: `${commit}\n${title}\n${body}`,
     async missing({ github }) {

@@ -3,9 +3,14 @@ import type { Action } from '../../gate/actions.ts';
 import { sameName } from '../../github/issues.ts';
 import type { Answer } from '../answers.ts';
 import { addLabels, hasLabel, inGroups, LABEL, namesOf, removeLabels } from '../labels.ts';
-import { byUs, labelEvents, type Thread } from '../thread.ts';
+import { byMaintainer, byUs, labelEvents, type Thread } from '../thread.ts';
 
 const SECURITY_RATIONALE = 'Chosen by the automated triage.';
+
+/** The model's choice of labels. A repository may hold it for a maintainer's approval. */
+function suggest({ issue }: Thread, names: readonly string[], reason: string | undefined): Action[] {
+  return addLabels(issue, names, reason).map((action) => ({ ...action, isOpinion: true }));
+}
 
 /** Leaves out the labels that a person took off: that was a correction. */
 export function notCorrected(thread: Thread, names: readonly string[]): string[] {
@@ -13,12 +18,11 @@ export function notCorrected(thread: Thread, names: readonly string[]): string[]
 }
 
 /** A kind that the reporter's form or we chose may be replaced, and only before a maintainer has triaged the issue. */
-function replacedKinds(thread: Thread, types: readonly Label[], kind: Label): string[] {
-  if (!hasLabel(thread.issue, LABEL.needsTriage)) return [];
-  return namesOf(types.filter((type) => type !== kind)).filter((name) => {
-    const added = labelEvents(thread, 'labeled', name).at(-1);
-    return !added || byUs(thread, added) || sameName(thread.issue.user?.login, added.actor?.login ?? '');
-  });
+function isReplaceable(thread: Thread, name: string): boolean {
+  if (!hasLabel(thread.issue, LABEL.needsTriage)) return false;
+  const added = labelEvents(thread, 'labeled', name).at(-1);
+  if (!added || byUs(thread, added)) return true;
+  return sameName(thread.issue.user?.login, added.actor?.login ?? '') && !byMaintainer(thread, thread.issue);
 }
 
 function setType(thread: Thread, { issue_type: type }: Label): Action[] {
@@ -34,8 +38,8 @@ function setPriority(thread: Thread, labels: readonly Label[], { priority, prior
     hasLabel(thread.issue, ...names) || names.some((name) => labelEvents(thread, 'unlabeled', name).length > 0);
   return wasDecided
     ? []
-    : addLabels(
-        thread.issue,
+    : suggest(
+        thread,
         names.filter((name) => name === priority),
         priority_rationale,
       );
@@ -45,15 +49,19 @@ function setPriority(thread: Thread, labels: readonly Label[], { priority, prior
 export function labelling(thread: Thread, labels: readonly Label[], answer: Answer): Action[] {
   const { issue } = thread;
   const types = inGroups(labels, 'type');
-  const kind = types.find(({ name }) => name === answer.kind && notCorrected(thread, [name]).length > 0);
+  const otherKinds = namesOf(types).filter((name) => name !== answer.kind && hasLabel(issue, name));
+  // An issue has one kind, so one that has to stay keeps the model's out.
+  const kind = otherKinds.every((name) => isReplaceable(thread, name))
+    ? types.find(({ name }) => name === answer.kind && notCorrected(thread, [name]).length > 0)
+    : undefined;
   const chosen = notCorrected(thread, [
     ...(kind ? [kind.name] : []),
     ...(answer.areas ?? []),
     ...(answer.topics ?? []),
   ]);
   return [
-    ...addLabels(issue, chosen, answer.security_report ? SECURITY_RATIONALE : answer.label_rationale),
-    ...(kind ? [...removeLabels(issue, replacedKinds(thread, types, kind)), ...setType(thread, kind)] : []),
+    ...suggest(thread, chosen, answer.security_report ? SECURITY_RATIONALE : answer.label_rationale),
+    ...(kind ? [...removeLabels(issue, otherKinds), ...setType(thread, kind)] : []),
     ...setPriority(thread, labels, answer),
   ];
 }

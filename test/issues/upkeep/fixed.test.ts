@@ -77,6 +77,12 @@ test('a denial, another branch or repository, and an edit after the merge fix no
   expect(hub.writes()).toEqual([]);
 });
 
+test('a linked issue that the token may not see stops no sweep', async () => {
+  const { issue, merge, sweep, labelsOn } = await start();
+  merge(`Fixes octo/private#1, fixes #${issue}`);
+  expect([(await sweep()).code, labelsOn(issue)]).toEqual([0, ['fixed-in-next-release']]);
+});
+
 test('closing with a release can be turned off', async () => {
   const { hub, repo, issue, merge, sweepAfter } = await start('[releases]\nclose_with_release = false');
   merge(`Fixes #${issue}`);

@@ -4,6 +4,9 @@ import { perRepo, type Repo, same } from './world.ts';
 
 export const labelsOf = perRepo((): StoredLabel[] => []);
 
+/** With `holds`, a label that comes with a rationale waits for approval, and the answer is still 200. */
+export const suggestionsOf = perRepo(() => ({ holds: false, pending: [] as string[] }));
+
 const findLabel = (labels: StoredLabel[], wanted: string) => labels.find(({ name }) => same(name, wanted));
 
 export function defineLabel(repo: Repo, name: string, { color = 'ededed', description = null as string | null } = {}) {
@@ -53,8 +56,11 @@ export const labels: Resource = {
     route('post', '/repos/{owner}/{repo}/issues/{issue_number}/labels', (call) => {
       const issue = reachIssue(call, 'write');
       const given = (call.body as { labels: (string | { name: string })[] }).labels;
-      const names = given.map((label) => (typeof label === 'string' ? label : label.name));
-      addLabels(call.repo, issue.number, call.login, names);
+      const { holds, pending } = suggestionsOf(call.repo);
+      for (const label of given) {
+        if (typeof label !== 'string' && holds) pending.push(label.name);
+        else addLabels(call.repo, issue.number, call.login, [typeof label === 'string' ? label : label.name]);
+      }
       return new Reply(200, issue.labels);
     }),
     route('delete', '/repos/{owner}/{repo}/issues/{issue_number}/labels/{name}', (call) => {

@@ -1,15 +1,18 @@
 import { issueNode } from './issue-graph.ts';
 import { issueOf, issuesOf } from './issue-store.ts';
 import { pullsOf, pullView, type StoredPull } from './pulls.ts';
-import { connection, type Resource } from './route.ts';
+import { connection, type Resource, refusal } from './route.ts';
 import type { Repo } from './world.ts';
 
 /** Like GitHub, it does not see a "not" before the word. */
 const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? ([\w-]+\/[\w-]+)?#(\d+)/gi;
 
 function closedBy(repo: Repo, body: string) {
-  return [...body.matchAll(CLOSING)].flatMap(([, nameWithOwner = repo.name, written]) => {
+  return [...body.matchAll(CLOSING)].flatMap<unknown>(([, nameWithOwner = repo.name, written]) => {
     const number = Number(written);
+    // A list keeps a null, beside an error, for what the token may not see.
+    if (nameWithOwner.endsWith('/private'))
+      return [Promise.reject(refusal(403, 'Resource not accessible by integration'))];
     const state = nameWithOwner === repo.name ? issuesOf(repo).get(number)?.state : 'open';
     return state ? [{ number, state: state.toUpperCase(), repository: { nameWithOwner } }] : [];
   });

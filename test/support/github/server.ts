@@ -135,7 +135,10 @@ export class FakeGitHub {
   async #answer(request: IncomingMessage, url: URL, { method, body, isWrite }: Logged, raw: Buffer, token: Token) {
     const forbidden = refusal(403, 'Resource not accessible by integration');
     const need = (level: 'read' | 'write', ...scopes: Scope[]) => {
-      if (!scopes.some((scope) => ['write', level].includes(token.permissions[scope] ?? ''))) throw forbidden;
+      if (!scopes.some((scope) => ['write', level].includes(token.permissions[scope] ?? ''))) {
+        const accepted = scopes.map((scope) => `${scope.replace('-', '_')}=${level}`).join('; ');
+        throw new Reply(403, forbidden.body, { 'x-accepted-github-permissions': accepted });
+      }
     };
     const findRepo = (name: string) => {
       const visible = this.#repos.filter((repo) => repo === token.repo || repo.visibility === 'public');
