@@ -24,8 +24,8 @@ export function renderComment(comment: Comment | readonly Part[], policy: TextPo
 
   const issues = [...(policy.issues ?? []), ...composer.ownIssues];
   // Each field was held to the limit on density. Our own lists and tables may be denser.
-  const { ownUrls, ownDiagrams } = composer;
-  const writer = new Writer({ ...policy, issues, ownUrls, ownDiagrams }, Number.POSITIVE_INFINITY);
+  const { ownUrls, ownDiagrams, ownSuggestions } = composer;
+  const writer = new Writer({ ...policy, issues, ownUrls, ownDiagrams, ownSuggestions }, Number.POSITIVE_INFINITY);
   const ending = writer.write(foot, MAX_FOOTER_LENGTH);
   const beginning = writer.write(main, MAX_BODY_LENGTH - ending.length - 2);
   const body = writer.verify([beginning, ending].filter(Boolean).join('\n\n'), MAX_BODY_LENGTH);

@@ -1,8 +1,10 @@
 import { neutralize, neutralizeRun } from './neutralize.ts';
 import type { Cell, FilePlace, Item, Part, Phrase } from './parts.ts';
 import { serverOf, type TextPolicy } from './policy.ts';
+import { printable } from './tidy.ts';
 import { asOneRun, type Block, codeNode, type Inline, textNode } from './tree.ts';
 import { readUntrusted, shownTexts } from './untrusted.ts';
+import { shortenBacktickRuns } from './write-inline.ts';
 
 /** GitHub renders these, and then has no line to jump to. */
 const RENDERED_FILE = /\.(?:md|markdown|mdx|rst|adoc|asciidoc|org|textile|rdoc|csv|tsv|ipynb|svg|geojson)$/i;
@@ -28,6 +30,7 @@ export class Composer {
   /** What our own parts vouch for. */
   readonly ownUrls = new Set<string>();
   readonly ownDiagrams = new Set<string>();
+  readonly ownSuggestions = new Set<string>();
   readonly ownIssues: number[] = [];
   /** The model's fields, as written and as shown. */
   readonly written: string[] = [];
@@ -60,6 +63,8 @@ export class Composer {
         return [{ type: 'quote', blocks: this.blocks(part.parts) }];
       case 'code':
         return [{ type: 'fence', language: part.language, text: part.text }];
+      case 'suggestion':
+        return this.#suggestion(part.text);
       case 'pie':
         return this.#pie(part.title, part.slices);
       case 'rule':
@@ -67,6 +72,12 @@ export class Composer {
       case 'model':
         return neutralize(this.#readModel(part.markdown).map(withoutHeadings), this.#policy);
     }
+  }
+
+  #suggestion(text: string): Block[] {
+    if (shortenBacktickRuns(printable(text)) !== text) return [];
+    this.ownSuggestions.add(text.trimEnd());
+    return [{ type: 'fence', language: 'suggestion', text }];
   }
 
   #pie(title: string, slices: Readonly<Record<string, number>>): Block[] {

@@ -24,6 +24,8 @@ export interface LinkPolicy extends TextPolicy {
   ownUrls?: ReadonlySet<string>;
   /** The text of its own charts, which alone are drawn. */
   ownDiagrams?: ReadonlySet<string>;
+  /** Suggested changes that one of our own parts offers. */
+  ownSuggestions?: ReadonlySet<string>;
 }
 
 export function isOwnCommit(hash: string, policy: TextPolicy): boolean {

@@ -124,6 +124,7 @@ function neutralizeBlock(block: Block, policy: LinkPolicy): Block[] {
       return [{ ...block, rows: block.rows.map((row) => row.map((cell) => neutralizeRun(cell, policy, true))) }];
     case 'fence':
       if (block.language === 'mermaid' && policy.ownDiagrams?.has(block.text.trimEnd())) return [block];
+      if (block.language === 'suggestion' && policy.ownSuggestions?.has(block.text.trimEnd())) return [block];
       return [{ ...block, language: shownLanguage(block.language), text: printable(block.text) }];
     case 'rule':
       return [block];

@@ -30,6 +30,7 @@ export type Part =
   | { part: 'table'; head: readonly Cell[]; rows: readonly (readonly Cell[])[] }
   | { part: 'quote'; parts: readonly Part[] }
   | { part: 'code'; text: string; language: string }
+  | { part: 'suggestion'; text: string }
   | { part: 'pie'; title: string; slices: Readonly<Record<string, number>> }
   | { part: 'rule' }
   | { part: 'model'; markdown: string };
@@ -61,6 +62,12 @@ export const modelText = (markdown: string): Part => ({ part: 'model', markdown 
 export const paragraph = (...content: Phrase[]): Part => ({ part: 'paragraph', content });
 export const quote = (...parts: Part[]): Part => ({ part: 'quote', parts });
 export const codeBlock = (text: string, language = ''): Part => ({ part: 'code', text, language });
+
+/**
+ * Lines that GitHub offers to commit in place of those that a review comment is on. The caller has scanned them. Text
+ * that cannot be posted letter for letter is left out, because an altered suggestion would commit other code.
+ */
+export const suggestion = (text: string): Part => ({ part: 'suggestion', text });
 
 /** A chart that GitHub draws. Its title and labels keep only letters, digits and spaces. */
 export const pieChart = (title: string, slices: Record<string, number>): Part => ({ part: 'pie', title, slices });

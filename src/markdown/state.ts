@@ -11,7 +11,8 @@ export interface State {
   data?: StateData;
 }
 
-export const MAX_MARKER_LENGTH = 4096;
+/** Room for the findings that a review carries from one push to the next. */
+export const MAX_MARKER_LENGTH = 16_384;
 
 const MARKER = /^<!-- sallyport:v1 ([a-z][a-z0-9-]{0,63})(?: (\{[^<>\r\n]*\}))? -->(?:\r?\n|$)/;
 

@@ -119,6 +119,6 @@ describe('the state marker', () => {
 
   test('refuses a malformed kind and too much data', () => {
     expect(() => withState('', { kind: 'a -->' })).toThrow(/kind/);
-    expect(() => withState('', { kind: 'a', data: { b: 'c'.repeat(4096) } })).toThrow(/longer than 4096/);
+    expect(() => withState('', { kind: 'a', data: { b: 'c'.repeat(16_384) } })).toThrow(/longer than 16384/);
   });
 });
