@@ -27,11 +27,15 @@ export function serveGit(repo: Repo, directory: string) {
   hosted(repo).directory = directory;
 }
 
-export function branchTip(repo: Repo, branch: string) {
+/** What git prints in the hosted repository; nothing if it fails, or if none is hosted. */
+export function askGit(repo: Repo, ...args: string[]) {
   const cwd = hosted(repo).directory;
-  const args = ['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`];
-  return (cwd && spawnSync('git', args, { cwd, env: ENVIRONMENT, encoding: 'utf8' }).stdout.trim()) || undefined;
+  const options = { cwd, env: ENVIRONMENT, encoding: 'utf8', maxBuffer: 2 ** 30 } as const;
+  return (cwd && spawnSync('git', args, options).stdout.replace(/\n$/, '')) || undefined;
 }
+
+export const branchTip = (repo: Repo, branch: string) =>
+  askGit(repo, 'rev-parse', '--quiet', '--verify', `refs/heads/${branch}`);
 
 export function answerGit(
   request: IncomingMessage,
@@ -65,6 +69,18 @@ export function answerGit(
 
 export const refs: Resource = {
   routes: [
+    route('get', '/repos/{owner}/{repo}/git/matching-refs/{ref}', ({ repo, need, params: { ref } }) => {
+      need('read', 'contents');
+      const lines = askGit(repo, 'for-each-ref', '--format=%(objectname) %(refname)')?.split('\n') ?? [];
+      return lines
+        .map((line) => line.split(' '))
+        .filter(([, name]) => name?.startsWith(`refs/${ref}`))
+        .map(([sha, name]) => ({ ref: name, object: { type: 'commit', sha } }));
+    }),
+    route('get', '/repos/{owner}/{repo}/compare/{basehead}', ({ repo, need, params: { basehead } }) => {
+      need('read', 'contents');
+      return { merge_base_commit: { sha: found(askGit(repo, 'merge-base', ...basehead.split('...'))) } };
+    }),
     route('get', '/repos/{owner}/{repo}/git/ref/{ref}', ({ repo, need, params: { ref } }) => {
       need('read', 'contents');
       return {

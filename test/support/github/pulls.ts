@@ -27,7 +27,7 @@ type NewPull = Parameters<typeof addIssue>[1] & {
 
 export const pullsOf = perRepo((): StoredPull[] => []);
 
-const pullOf = (repo: Repo, wanted: number) => found(pullsOf(repo).find(({ number }) => number === wanted));
+export const pullOf = (repo: Repo, wanted: number) => found(pullsOf(repo).find(({ number }) => number === wanted));
 
 export function addPull(repo: Repo, { head, base, draft = false, ...given }: NewPull = {}) {
   const issue = addIssue(repo, { by: 'contributor', title: 'A change', ...given });

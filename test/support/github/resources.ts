@@ -18,6 +18,7 @@ import { reactions } from './reactions.ts';
 import { releaseAssets } from './release-assets.ts';
 import { releases } from './releases.ts';
 import { repository } from './repository.ts';
+import { reviews } from './reviews.ts';
 import type { Resource } from './route.ts';
 import { search } from './search.ts';
 import { statuses } from './statuses.ts';
@@ -43,6 +44,7 @@ export const RESOURCES: readonly Resource[] = [
   releaseAssets,
   releases,
   repository,
+  reviews,
   search,
   statuses,
 ];
