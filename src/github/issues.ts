@@ -53,9 +53,9 @@ export function labelNames({ labels }: Pick<Issue, 'labels'>): string[] {
   return labels.map((label) => (typeof label === 'string' ? label : (label.name ?? '')));
 }
 
-/** GitHub ignores letter case in logins, labels and repositories. */
+/** GitHub ignores letter case in logins, labels and repositories, and an accent can be typed in two ways. */
 export function sameName(a: string | null | undefined, b: string): boolean {
-  return a?.toLowerCase() === b.toLowerCase();
+  return a?.normalize().toLowerCase() === b.normalize().toLowerCase();
 }
 
 export function hasName(names: readonly string[], name: string): boolean {

@@ -9,6 +9,10 @@ export interface Proposal {
   labels: readonly string[];
   /** The login of whoever opened it; unknown before a push. */
   author?: string;
+  /** Whether that is the login that the gate writes as. */
+  isOurs?: boolean;
+  /** The name of its branch, where that is known. */
+  branch?: string;
   /** The author's open pull requests, this one included. */
   openPulls?: number;
 }
@@ -21,6 +25,8 @@ export interface Subject {
   settings: Settings;
   /** Absent in a merge queue. */
   proposal?: Proposal;
+  /** For a local run in a project that has not set the review up. */
+  skipsIntake?: boolean;
 }
 
 export type TouchedFile = Pick<FileChange, 'path' | 'oldPath' | 'status'>;

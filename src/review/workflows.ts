@@ -1,6 +1,7 @@
-/** The names on which the three workflows and their stages must agree. */
+/** The names on which the workflows and their stages must agree. */
 export const WORKFLOWS = {
   intake: { name: 'Sallyport intake', path: '.github/workflows/sallyport-intake.yml' },
+  schedule: { name: 'Sallyport review schedule', path: '.github/workflows/sallyport-review-schedule.yml' },
   review: { name: 'Sallyport review', path: '.github/workflows/sallyport-review.yml' },
   publish: { name: 'Sallyport publish', path: '.github/workflows/sallyport-publish.yml' },
 } as const;

@@ -75,7 +75,7 @@ test('no text around a box brings it out of a comment or a code block', () => {
 const NO_REPLY = '12+ada@users.noreply.github.com';
 const BOT = ['49+dependabot[bot]@users.noreply.github.com', 'dependabot[bot]'] as const;
 const signOff = (...commits: ReturnType<typeof commit>[]) =>
-  checkSignOff({ commits, mergeBase: 'b'.repeat(40), touched: [] }, 'ada', false);
+  checkSignOff({ commits, mergeBase: 'b'.repeat(40), touched: [] }, 'ada');
 
 test.each([
   commit('Fix\n\nsigned-off-by: A. Lovelace <ADA@Example.com>\r\nReviewed-by: Bo <bo@example.com>'),

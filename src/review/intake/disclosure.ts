@@ -2,6 +2,7 @@ import type { Commit } from '../../git/repository.ts';
 import type { Inbound } from '../../markdown/inbound.ts';
 import type { Problem } from '../result.ts';
 import { DISCLOSURE } from '../workflows.ts';
+import { isAgentLogin, isByAgent } from './agents.ts';
 import { codeList, shortId } from './words.ts';
 
 type Authorship = keyof typeof DISCLOSURE;
@@ -30,16 +31,36 @@ export function tickedBoxes(visible: string): Authorship[] {
   });
 }
 
-/** A person may add commits to an agent's pull request, so the trailer is asked of the authors who use it. */
-function lackingTrailer(commits: readonly Commit[], marked: readonly Commit[]): Commit[] {
-  const agents = new Set(marked.map(({ author }) => author.email.toLowerCase()));
-  const isAgents = ({ author }: Commit): boolean => agents.size === 0 || agents.has(author.email.toLowerCase());
-  return commits.filter((commit) => isAgents(commit) && !AGENT_TRAILER.test(commit.message));
+const hasTrailer = ({ message }: Commit): boolean => AGENT_TRAILER.test(message);
+const namesAgent = (commit: Commit): boolean => hasTrailer(commit) || isByAgent(commit);
+const problem = (message: string, fix: string): Problem[] => [{ check: 'disclosure', message, fix }];
+
+function checkHumanBox(commits: readonly Commit[], opener: string | undefined): Problem[] {
+  const fix = `Tick "${DISCLOSURE.agent}".`;
+  if (isAgentLogin(opener)) return problem('The disclosure names a human, but an agent opened this pull request.', fix);
+  const ids = codeList(commits.filter(namesAgent).map(shortId));
+  return ids ? problem(`The disclosure names a human, but an agent is named in ${ids}.`, fix) : [];
 }
 
-/** `commits` are without merges. */
-export function checkDisclosure({ visible, complete }: Inbound, commits: readonly Commit[]): Problem[] {
-  const problem = (message: string, fix: string): Problem[] => [{ check: 'disclosure', message, fix }];
+/** A person may add commits to an agent's pull request, so the trailer is asked only of the authors who use it. */
+function checkAgentBox(commits: readonly Commit[], opener: string | undefined): Problem[] {
+  const emailOf = ({ author }: Commit): string => author.email.toLowerCase();
+  const trailerUsers = new Set(commits.filter(hasTrailer).map(emailOf));
+  const isNamed = isAgentLogin(opener) || commits.some(namesAgent);
+  const lacking = commits.filter((commit) => !namesAgent(commit) && (!isNamed || trailerUsers.has(emailOf(commit))));
+  if (lacking.length === 0) return [];
+  return problem(
+    `The disclosure names an agent, but its \`Agent:\` trailer is missing from ${codeList(lacking.map(shortId))}.`,
+    `Add it to each with \`git commit --amend --no-edit --trailer "${TRAILER_FORM}"\`.`,
+  );
+}
+
+/** `commits` are without merges, and `opener` is the login of whoever opened the pull request. */
+export function checkDisclosure(
+  { visible, complete }: Inbound,
+  commits: readonly Commit[],
+  opener?: string,
+): Problem[] {
   if (!complete) {
     return problem('The description is too tangled to tell which disclosure a reader sees.', 'Simplify its Markdown.');
   }
@@ -51,17 +72,5 @@ export function checkDisclosure({ visible, complete }: Inbound, commits: readonl
       `Add \`- [x] ${DISCLOSURE.human}\` or \`- [x] ${DISCLOSURE.agent}\` on a line of its own, outside comments, quotes and code.`,
     );
   }
-  const marked = commits.filter(({ message }) => AGENT_TRAILER.test(message));
-  const wrong = boxes[0] === 'human' ? marked : lackingTrailer(commits, marked);
-  if (wrong.length === 0) return [];
-  const ids = codeList(wrong.map(shortId));
-  return boxes[0] === 'human'
-    ? problem(
-        `The disclosure names a human, but an \`Agent:\` trailer stands in ${ids}.`,
-        `Tick "${DISCLOSURE.agent}".`,
-      )
-    : problem(
-        `The disclosure names an agent, but its \`Agent:\` trailer is missing from ${ids}.`,
-        `Add it to each with \`git commit --amend --no-edit --trailer "${TRAILER_FORM}"\`.`,
-      );
+  return (boxes[0] === 'human' ? checkHumanBox : checkAgentBox)(commits, opener);
 }

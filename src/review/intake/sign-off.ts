@@ -2,24 +2,16 @@ import type { Commit, Person } from '../../git/repository.ts';
 import { sameName } from '../../github/issues.ts';
 import type { Problem } from '../result.ts';
 import type { Outline } from '../subject.ts';
+import { isAutomated, loginOf, peopleIn } from './agents.ts';
 import { codeList, shortId } from './words.ts';
 
-const SIGN_OFF = /^Signed-off-by:([^<>\n]{1,300})<([^<>\s]{3,320})>[ \t\r]{0,80}$/gim;
-const NO_REPLY = /^(?:\d{1,20}\+)?([\w-]{1,64}(?:\[bot\])?)@users\.noreply\./i;
 const MOST_REPORTED = 20;
 
-export function signOffsIn(message: string): Person[] {
-  return [...message.matchAll(SIGN_OFF)]
-    .map(([, name = '', email = '']) => ({ name: name.trim(), email }))
-    .filter(({ name, email }) => name !== '' && email.includes('@'));
-}
-
-const loginOf = ({ email }: Person): string | undefined => NO_REPLY.exec(email)?.[1];
-const isBot = (person: Person): boolean => (loginOf(person) ?? person.name).toLowerCase().endsWith('[bot]');
+export const signOffsIn = (message: string): Person[] => peopleIn(message, 'Signed-off-by');
 
 /** `opener` is the login of whoever opened the pull request. The name counts only where no address can. */
 function isAuthors(signer: Person, author: Person, opener: string | undefined): boolean {
-  if (sameName(signer.email, author.email) || isBot(author)) return true;
+  if (sameName(signer.email, author.email) || isAutomated(author)) return true;
   const [signerLogin, authorLogin] = [loginOf(signer), loginOf(author)];
   if (signerLogin && authorLogin) return sameName(signerLogin, authorLogin);
   const isNamesake = sameName(signer.name, author.name);
@@ -40,14 +32,18 @@ function describe(commit: Commit): string {
   return `Commit \`${shortId(commit)}\` lacks its author's sign-off: expected ${expected}, found ${codeList(found) || 'none'}.`;
 }
 
-/** In the pull request of an admitted bot, only people's commits need a sign-off. */
-export function checkSignOff(outline: Outline, opener: string | undefined, isAdmittedBot: boolean): Problem[] {
+/** `isExempt` picks the commits that nobody is there to sign off, such as an admitted bot's. */
+export function checkSignOff(
+  outline: Outline,
+  opener: string | undefined,
+  isExempt: (commit: Commit) => boolean = () => false,
+): Problem[] {
   const own = outline.commits.filter(({ parents }) => parents.length < 2);
   if (own.length === 0) {
     return [{ check: 'sign-off', message: 'There is no commit of its own to sign off.', fix: 'Push a commit.' }];
   }
   const unsigned = own
-    .filter(({ author }) => !(isAdmittedBot && isBot(author)))
+    .filter((commit) => !isExempt(commit))
     .filter(({ author, message }) => !signOffsIn(message).some((signer) => isAuthors(signer, author, opener)));
   const command = commandFor(unsigned, outline);
   const fix = `With git's \`user.email\` set to the author's address, run \`${command}\`, then \`git push --force-with-lease\`.`;

@@ -68,7 +68,7 @@ async function analyzePull({ site, wake, open, spending, isRerun, engine }: Roun
       },
     };
     const options = { engine: await engine(), purse: isRerun ? undefined : purse, override };
-    return reviewChange({ ...subject, proposal: proposalOf(pull, open) }, options);
+    return reviewChange({ ...subject, proposal: proposalOf(github, pull, open) }, options);
   });
   const review = await orFailed(site, work);
   return {

@@ -18,6 +18,6 @@ export async function intakeStage(site: Site, { name, payload }: WebhookEvent): 
   const pull = open.find((candidate) => candidate.number === number);
   if (!pull || pull.draft) return undefined;
   return withSubject(site, { base: pull.base.ref, head: pull.head.sha }, async (subject) => {
-    return (await runIntake(subject, proposalOf(pull, open), await outlineOf(subject))).problems;
+    return (await runIntake(subject, proposalOf(site.github, pull, open), await outlineOf(subject))).problems;
   });
 }

@@ -19,8 +19,9 @@ export function readyAt(open: readonly Pull[], head: string): Pull[] {
 
 export const authorOf = ({ user }: Pull): string => user?.login ?? 'ghost';
 
-export function proposalOf(pull: Pull, open: readonly Pull[]): Proposal {
+export function proposalOf(github: GitHubReader, pull: Pull, open: readonly Pull[]): Proposal {
   const author = authorOf(pull);
   const openPulls = open.filter((other) => sameName(authorOf(other), author)).length;
-  return { title: pull.title, body: pull.body ?? '', labels: labelNames(pull), author, openPulls };
+  const origin = { author, isOurs: sameName(author, github.login), branch: pull.head.ref };
+  return { title: pull.title, body: pull.body ?? '', labels: labelNames(pull), ...origin, openPulls };
 }
