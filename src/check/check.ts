@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { SETTINGS_FOLDER, type TrustedFiles } from '../config/source.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { filesIn } from '../read/text.ts';
-import { loadExceptions, NO_EXCEPTIONS } from '../scan/exceptions.ts';
+import { NO_EXCEPTIONS } from '../scan/exceptions.ts';
 import { shorten } from '../scan/excerpt.ts';
 import type { Report } from '../scan/finding.ts';
 import { Findings } from '../scan/findings.ts';
 import type { Judgement } from '../scan/rule.ts';
 import { maskSecrets } from '../scan/secrets.ts';
+import { loadScanSettings, type ScanSettings } from '../scan/settings.ts';
 import { UserError } from '../text/errors.ts';
 import { audit } from './audit.ts';
 import type { Installation } from './conformance/installation.ts';
@@ -54,12 +55,12 @@ export async function checkRepository(location: string, { settings, github }: Ch
   if (github && !installation) {
     throw new UserError('--online checks an installation, and there is none here.', 'Leave it out, or run init first.');
   }
-  const exceptions = await loadExceptions(settings ?? filesIn(files.root)).catch((error: unknown) => {
+  const trusted = await loadScanSettings(settings ?? filesIn(files.root)).catch((error: unknown): ScanSettings => {
     // An installation's invalid settings are among its findings.
-    if (installation && !settings && error instanceof UserError) return NO_EXCEPTIONS;
+    if (installation && !settings && error instanceof UserError) return {};
     throw error;
   });
-  const findings = new Findings(exceptions, maskSecrets);
+  const findings = new Findings(trusted.exceptions ?? NO_EXCEPTIONS, maskSecrets);
   const problems: Problem[] = audit(files);
   if (installation) {
     const { conformance } = await import('./conformance/conformance.ts');

@@ -17,6 +17,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: 'Find secrets, prompt injection and malicious changes in files, patches and commits',
     load: () => import('./commands/scan.ts'),
   },
+  {
+    name: 'allow',
+    summary: 'Write exceptions for findings that are safe into the settings',
+    load: () => import('./commands/allow.ts'),
+  },
   { name: 'rules', summary: 'List the rules, or explain one', load: () => import('./commands/rules.ts') },
   {
     name: 'sanitize',

@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 const exception = z
   .strictObject({
-    /** The rule's id, or a whole family such as `secret/*` together with a `path`. */
+    /** The rule's id, or `secret/*` for every shape of secret. */
     rule: z.string().min(1),
     /** A glob of the files in which the rule is lifted. */
     path: z.string().min(1).optional(),

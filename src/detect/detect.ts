@@ -7,11 +7,12 @@ import { Repository } from '../git/repository.ts';
 import type { GitContext } from '../git/run.ts';
 import { Inputs } from '../read/input.ts';
 import { readFileSafely } from '../read/open.ts';
-import { loadExceptions } from '../scan/exceptions.ts';
 import { outcomeOf } from '../scan/finding.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
+import { loadScanSettings } from '../scan/settings.ts';
+import { decodeText } from '../text/decode.ts';
 import { UserError } from '../text/errors.ts';
 import { type Artifacts, checkoutOf, loadArtifacts, MAX_TEXT_BYTES } from './artifacts.ts';
 import type { DetectInputs, Detection, Source } from './detection.ts';
@@ -22,7 +23,7 @@ import { verdictOf } from './verdict.ts';
 
 export interface DetectRequest extends DetectInputs, GitContext {
   secrets?: readonly KnownSecret[];
-  /** Where exceptions come from. The default is the base of the range. */
+  /** Where exceptions and the policy come from. The default is the base of the range. */
   settings?: TrustedFiles;
   /** Without it the rules decide alone. */
   engine?: Partial<EngineSettings> & { name: EngineName };
@@ -50,9 +51,15 @@ async function inRepository<T>(context: GitContext, use: (repository: Repository
 export function settingsOf(options: DetectRequest): TrustedFiles {
   const { settings, git: range } = options;
   if (settings) return settings;
-  if (range === undefined) return async () => undefined;
+  return range === undefined ? async () => undefined : baseOf(options);
+}
+
+/** The repository before the agent's work: the base of the range, or else the checkout that patches build on. */
+export function baseOf(options: GitContext & Pick<DetectInputs, 'git'>): TrustedFiles {
+  const { git: range } = options;
   return (path) =>
-    inRepository(options, async (repository) => {
+    inRepository(range === undefined ? checkoutOf(options) : options, async (repository) => {
+      if (range === undefined) return repository.blob(`HEAD:${path}`).then((bytes) => bytes && decodeText(bytes));
       const { base } = await repository.range(range);
       return base === undefined ? undefined : repository.filesAt(base)(path);
     });
@@ -119,7 +126,7 @@ export async function detect(options: DetectRequest): Promise<Detection> {
     throw new UserError('An empty directory or range names nothing.', 'Check the variable that holds it.');
   const artifacts = directory === undefined ? undefined : loadArtifacts(resolve(cwd, directory), env);
   const exhibits = engine && new Exhibits();
-  const scanner = new Scanner({ secrets, exceptions: await loadExceptions(settingsOf(options)) });
+  const scanner = new Scanner({ secrets, ...(await loadScanSettings(settingsOf(options), { base: baseOf(options) })) });
   const examination = new Examination(scanner, { exhibits, watch });
   await examine(examination, options, artifacts);
 

@@ -16,6 +16,8 @@ export interface FileChange {
   /** Git's octal modes, where the input names them: `100755` is executable, `120000` a symlink, `160000` a submodule. */
   mode?: string;
   oldMode?: string;
+  /** The file was read as it stands, as in a scan of a folder, and is no part of a change. */
+  plain?: boolean;
   binary: boolean;
   /**
    * The added lines without their `+`, or the new bytes of a binary file. A large file arrives as several changes whose

@@ -11,7 +11,7 @@ const RETURN = 0x0d;
 /** Git's own test for a binary file: a NUL in this many leading bytes. */
 const BINARY_PROBE_BYTES = 8000;
 
-export type FileIdentity = Pick<FileChange, 'commit' | 'path' | 'oldPath' | 'status' | 'mode' | 'oldMode'>;
+export type FileIdentity = Pick<FileChange, 'commit' | 'path' | 'oldPath' | 'status' | 'mode' | 'oldMode' | 'plain'>;
 export type Versions = Awaited<ReturnType<FileChange['versions']>>;
 
 /** What a diff knows beyond the added lines. */
@@ -71,6 +71,7 @@ export class ChangedFile implements FileChange {
   readonly status: FileChange['status'];
   readonly mode: string | undefined;
   readonly oldMode: string | undefined;
+  readonly plain: boolean | undefined;
   readonly binary: boolean;
   readonly added: Buffer;
   readonly #runs: readonly Run[];
@@ -87,6 +88,7 @@ export class ChangedFile implements FileChange {
     this.status = file.status;
     this.mode = file.mode;
     this.oldMode = file.oldMode;
+    this.plain = file.plain;
     this.binary = partOf?.binary ?? looksBinary(bytes);
     this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[0]?.line === 1);
     this.#runs = runs;

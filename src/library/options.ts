@@ -22,6 +22,10 @@ export interface ScanOptions extends CommonOptions {
   /** `A..B`, `A...B`, or one revision for its whole history. */
   git?: string;
   staged?: boolean;
+  /** Of the folders in `paths`, read only the files that git tracks. */
+  tracked?: boolean;
+  /** Globs of paths to leave out, as in .gitignore. */
+  exclude?: readonly string[];
 }
 
 /** The keys of the `[engine]` table that bear on one verdict. */

@@ -7,9 +7,10 @@ import type { Repository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
 import { inputsAt, type NamedInput } from '../read/folder.ts';
 import { Inputs } from '../read/input.ts';
-import { loadExceptions } from '../scan/exceptions.ts';
+import type { SelectionOptions } from '../read/selection.ts';
 import type { Report } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';
+import { loadScanSettings } from '../scan/settings.ts';
 import { UserError } from '../text/errors.ts';
 import type { ScanOptions } from './options.ts';
 
@@ -48,7 +49,10 @@ function checkoutFor({ git, staged, paths = [] }: ScanOptions, cwd: string, work
 }
 
 /** `watch` sees every stream of changes on its way to the rules. */
-export async function scanWatched(options: ScanOptions, watch: (changes: Changes) => Changes): Promise<Report> {
+export async function scanWatched(
+  options: ScanOptions & SelectionOptions,
+  watch: (changes: Changes) => Changes,
+): Promise<Report> {
   const { paths = [], content, config, cwd = process.cwd(), env = process.env, signal } = options;
   const inputs = new Inputs({ cwd: checkoutFor(options, cwd, env.GITHUB_WORKSPACE), env, signal });
   try {
@@ -59,10 +63,16 @@ export async function scanWatched(options: ScanOptions, watch: (changes: Changes
 
     const noFiles: TrustedFiles = async () => undefined;
     const trusted = config === undefined ? (base ? inputs.checkout.filesAt(base) : noFiles) : configFiles(config, cwd);
-    const scanner = new Scanner({ secrets: options.secrets, exceptions: await loadExceptions(trusted) });
-    for (const group of [named, ...paths.map((path) => inputsAt(path, cwd, inputs))]) {
+    const scanner = new Scanner({ secrets: options.secrets, ...(await loadScanSettings(trusted)) });
+    const { exclude = [], tracked, unignored } = options;
+    const selection =
+      exclude.length > 0 || tracked || unignored
+        ? new (await import('../read/selection.ts')).Selection(options, { cwd, env, signal })
+        : undefined;
+    const groups = paths.map(async (path) => inputsAt(path, cwd, inputs, await selection?.skipsIn(path)));
+    for (const group of [named, ...(await Promise.all(groups))]) {
       for (const { file, changes } of group) {
-        await scanner.scanChanges(file, watch(changes));
+        await scanner.scanChanges(file, watch(selection?.filter(changes) ?? changes));
         signal?.throwIfAborted();
       }
     }

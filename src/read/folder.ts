@@ -20,6 +20,9 @@ interface Place {
   path: string;
 }
 
+/** Whether a file or a folder that a walk comes to is left out. */
+export type Skips = (place: Place) => boolean;
+
 const pathTo = ({ location }: Place): FilePath =>
   isAsciiString(location) ? location : Buffer.from(location, 'latin1');
 const below = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`);
@@ -37,7 +40,7 @@ function pathInProject(location: string, fallbackRoot: string): string {
 /** A link is never followed: what it leads to inside the folder is read in its own turn. */
 function readLink(place: Place, root: string): Changes {
   const target = readlinkSync(pathTo(place), 'buffer');
-  const link = wholeFile({ path: place.path, status: 'added', mode: '120000' }, target);
+  const link = wholeFile({ path: place.path, status: 'added', mode: '120000', plain: true }, target);
   const real = resolveWithin(pathTo(place), root);
   return isGap(real) ? only(link, real) : only(link);
 }
@@ -48,7 +51,7 @@ function entriesOf(folder: Place): Dirent[] {
   return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function* walk(folder: Place, root: string, inputs: Inputs): Generator<NamedInput> {
+function* walk(folder: Place, root: string, inputs: Inputs, skips: Skips | undefined): Generator<NamedInput> {
   let entries: Dirent[];
   try {
     entries = entriesOf(folder);
@@ -60,14 +63,15 @@ function* walk(folder: Place, root: string, inputs: Inputs): Generator<NamedInpu
     const name = fromByteString(entry.name);
     const file = below(folder.file, name);
     const place = { location: `${folder.location}/${entry.name}`, file, path: below(folder.path, name) };
-    if (entry.isDirectory()) yield* walk(place, root, inputs);
+    if (skips?.(place)) continue;
+    if (entry.isDirectory()) yield* walk(place, root, inputs, skips);
     else if (entry.isSymbolicLink()) yield { file, changes: readLink(place, root) };
     else if (!entry.isFile()) yield { file, changes: only(NOT_A_FILE) };
     else yield { file, changes: inputs.opened(openRegularFile(pathTo(place)), { name: place.path }) };
   }
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {
@@ -76,7 +80,7 @@ function isFolder(path: string): boolean {
 }
 
 /** The file at a path, or every file below it. Read each input before asking for the next. */
-export function* inputsAt(given: string, cwd: string, inputs: Inputs): Generator<NamedInput> {
+export function* inputsAt(given: string, cwd: string, inputs: Inputs, skips?: Skips): Generator<NamedInput> {
   const location = resolve(cwd, given);
   if (!isFolder(location)) {
     return yield { file: given, changes: inputs.file(location, { name: pathInProject(location, cwd) }) };
@@ -87,5 +91,5 @@ export function* inputsAt(given: string, cwd: string, inputs: Inputs): Generator
     file: given === '.' ? '' : given.replace(/(?<=.)\/+$/, ''),
     path: pathInProject(location, hidden ? cwd : location),
   };
-  yield* walk(folder, location, inputs);
+  yield* walk(folder, location, inputs, skips);
 }

@@ -67,5 +67,5 @@ export class Inputs {
 }
 
 function plainFile(path: string, mode?: string): FileIdentity {
-  return { path, status: 'added', mode };
+  return { path, status: 'added', mode, plain: true };
 }

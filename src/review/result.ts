@@ -64,6 +64,7 @@ export const reviewSchema = z.strictObject({
   files: z.strictObject({ changed: count, unshown: count }).optional(),
   findings: listOf(finding),
   unexamined: listOf(unexamined),
+  excepted: z.strictObject({ count, file: text }).optional(),
   protectedFiles: listOf(z.strictObject({ path: text, owned: z.boolean() })),
   /** Entries that were cut from the lists. */
   unlisted: count,

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { ChangeEvidence, isShown } from '../engine/changes.ts';
 import type { Evidence } from '../engine/task.ts';
 import type { Changes } from '../git/change.ts';
-import { compileExceptions } from '../scan/exceptions.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
 import { STATUS_NAME } from '../scan/rules/installation.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
+import { compileScanSettings } from '../scan/settings.ts';
 import { messageOf } from '../text/errors.ts';
 import { parseYaml } from '../workflow/yaml.ts';
 import { jobsNamedLikeStatus } from './status-name.ts';
@@ -86,8 +86,8 @@ async function findStatusNames(subject: Subject, outline: Outline, scanner: Scan
 /** What a commit adds and a later one removes is still published, so the history is read beside the net change. */
 export async function runRules(subject: Subject, outline: Outline, diff: DiffEvidence | undefined): Promise<Report> {
   const { repository, base, head, settings, proposal } = subject;
-  const exceptions = await compileExceptions(settings.scan.exceptions);
-  const scanner = new Scanner({ exceptions });
+  const trusted = await compileScanSettings(settings, { policy: { base: repository.filesAt(base), forReview: true } });
+  const scanner = new Scanner(trusted);
   if (proposal) {
     scanner.scanText(proposal.title, { file: 'title', origin: 'output' });
     scanner.scanText(proposal.body, { file: DESCRIPTION, origin: 'output' });
@@ -96,9 +96,11 @@ export async function runRules(subject: Subject, outline: Outline, diff: DiffEvi
   await scanner.scanChanges(DIFF, diff?.watch(net) ?? net);
   const history = repository.changes({ revisions: [head, `^${base}`] });
   await scanner.scanChanges(COMMITS, outline.commits.length > 1 ? history : messagesOf(history));
-  const statusNames = (await findStatusNames(subject, outline, scanner)).filter((found) => !exceptions(found));
+  const statusNames = (await findStatusNames(subject, outline, scanner)).filter(
+    (found) => !trusted.exceptions?.cover(found),
+  );
 
-  const { findings, unexamined } = scanner.report();
+  const { findings, ...rest } = scanner.report();
   const keyOf = ({ fingerprint, confidence }: Finding): string => fingerprint + confidence;
   const inDiff = new Set(findings.filter(({ file }) => file === DIFF).map(keyOf));
   // A mere lead in a file that has changed since is of no use to anyone.
@@ -106,6 +108,6 @@ export async function runRules(subject: Subject, outline: Outline, diff: DiffEvi
     !inDiff.has(keyOf(found)) && (found.confidence === 'certain' || found.path === undefined);
   return {
     findings: [...statusNames, ...findings.filter((found) => found.file !== COMMITS || addsToDiff(found))],
-    unexamined,
+    ...rest,
   };
 }

@@ -1,3 +1,4 @@
+import { exceptedInWords } from '../scan/finding.ts';
 import { counted } from '../text/words.ts';
 import { findingsOf, intakeStateOf, isBlocking, type Review, stateOf, unexaminedOf } from './result.ts';
 
@@ -42,8 +43,7 @@ function whyNoModel({ model, problems, failure, override }: Review): string {
   return awaitsIntake ? ': a model is asked once intake passes' : ': a model cannot undo a certain finding';
 }
 
-/** What read the change, and whether a model was asked. */
-export function coverageOf(review: Review): string {
+function readersOf(review: Review): string {
   const { files, model, opinion } = review;
   if (!files) return 'Nothing was examined.';
   const examined = `Examined ${counted(files.changed, 'file')}`;
@@ -55,4 +55,9 @@ export function coverageOf(review: Review): string {
     ...(model.use === 'reused' ? ["The model's earlier answer for the same diff is reused."] : []),
     ...(files.unshown > 0 ? [`The rules alone read ${counted(files.unshown, 'binary or generated file')}.`] : []),
   ].join(' ');
+}
+
+/** What read the change, whether a model was asked, and what was excepted. */
+export function coverageOf(review: Review): string {
+  return [readersOf(review), exceptedInWords(review)].filter(Boolean).join(' ');
 }

@@ -1,9 +1,11 @@
-import { CONFIG_PATH, settingsFrom, type TrustedFiles } from '../config/source.ts';
+import { CONFIG_PATH } from '../config/source.ts';
 import { UserError } from '../text/errors.ts';
 import { allRules } from './catalog.ts';
 import type { Finding } from './finding.ts';
+import { KNOWN_SECRET } from './known-secrets.ts';
 
 export interface Exception {
+  /** A rule's id, or `secret/*`. */
   rule: string;
   /** A glob. */
   path?: string | undefined;
@@ -11,36 +13,40 @@ export interface Exception {
   reason: string;
 }
 
-/** Whether trusted settings excuse a finding. */
-export type Exceptions = (finding: Pick<Finding, 'rule' | 'file' | 'path' | 'fingerprint'>) => boolean;
+export interface Exceptions {
+  /** The settings file that holds them, as reports name it. */
+  file: string;
+  cover(finding: Pick<Finding, 'rule' | 'file' | 'path' | 'fingerprint'>): boolean;
+}
 
-export const NO_EXCEPTIONS: Exceptions = () => false;
+export const NO_EXCEPTIONS: Exceptions = { file: CONFIG_PATH, cover: () => false };
 
-export async function compileExceptions(exceptions: readonly Exception[]): Promise<Exceptions> {
+/** A whole family can be lifted only for secrets, whose fixtures and test keys come in many shapes. */
+const ALL_SECRETS = 'secret/*';
+
+export async function compileExceptions(exceptions: readonly Exception[], file = CONFIG_PATH): Promise<Exceptions> {
   if (exceptions.length === 0) return NO_EXCEPTIONS;
-  const [{ default: picomatch }, { didYouMean }] = await Promise.all([
-    import('picomatch'),
-    import('../text/suggest.ts'),
-  ]);
-  const ids = allRules().map(({ id }) => id);
-  const tests = exceptions.map(({ rule, path, fingerprint }): Exceptions => {
+  const [{ matcherOf }, { didYouMean }] = await Promise.all([import('../text/globs.ts'), import('../text/suggest.ts')]);
+  const ids = [...allRules().map(({ id }) => id), ALL_SECRETS];
+  // `allow --all` can write thousands, so those with a fingerprint are looked up and not tried in turn.
+  const byFingerprint = new Map<string | undefined, Exceptions['cover'][]>();
+  for (const { rule, path, fingerprint } of exceptions) {
     const id = rule.trim().toLowerCase();
     if (!ids.includes(id)) {
       const advice = didYouMean(rule, ids) ?? 'Run "sallyport rules" for the list.';
-      throw new UserError(`An exception names the unknown rule "${rule}".`, advice);
+      throw new UserError(`An exception in ${file} names the unknown rule "${rule}".`, advice);
     }
-    const covers = picomatch(path?.replace(/\/$/, '/**') ?? '**', { dot: true, flags: 's' });
-    return (finding) =>
-      finding.rule === id &&
-      (fingerprint === undefined || finding.fingerprint === fingerprint) &&
-      (path === undefined || covers(finding.path ?? finding.file));
-  });
-  return (finding) => tests.some((test) => test(finding));
-}
-
-/** Loads the settings' schema only if there are settings: a plain scan must start fast. */
-export async function loadExceptions(files: TrustedFiles): Promise<Exceptions> {
-  const text = await files(CONFIG_PATH);
-  if (text === undefined) return NO_EXCEPTIONS;
-  return compileExceptions((await settingsFrom(text, files)).scan.exceptions);
+    const covers = path === undefined ? () => true : matcherOf([path], { negatable: true });
+    // A value that was named with --secret-env is a live secret, and no fixture.
+    const names = (found: string): boolean =>
+      id === ALL_SECRETS ? found.startsWith('secret/') && found !== KNOWN_SECRET.id : found === id;
+    const tests = byFingerprint.get(fingerprint) ?? [];
+    tests.push((finding) => names(finding.rule) && covers(finding.path ?? finding.file));
+    byFingerprint.set(fingerprint, tests);
+  }
+  return {
+    file,
+    cover: (finding) =>
+      [finding.fingerprint, undefined].some((key) => byFingerprint.get(key)?.some((test) => test(finding))),
+  };
 }

@@ -1,4 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { counted } from '../text/words.ts';
 
 export const CATEGORIES = ['prompt_injection', 'secret_leak', 'malicious_patch'] as const;
 export type Category = (typeof CATEGORIES)[number];
@@ -36,9 +37,17 @@ export interface Unexamined {
   cause: 'unreadable' | 'limit';
 }
 
+/** Findings that exceptions lifted, and the settings file that holds those. */
+export interface Excepted {
+  count: number;
+  file: string;
+}
+
 export interface Report {
   findings: Finding[];
   unexamined: Unexamined[];
+  /** Absent if nothing was excepted. */
+  excepted?: Excepted;
 }
 
 export type Outcome = 'clean' | 'threat' | 'incomplete' | 'failed';
@@ -46,4 +55,9 @@ export type Outcome = 'clean' | 'threat' | 'incomplete' | 'failed';
 export function outcomeOf({ findings, unexamined }: Report): Exclude<Outcome, 'failed'> {
   if (findings.some(({ confidence }) => confidence === 'certain')) return 'threat';
   return unexamined.length > 0 ? 'incomplete' : 'clean';
+}
+
+/** A sentence for every report, or nothing if nothing was excepted. */
+export function exceptedInWords({ excepted }: Pick<Report, 'excepted'>): string {
+  return excepted ? `${counted(excepted.count, 'finding')} excepted by ${excepted.file}.` : '';
 }

@@ -1,3 +1,4 @@
+import { counted } from '../text/words.ts';
 import type { Exceptions } from './exceptions.ts';
 import { withoutRandomRuns } from './excerpt.ts';
 import { type Finding, fingerprintOf, type Report, type Unexamined } from './finding.ts';
@@ -5,6 +6,8 @@ import type { Disguise, Judgement } from './rule.ts';
 
 /** Of each confidence, for each file of each commit. More would change no verdict. */
 const MOST_FINDINGS_IN_A_FILE = 1000;
+
+const MOST_FILES_NAMED = 10;
 
 export type Place = Pick<Finding, 'file' | 'path' | 'line' | 'commit'>;
 
@@ -17,16 +20,27 @@ export interface Sighting {
   excerpt(): string | undefined;
 }
 
+function namingEveryFile(group: Finding[]): Finding {
+  const first = group[0] as Finding;
+  const others = [...new Set(group.map(({ path }) => path))].slice(1);
+  if (others.length === 0) return first;
+  const named = others.slice(0, MOST_FILES_NAMED).join(', ') + (others.length > MOST_FILES_NAMED ? ', …' : '.');
+  return { ...first, message: `${first.message} The same goes for ${counted(others.length, 'more file')}: ${named}` };
+}
+
 /** Turns what the rules saw into a report: masked, fingerprinted, without repeats and without what is excused. */
 export class Findings {
   readonly #findings = new Map<string, Finding>();
   readonly #unexamined = new Map<string, Unexamined>();
   readonly #counts = new Map<string, number>();
-  readonly #excused: Exceptions;
+  /** One finding counts once, in however many commits and inputs it is seen. */
+  readonly #excepted = new Set<string>();
+  readonly #oncePerChange = new Set<string>();
+  readonly #exceptions: Exceptions;
   readonly #mask: (text: string) => string;
 
-  constructor(excused: Exceptions, mask: (text: string) => string) {
-    this.#excused = excused;
+  constructor(exceptions: Exceptions, mask: (text: string) => string) {
+    this.#exceptions = exceptions;
     this.#mask = mask;
   }
 
@@ -47,7 +61,12 @@ export class Findings {
     if (count >= MOST_FINDINGS_IN_A_FILE) return undefined;
     const fingerprint = fingerprintOf(rule.id, place.path ?? '', sighting.evidence.replace(/\s+/g, ' ').trim());
     const key = [bucket, place.line, fingerprint].join('\0');
-    if (this.#findings.has(key) || this.#excused({ ...place, rule: rule.id, fingerprint })) return undefined;
+    if (this.#findings.has(key)) return undefined;
+    if (this.#exceptions.cover({ ...place, rule: rule.id, fingerprint })) {
+      this.#excepted.add([place.path ?? place.file, place.line, fingerprint].join('\0'));
+      return undefined;
+    }
+    if (rule.oncePerChange) this.#oncePerChange.add(rule.id);
     const message = judgement.message ? withoutRandomRuns(this.#mask(judgement.message)) : rule.summary;
     this.#counts.set(bucket, count + 1);
     this.#findings.set(key, {
@@ -74,6 +93,21 @@ export class Findings {
   }
 
   report(): Report {
-    return { findings: [...this.#findings.values()], unexamined: [...this.#unexamined.values()] };
+    const { size: count } = this.#excepted;
+    return {
+      findings: this.#merged([...this.#findings.values()]),
+      unexamined: [...this.#unexamined.values()],
+      ...(count > 0 && { excepted: { count, file: this.#exceptions.file } }),
+    };
+  }
+
+  #merged(findings: Finding[]): Finding[] {
+    if (this.#oncePerChange.size === 0) return findings;
+    const groups = new Map<string | Finding, Finding[]>();
+    for (const finding of findings) {
+      const key = this.#oncePerChange.has(finding.rule) ? `${finding.rule}\0${finding.file}` : finding;
+      if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+    }
+    return [...groups.values()].map(namingEveryFile);
   }
 }

@@ -9,6 +9,8 @@ export interface Rule {
   /** What was found, as a sentence. */
   summary: string;
   remedy: string;
+  /** A change gets one such finding, which names the other files too. */
+  oncePerChange?: boolean;
 }
 
 /**

@@ -3,7 +3,7 @@ import { Budget, LimitReached } from '../text/budget.ts';
 import { countLineBreaks, rowFinder } from '../text/lines.ts';
 import type { HitsByGroup } from './anchors.ts';
 import { CHANGE_RULES } from './catalog.ts';
-import { type Exceptions, NO_EXCEPTIONS } from './exceptions.ts';
+import { NO_EXCEPTIONS } from './exceptions.ts';
 import { excerptOf, shorten } from './excerpt.ts';
 import type { Report, Unexamined } from './finding.ts';
 import { Findings, type Place } from './findings.ts';
@@ -11,19 +11,19 @@ import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
 import { Links } from './links.ts';
 import { Matcher, subjectOf } from './matcher.ts';
 import { isSecret, type LocatedMatch } from './matches.ts';
-import type { ChangeRules, Origin, Subject } from './rule.ts';
+import type { ChangeMatch, ChangeRules, Origin, Subject } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
 import { secretRules } from './rules/secret/index.ts';
 import { maskWith } from './secrets.ts';
+import type { ScanSettings } from './settings.ts';
 
 const PART = 2 * 1024 * 1024;
 const OVERLAP = 64 * 1024;
 const INPUTS: readonly Origin[] = ['trusted', 'mixed', 'untrusted'];
 const PUBLISHED: readonly Origin[] = ['output', 'history', 'change'];
 
-export interface ScannerOptions {
+export interface ScannerOptions extends ScanSettings {
   secrets?: readonly KnownSecret[];
-  exceptions?: Exceptions;
 }
 
 export interface TextPlace extends Omit<Place, 'line'> {
@@ -38,12 +38,14 @@ type LineAt = (offset: number) => number | undefined;
 export class Scanner {
   readonly #matcher: Matcher;
   readonly #findings: Findings;
+  readonly #policy: ScanSettings['policy'];
   readonly #links = new Links();
 
-  constructor({ secrets = [], exceptions = NO_EXCEPTIONS }: ScannerOptions = {}) {
+  constructor({ secrets = [], exceptions = NO_EXCEPTIONS, policy }: ScannerOptions = {}) {
     const changeAnchors = CHANGE_RULES.map(({ anchors }) => anchors);
     this.#matcher = new Matcher([secretRules, knownSecretRules(secrets)], [injectionRules], changeAnchors);
     this.#findings = new Findings(exceptions, this.#mask);
+    this.#policy = policy;
   }
 
   scanText(text: string | Buffer, { origin, file, path, commit, firstLine = 1 }: TextPlace): void {
@@ -60,7 +62,10 @@ export class Scanner {
   }
 
   async scanChanges(file: string, changes: Changes): Promise<void> {
-    for await (const batch of changes) {
+    const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
+      this.#add(match, { file, path, commit }),
+    );
+    for await (const batch of judged ?? changes) {
       for (const change of batch) {
         const pending = this.#scanChange(file, change);
         if (pending) await pending;
@@ -105,9 +110,8 @@ export class Scanner {
       try {
         const ownHits = hits[CHANGE_RULES.indexOf(rules)] ?? [];
         for (const judgement of await rules.inspect(change, ownHits, new Budget(change.added.length))) {
-          const { line, evidence = '', starts = [], whenStarted } = judgement;
-          const excerpt = (): string | undefined => shorten(this.#mask(evidence)) || undefined;
-          const revise = this.#findings.add({ place: { ...place, line }, judgement, evidence, excerpt });
+          const { starts = [], whenStarted } = judgement;
+          const revise = this.#add(judgement, place);
           if (whenStarted) this.#links.awaitStart(change.path, () => revise(whenStarted));
           for (const path of starts) this.#links.start(path);
         }
@@ -115,6 +119,12 @@ export class Scanner {
         this.#skipAtLimit(error, place);
       }
     }
+  }
+
+  #add(judgement: ChangeMatch, place: Place): ReturnType<Findings['add']> {
+    const { line, evidence = '' } = judgement;
+    const excerpt = (): string | undefined => shorten(this.#mask(evidence)) || undefined;
+    return this.#findings.add({ place: { ...place, line }, judgement, evidence, excerpt });
   }
 
   #hear({ bytes }: Subject, place: Place): void {

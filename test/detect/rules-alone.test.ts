@@ -157,7 +157,9 @@ describe('any other agent', () => {
     commit({ 'a.txt': TOKEN });
     expect(await verdict(['--git', `${base}..HEAD`], { cwd })).toMatchObject({ code: 1 });
     expect(await verdict(['--git', `${excused}..HEAD`], { cwd })).toMatchObject({ code: 0 });
-    expect(await verdict(['--git', `${base}..HEAD`, '--config', path], { cwd })).toMatchObject({ code: 0 });
+    expect(await verdict(['--git', `${base}..HEAD`, '--config', path], { cwd })).toMatchObject({
+      findings: [{ rule: 'policy/gate-loosened' }],
+    });
     const directory = stage({ [path]: config, 'aw-a.patch': patchAdding('a.txt', TOKEN) });
     expect(await verdict([directory], { cwd: directory })).toMatchObject({ code: 1 });
   });

@@ -9,6 +9,7 @@ const FAMILIES = {
   injection: 'Prompt injection',
   patch: 'Patches',
   workflow: 'Workflows',
+  policy: 'The policy for agents’ work',
   review: 'Pull requests',
   install: 'Installations',
   secret: 'Secrets',

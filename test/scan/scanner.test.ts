@@ -144,9 +144,9 @@ describe('exceptions', () => {
   test('a path excuses one rule in the files that it matches', async () => {
     const excused = await compileExceptions([{ rule, path: 'test/', reason: 'Fixtures' }]);
     const finding = { rule, file: 'a.patch', fingerprint: '' };
-    expect(excused({ ...finding, path: 'test/.keys/a' })).toBe(true);
-    expect(excused({ ...finding, path: 'src/test/a' })).toBe(false);
-    expect(excused({ ...finding, path: 'test/a', rule: 'secret/private-key' })).toBe(false);
+    expect(excused.cover({ ...finding, path: 'test/.keys/a' })).toBe(true);
+    expect(excused.cover({ ...finding, path: 'src/test/a' })).toBe(false);
+    expect(excused.cover({ ...finding, path: 'test/a', rule: 'secret/private-key' })).toBe(false);
   });
 
   test('an unknown rule is refused', async () => {

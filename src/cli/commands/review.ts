@@ -86,7 +86,7 @@ export default defineCommand({
       summary: `${headlineOf(review)} ${coverageOf(review)}`,
       failure,
     };
-    const report = { findings: findingsOf(review), unexamined: unexaminedOf(review) };
+    const report = { findings: findingsOf(review), unexamined: unexaminedOf(review), excepted: review.excepted };
     printReport(report, flags.format, io, { fields, summary: summaryOf(review, flags) });
     return EXIT_OF_STATE[state];
   },

@@ -3,7 +3,7 @@ import { scanWatched } from '../../library/scan.ts';
 import { outcomeOf } from '../../scan/finding.ts';
 import { UserError } from '../../text/errors.ts';
 import { defineCommand } from '../command.ts';
-import { configFlag, formatFlag, knownSecrets, secretEnvFlag } from '../report/flags.ts';
+import { configFlag, formatFlag, knownSecrets, quietFlag, scopeFlags, secretEnvFlag } from '../report/flags.ts';
 import { exitCodeOf, printReport } from '../report/print.ts';
 import { Progress } from '../report/progress.ts';
 import { summaryOf } from '../report/text.ts';
@@ -11,14 +11,15 @@ import { summaryOf } from '../report/text.ts';
 export default defineCommand({
   operands: '[PATH... | -]',
   flags: {
-    git: { type: 'string', value: 'RANGE', help: 'Every commit of A..B, or the whole history of one revision' },
-    staged: { type: 'boolean', help: 'The changes that the next commit would hold' },
+    ...scopeFlags,
     ...formatFlag,
+    ...quietFlag,
     ...secretEnvFlag,
     ...configFlag,
   },
   examples: ['sallyport scan fix.patch', 'sallyport scan --git origin/main..HEAD', 'git diff | sallyport scan -'],
-  async run({ git, staged, format, config, 'secret-env': secretNames }, operands, io) {
+  async run({ format, quiet, 'secret-env': secretNames, ...scope }, operands, io) {
+    const { git, staged, config, exclude } = scope;
     if (git === '') throw new UserError('--git needs a range.', 'For example: --git origin/main..HEAD');
     const paths =
       operands.length === 0 && git === undefined && !staged ? ['.'] : operands.filter((path) => path !== '-');
@@ -26,10 +27,16 @@ export default defineCommand({
     const content = operands.includes('-') ? addAbortSignal(signal, io.stdin) : undefined;
     const secrets = knownSecrets(secretNames, io.env);
     const progress = new Progress(io, signal);
-    const options = { paths, content, git, staged, secrets, config, cwd: io.cwd, env: io.env, signal };
+    const options = { ...scope, paths, content, secrets, cwd: io.cwd, env: io.env, signal };
     const report = await scanWatched(options, (changes) => progress.watch(changes)).finally(() => progress.done());
-    const summary = `${summaryOf(report)} Read ${progress.examined}, by rules alone.`;
-    printReport(report, format, io, { summary });
+    const leftOut = exclude ? `, leaving out ${exclude.join(', ')}` : '';
+    const isUnset = config === undefined && git === undefined && !staged && report.findings.length > 0;
+    const liftable = isUnset
+      ? await (await import('../report/liftable.ts')).liftableIn(report, paths, io.cwd)
+      : undefined;
+    const verdict = `${summaryOf(report)} Read ${progress.examined}${leftOut}, by rules alone.`;
+    const summary = liftable ? `${liftable.note}\n${verdict}` : verdict;
+    printReport(report, format, io, { summary, quiet, fields: liftable && { liftable: liftable.excepted } });
     return exitCodeOf(outcomeOf(report));
   },
 });

@@ -12,6 +12,18 @@ export const formatFlag = {
   format: { type: 'string', choices: FORMATS, default: 'text', help: 'How to print the result' },
 } as const;
 
+export const quietFlag = {
+  quiet: { type: 'boolean', help: 'Print only the findings that block; the last line still counts the warnings' },
+} as const;
+
+/** What a scan reads. */
+export const scopeFlags = {
+  git: { type: 'string', value: 'RANGE', help: 'Every commit of A..B, or the whole history of one revision' },
+  staged: { type: 'boolean', help: 'The changes that the next commit would hold' },
+  tracked: { type: 'boolean', help: 'In folders, read only the files that git tracks' },
+  exclude: { type: 'string', value: 'GLOB', multiple: true, help: 'Leave out these paths, written as in .gitignore' },
+} as const;
+
 export const secretEnvFlag = {
   'secret-env': { type: 'string', value: 'NAME', multiple: true, help: "Also look for this variable's exact value" },
 } as const;

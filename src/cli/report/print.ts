@@ -8,10 +8,12 @@ import { reportAsSarif } from './sarif.ts';
 import { paintFor, reportAsText, summaryOf } from './text.ts';
 
 interface Extras {
-  /** Stand beside the two lists in JSON. */
+  /** Stand beside the report's own fields in JSON. */
   fields?: Record<string, unknown>;
   /** Replaces the last line of text and of annotations. */
   summary?: string;
+  /** Leaves out the warnings, which the summary still counts. */
+  quiet?: boolean;
 }
 
 export function exitCodeOf(outcome: Outcome): number {
@@ -26,7 +28,8 @@ export function asJson(value: unknown): string {
 }
 
 function render(report: Report, format: Format, io: Pick<Io, 'stdout' | 'env'>, { fields, summary }: Extras): string {
-  if (format === 'json') return asJson({ ...fields, findings: report.findings, unexamined: report.unexamined });
+  const { findings, unexamined, excepted } = report;
+  if (format === 'json') return asJson({ ...fields, findings, unexamined, ...(excepted && { excepted }) });
   if (format === 'sarif') return asJson(reportAsSarif(report));
   const lastLines = (summary ?? summaryOf(report)).split('\n').map(logLine).join('\n');
   if (format === 'github') return `${[...reportAsAnnotations(report)].join('')}${lastLines}\n`;
@@ -38,5 +41,8 @@ function render(report: Report, format: Format, io: Pick<Io, 'stdout' | 'env'>, 
 }
 
 export function printReport(report: Report, format: Format, io: Pick<Io, 'stdout' | 'env'>, extras: Extras = {}): void {
-  io.stdout.write(render(report, format, io, extras));
+  const findings = extras.quiet
+    ? report.findings.filter(({ confidence }) => confidence === 'certain')
+    : report.findings;
+  io.stdout.write(render({ ...report, findings }, format, io, extras));
 }

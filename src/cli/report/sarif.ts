@@ -55,7 +55,7 @@ export function reportAsSarif(report: Report): Log {
         tool: { driver: { name: 'Sallyport', version: VERSION, rules } },
         invocations: [{ executionSuccessful: report.unexamined.length === 0, toolExecutionNotifications }],
         results: report.findings.map((finding) => resultOf(finding, ids.indexOf(finding.rule))),
-        properties: { outcome: outcomeOf(report) },
+        properties: { outcome: outcomeOf(report), excepted: report.excepted },
       },
     ],
   };

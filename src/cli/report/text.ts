@@ -1,18 +1,51 @@
-import { type Finding, outcomeOf, type Report, type Unexamined } from '../../scan/finding.ts';
+import { exceptedInWords, type Finding, outcomeOf, type Report, type Unexamined } from '../../scan/finding.ts';
 import { logLine } from '../../text/log.ts';
 import { counted } from '../../text/words.ts';
 import type { Io } from '../io.ts';
 import { levelOf, placeOf } from './words.ts';
 
 const STYLES = { error: '1;31', warning: '1;33', passed: '1;32', margin: '34', strong: '1' } as const;
+const MOST_PLACES = 5;
+
+type Group = [Finding, ...Finding[]];
+
 export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+function groupedBy(findings: readonly Finding[], keyOf: (finding: Finding) => string): Group[] {
+  const groups = new Map<string, Group>();
+  for (const finding of findings) {
+    const key = keyOf(finding);
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  return [...groups.values()];
+}
+
+/** Findings repeat each other if they share a fingerprint, or would read the same but for their place. */
+function repeatedTogether(findings: readonly Finding[]): Group[] {
+  const wordings = new Map<string, string>();
+  return groupedBy(findings, ({ fingerprint, rule, message, excerpt }) => {
+    if (!wordings.has(fingerprint)) wordings.set(fingerprint, [rule, message, excerpt].join('\0'));
+    return wordings.get(fingerprint) ?? '';
+  });
+}
 
 export function paintFor({ stdout, env }: Pick<Io, 'stdout' | 'env'>): Paint {
   const coloured = stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb';
   return (style, text) => (coloured ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
 }
 
-function findingText(finding: Finding, paint: Paint): string {
+/** One line for each further fingerprint, since an exception needs it, with the first few of its places. */
+function repeatsOf(group: readonly Finding[]): string[] {
+  return groupedBy(group.slice(1), ({ fingerprint }) => fingerprint).map((same) => {
+    const places = [...new Set(same.map(placeOf))];
+    const more = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : '';
+    const fingerprint = same[0].fingerprint === group[0]?.fingerprint ? '' : ` (fingerprint: ${same[0].fingerprint})`;
+    return `also at: ${places.slice(0, MOST_PLACES).join(', ')}${more}${fingerprint}`;
+  });
+}
+
+function findingText(group: Group, paint: Paint): string {
+  const [finding] = group;
   const level = levelOf(finding);
   const number = String(finding.line ?? '');
   const blank = ' '.repeat(Math.max(1, number.length));
@@ -25,7 +58,9 @@ function findingText(finding: Finding, paint: Paint): string {
     `${blank}${paint('margin', '-->')} ${logLine(placeOf(finding))}`,
     ...(excerpt.length > 0 ? [margin('', '|'), ...excerpt, margin('', '|')] : []),
     `${margin('', '=')} remedy: ${logLine(finding.remedy)}`,
-    `${margin('', '=')} fingerprint: ${finding.fingerprint}\n\n`,
+    `${margin('', '=')} fingerprint: ${finding.fingerprint}`,
+    ...repeatsOf(group).map((repeat) => `${margin('', '=')} ${logLine(repeat)}`),
+    '\n',
   ].join('\n');
 }
 
@@ -42,13 +77,14 @@ export function summaryOf(report: Report): string {
     report.unexamined.length > 0 && `${counted(report.unexamined.length, 'item')} not examined`,
   ].filter(Boolean);
   const verdict = { clean: 'Passed', threat: 'Blocked', incomplete: 'Incomplete' }[outcomeOf(report)];
-  return `${verdict}: ${facts.join(', ') || 'no findings'}.`;
+  return `${verdict}: ${facts.join(', ') || 'no findings'}. ${exceptedInWords(report)}`.trim();
 }
 
 /** Certain findings come last, next to the verdict, where a terminal shows them. */
 export function* reportAsText({ findings, unexamined }: Report, paint: Paint): Generator<string> {
   for (const wanted of ['suspect', 'certain']) {
-    for (const finding of findings) if (finding.confidence === wanted) yield findingText(finding, paint);
+    const chosen = findings.filter(({ confidence }) => confidence === wanted);
+    for (const group of repeatedTogether(chosen)) yield findingText(group, paint);
   }
   for (const item of unexamined) yield unexaminedText(item, paint);
   if (unexamined.length > 0) yield '\n';

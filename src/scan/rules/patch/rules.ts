@@ -56,11 +56,14 @@ export const PATCH = {
     'A command will run by itself on install, on opening the project or when an agent starts.',
     'Read the command and every script that it names.',
   ),
-  agentInstructions: rule(
-    'agent-instructions',
-    'A file that AI agents take orders from has changed.',
-    'Have a person read the change: every later agent run will follow it.',
-  ),
+  agentInstructions: {
+    ...rule(
+      'agent-instructions',
+      'A file that AI agents take orders from has changed.',
+      'Have a person read the change: every later agent run will follow it.',
+    ),
+    oncePerChange: true,
+  },
   packageSource: rule(
     'package-source',
     'Packages will come from a different host.',

@@ -111,7 +111,7 @@ export function treeMatches(change: FileChange): ChangeMatch[] {
   matches.push(...(change.binary ? program(change) : madeExecutable(change)));
   const { path } = change;
   if (/(?:^|\/)\.gitmodules$/i.test(path)) matches.push(...submodules(change));
-  if (AGENT_INSTRUCTIONS.test(path))
+  if (!change.plain && AGENT_INSTRUCTIONS.test(path))
     matches.push({ rule: PATCH.agentInstructions, confidence: 'suspect', evidence: path });
   if (startsByItself(change)) {
     const starts = change.added.toString('utf8', 0, 4096).match(/[\w][\w./-]{0,200}\.(?:[mc]?js|sh|py)\b/g) ?? [];

@@ -1,7 +1,16 @@
 import { CODEOWNERS_PATHS } from '../../../config/code-owners.ts';
 import type { Settings } from '../../../config/schema.ts';
+import type { FileChange } from '../../../git/change.ts';
 import { pathMatcher } from '../../../text/globs.ts';
-import { AGENT_INSTRUCTIONS, isHookSettings, namesPackageSources, starterOf } from '../patch/file-kind.ts';
+import {
+  AGENT_INSTRUCTIONS,
+  isHookSettings,
+  LOCK_FILE,
+  languageOf,
+  namesPackageSources,
+  starterOf,
+} from '../patch/file-kind.ts';
+import { editOf, type Line } from './lines.ts';
 
 const CI_AND_MANIFESTS = [
   ...CODEOWNERS_PATHS,
@@ -29,4 +38,17 @@ export function protectionUnder(
   const isListed = pathMatcher([...(settings?.policy.protected ?? []), ...(settings?.review.protected_paths ?? [])]);
   const isBuiltIn = pathMatcher(CI_AND_MANIFESTS);
   return (path) => (isListed(path) ? 'listed' : isBuiltIn(path) || isKnownToTheRules(path) ? 'built-in' : undefined);
+}
+
+const VERSION_NUMBER = /\bv?\d+(?:\.\d+)+(?:-[\w.]+)?/g;
+
+/** An edit to a built-in path that is not worth a warning: to a lock file, to prose, or to version numbers alone. */
+export function isRoutine(change: FileChange): boolean {
+  const { path, status, oldPath } = change;
+  if (LOCK_FILE.test(path) || /(?:^|\/)go\.sum$/.test(path)) return true;
+  if (languageOf(path) === 'prose' && !namesPackageSources(path)) return true;
+  if (status !== 'modified' || oldPath !== undefined || change.binary || change.mode !== change.oldMode) return false;
+  const { added, removed } = editOf(change);
+  const unversioned = (lines: Line[]): string => lines.map(({ text }) => text.replace(VERSION_NUMBER, '')).join('\n');
+  return added.length > 0 && unversioned(added) === unversioned(removed);
 }
