@@ -1,11 +1,19 @@
 import type { GitContext } from '../git/run.ts';
-import type { Comment } from '../markdown/parts.ts';
+import type { Comment, Phrase } from '../markdown/parts.ts';
 import type { State, StateData } from '../markdown/state.ts';
 
 /** Text that a later run finds again by its state's kind and by `key`, and so never posts twice. */
 export interface MarkedText {
   body: Comment & { state: State };
   key?: string;
+}
+
+/** A comment on lines of a pull request's diff. `old` lines are removed ones, numbered as in the base. */
+export interface LineComment extends Required<MarkedText> {
+  path: string;
+  side: 'old' | 'new';
+  line: number;
+  endLine: number;
 }
 
 export type StatusState = 'success' | 'pending' | 'failure' | 'error';
@@ -35,6 +43,21 @@ interface Actions {
   lock: { issue: number };
   /** `url` is kept only if it leads into this repository. */
   status: { commit: string; context: string; state: StatusState; description: string; url?: string };
+  /**
+   * One review with those of the comments that are not posted yet and whose lines GitHub's diff has. It can request
+   * changes, unless such a request of ours stands. It cannot approve.
+   */
+  review: {
+    pull: number;
+    commit: string;
+    body: MarkedText['body'];
+    comments: readonly LineComment[];
+    requestsChanges: boolean;
+  };
+  /** Puts a note above one of our line comments, or takes it away. */
+  'mark-line-comment': { pull: number; commentKind: string; key: string; note?: readonly Phrase[] };
+  /** Dismisses our own requests for changes, and nobody else's. */
+  'withdraw-review': { pull: number; reviewKind: string; message: string };
   'discussion-comment': MarkedText & { discussion: number };
   /** An issue of our own, filed once. With `replace`, an earlier one is updated in place. */
   report: MarkedText & { title: string; replace?: boolean };
@@ -62,28 +85,28 @@ export type Action<Kind extends ActionKind = ActionKind> = {
   };
 }[Kind];
 
-export type TargetKind = 'issue' | 'discussion' | 'commit' | 'report' | 'label' | 'alert' | 'branch';
+export type TargetKind = 'issue' | 'pull' | 'discussion' | 'commit' | 'report' | 'label' | 'alert' | 'branch';
 
-/** What an action touches, such as `issue:12`, `commit:HASH` or `report:digest`. */
+/** What an action touches, such as `issue:12`, `commit:HASH` or `report:digest`. `pull:12` is a pull request's reviews. */
 export type Target = `${TargetKind}:${string}`;
 
-export function targetOf(action: Action): Target {
-  switch (action.kind) {
-    case 'status':
-      return `commit:${action.commit}`;
-    case 'discussion-comment':
-      return `discussion:${action.discussion}`;
-    case 'report':
-      return `report:${action.body.state.kind}`;
-    case 'define-label':
-      return `label:${encodeURIComponent(action.name)}`;
-    case 'dismiss-alert':
-      return `alert:${action.alert}`;
-    case 'propose':
-      return `branch:${action.branch}`;
-    default:
-      return `issue:${action.issue}`;
-  }
+const NUMBER = /^[1-9]\d{0,14}$/;
+
+const TARGET_NAMES: Record<TargetKind, RegExp> = {
+  issue: NUMBER,
+  pull: NUMBER,
+  discussion: NUMBER,
+  alert: NUMBER,
+  commit: /^(?:[\da-f]{40}|[\da-f]{64})$/,
+  report: /^[a-z][a-z\d-]{0,63}$/,
+  label: /^(?!\.\.?$)[\w%.!~*'()-]{1,600}$/,
+  branch: /^sallyport\/(?!.*\.\.)\w[\w./-]{0,200}$/,
+};
+
+export const kindOf = (target: Target): TargetKind => target.slice(0, target.indexOf(':')) as TargetKind;
+
+export function isWellFormed(target: Target): boolean {
+  return TARGET_NAMES[kindOf(target)].test(target.slice(target.indexOf(':') + 1));
 }
 
 /** A status that holds a merge back. Losing one could leave an older pass standing, so only the grant can stop it. */

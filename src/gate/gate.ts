@@ -4,17 +4,15 @@ import { GitHubError, QuotaError } from '../github/errors.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { GitHubWriter } from '../github/writer.ts';
 import type { TextPolicy } from '../markdown/policy.ts';
-import { type Action, isBlockingStatus, type Target, targetOf } from './actions.ts';
+import { type Action, isBlockingStatus, isWellFormed, type Target } from './actions.ts';
+import { declarationOf, isDeclared, targetOf } from './declarations.ts';
 import { DeniedError, HeldError, LimitError } from './errors.ts';
-import { type Grant, isWellFormed, objection } from './grant.ts';
+import { type Grant, objection } from './grant.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import type { Outcome } from './ledger/record.ts';
 import { Limits } from './limits.ts';
-import { prepare } from './steps/index.ts';
 import type { Step, Write } from './steps/step.ts';
 import { View } from './view.ts';
-
-const STATUS_ATTEMPTS = 3;
 
 export interface Result {
   action: Action;
@@ -50,6 +48,10 @@ type Checked =
 
 const mayHaveLanded = (error: unknown): boolean => error instanceof GitHubError && error.status >= 500;
 
+function recordedTarget(action: Action): Result['target'] {
+  return isDeclared(action) && isWellFormed(targetOf(action)) ? targetOf(action) : 'invalid';
+}
+
 function stopsPlan({ action, outcome, error }: Result): boolean {
   if (error instanceof HeldError) return false;
   const isExcused = action.optional === true && outcome === 'failed' && !(error instanceof QuotaError);
@@ -84,8 +86,7 @@ export class Gate {
     let isStopped = checked.some(({ refusal }) => refusal);
     let ledgerError: unknown;
     for (const { action, step, refusal } of checked) {
-      const target = targetOf(action);
-      const known = { action, target: isWellFormed(target) ? target : ('invalid' as const), content: step?.content };
+      const known = { action, target: recordedTarget(action), content: step?.content };
       const record = (outcome: Outcome): void => {
         try {
           this.ledger.add({ ...known, action: action.kind, outcome, accountable });
@@ -110,7 +111,7 @@ export class Gate {
     const reason = objection(this.#options.grant, action);
     if (reason) return { action, refusal: { outcome: 'denied', error: new DeniedError(reason) } };
     try {
-      return { action, step: prepare(action, policy) };
+      return { action, step: declarationOf(action).step(action, policy) };
     } catch (error) {
       return { action, refusal: { outcome: 'unsafe', error } };
     }
@@ -123,7 +124,7 @@ export class Gate {
       if (!isBlockingStatus(action)) await this.#limits.spend(action, view);
       if (!this.#writer) return { outcome: 'planned' };
       onStart();
-      await send(this.#writer, write, step, view, isBlockingStatus(action) ? STATUS_ATTEMPTS : 1);
+      await send(this.#writer, write, step, view, declarationOf(action).attempts);
       return { outcome: 'written' };
     } catch (error) {
       return { outcome: error instanceof LimitError ? 'limited' : 'failed', error };

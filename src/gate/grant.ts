@@ -1,5 +1,6 @@
 import { hasName } from '../github/issues.ts';
-import { type Action, type ActionKind, type Target, type TargetKind, targetOf } from './actions.ts';
+import { type Action, type ActionKind, isWellFormed, kindOf, type Target } from './actions.ts';
+import { declarationOf, isDeclared, targetOf } from './declarations.ts';
 
 /** What one stage of a flow may do. Whatever it does not list is denied. */
 export interface Grant {
@@ -15,42 +16,16 @@ export interface Grant {
   contexts?: readonly string[];
 }
 
-const NUMBER = /^[1-9]\d{0,14}$/;
-
-const TARGET_NAMES: Record<TargetKind, RegExp> = {
-  issue: NUMBER,
-  discussion: NUMBER,
-  alert: NUMBER,
-  commit: /^(?:[\da-f]{40}|[\da-f]{64})$/,
-  report: /^[a-z][a-z\d-]{0,63}$/,
-  label: /^(?!\.\.?$)[\w%.!~*'()-]{1,600}$/,
-  branch: /^sallyport\/(?!.*\.\.)\w[\w./-]{0,200}$/,
-};
-
-function splitTarget(target: Target): [kind: TargetKind, name: string] {
-  const colon = target.indexOf(':');
-  return [target.slice(0, colon) as TargetKind, target.slice(colon + 1)];
-}
-
-export function isWellFormed(target: Target): boolean {
-  const [kind, name] = splitTarget(target);
-  return TARGET_NAMES[kind].test(name);
-}
-
 function namesAllowed(grant: Grant, action: Action): boolean {
-  const within = (granted: readonly string[] | undefined, names: readonly string[]): boolean =>
-    names.every((name) => hasName(granted ?? [], name));
-  if (action.kind === 'add-labels') return within(grant.labels, action.labels);
-  if (action.kind === 'remove-label') return within(grant.labels, [action.label]);
-  if (action.kind === 'define-label') return within(grant.labels, [action.name]);
-  if (action.kind === 'assign') return within(grant.assignees, action.logins);
-  return action.kind !== 'status' || within(grant.contexts, [action.context]);
+  const used = declarationOf(action).names(action);
+  return used === undefined || used.names.every((name) => hasName(grant[used.grantedIn] ?? [], name));
 }
 
 /** Why the grant does not cover an action, or nothing if it does. It repeats no name, which a model may have chosen. */
 export function objection(grant: Grant, action: Action): string | undefined {
+  if (!isDeclared(action)) return 'the gate knows no such action.';
   const target = targetOf(action);
-  const [kind] = splitTarget(target);
+  const kind = kindOf(target);
   if (!isWellFormed(target)) return `"${action.kind}" does not name a valid ${kind}.`;
   const permits = grant.permits.filter((permit) => permit.target === target || permit.target === `${kind}:*`);
   if (!permits.some(({ actions }) => actions.includes(action.kind))) {

@@ -1,41 +1,16 @@
 import type { GateSettings } from '../config/gate.ts';
 import { hasName, issueNumberOf, sameName } from '../github/issues.ts';
-import { type Marked, ours } from '../github/marked.ts';
+import { ours } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
-import { isOwnStatus } from '../github/statuses.ts';
-import { HOUR_MS } from '../github/time.ts';
-import { type Action, type ActionKind, type Target, targetOf } from './actions.ts';
+import type { Action, Target } from './actions.ts';
+import { declarationOf, targetOf, tracesOf } from './declarations.ts';
 import { LimitError } from './errors.ts';
 import type { Grant } from './grant.ts';
+import { anHourAgo, writesSince } from './recent.ts';
 import type { View } from './view.ts';
 
-/** Of the repository's comments, and of its events, in one hour. */
+/** @limit Comments, or timeline events, in the repository's last hour | Ours cannot be counted, so the gate refuses writes to issues. */
 const MOST_COUNTED = 2000;
-
-/** The timeline events that each action leaves. */
-const TRACES: Partial<Record<ActionKind, string[]>> = {
-  'add-labels': ['labeled'],
-  'remove-label': ['unlabeled'],
-  assign: ['assigned'],
-  'set-type': ['issue_type_added', 'issue_type_changed'],
-  'set-milestone': ['milestoned'],
-  close: ['closed'],
-  reopen: ['reopened'],
-  lock: ['locked'],
-};
-
-export async function anHourAgo(github: GitHubReader): Promise<number> {
-  return (await github.now()).getTime() - HOUR_MS;
-}
-
-export function editsSince(since: number, edits: readonly number[]): number[] {
-  return edits.filter((seconds) => seconds * 1000 > since);
-}
-
-function writesSince(since: number, posts: readonly Marked<{ created_at: string }>[]): number {
-  const created = posts.filter(({ created_at }) => Date.parse(created_at) > since);
-  return created.length + posts.flatMap(({ mark }) => editsSince(since, mark.edits)).length;
-}
 
 function tooBusy(): LimitError {
   const cause = `The repository had over ${MOST_COUNTED} comments or events in the last hour, too many to count ours.`;
@@ -43,20 +18,21 @@ function tooBusy(): LimitError {
 }
 
 /**
- * Our comments, edits and timeline events of the last hour, by issue number. Every workflow has our login, so an event
+ * Our comments, edits and timeline events of the last hour, by issue. Every workflow has our login, so an event
  * counts only if this grant could have caused it.
  */
-async function readActivity(github: GitHubReader, { permits, labels = [] }: Grant): Promise<Map<number, number>> {
+async function readActivity(github: GitHubReader, { permits, labels = [] }: Grant): Promise<Map<Target, number>> {
   const since = await anHourAgo(github);
-  const counts = new Map<number, number>();
-  const add = (issue: number, writes: number): unknown => counts.set(issue, (counts.get(issue) ?? 0) + writes);
+  const counts = new Map<Target, number>();
+  const add = (issue: number, writes: number): unknown =>
+    counts.set(`issue:${issue}`, (counts.get(`issue:${issue}`) ?? 0) + writes);
 
   const query = { since: new Date(since).toISOString() };
   const comments = await github.list('/repos/{owner}/{repo}/issues/comments', query, MOST_COUNTED + 1);
   if (comments.length > MOST_COUNTED) throw tooBusy();
   for (const own of ours(github, comments)) add(issueNumberOf(own), writesSince(since, [own]));
 
-  const traces = new Set(permits.flatMap(({ actions }) => actions.flatMap((kind) => TRACES[kind] ?? [])));
+  const traces = new Set(permits.flatMap(({ actions }) => actions.flatMap(tracesOf)));
   if (traces.size === 0) return counts;
   let seen = 0;
   for await (const { event, label, actor, issue, created_at } of github.each(
@@ -76,7 +52,7 @@ export class Limits {
   readonly #settings: GateSettings;
   readonly #grant: Grant;
   readonly #byTarget = new Map<Target, number>();
-  #activity: Map<number, number> | undefined;
+  #activity: Map<Target, number> | undefined;
   #total = 0;
 
   constructor(settings: GateSettings, grant: Grant) {
@@ -107,24 +83,13 @@ export class Limits {
 
   async #earlierWrites(action: Action, view: View): Promise<number> {
     const { github } = view;
-    const since = await anHourAgo(github);
-    if (action.kind === 'status') {
-      const statuses = (await view.statuses(action.commit)).filter((status) => isOwnStatus(github, status));
-      const recent = statuses.filter(({ created_at }) => Date.parse(created_at) > since);
-      return recent.filter(({ context }) => sameName(context, action.context)).length;
-    }
-    if (action.kind === 'discussion-comment') {
-      return writesSince(since, ours(github, (await view.discussion(action.discussion)).comments));
-    }
-    if (action.kind === 'report') {
-      const report = await view.report(action.body.state.kind, action.key);
-      return writesSince(since, report ? [report] : []);
-    }
-    if (!('issue' in action)) return 0;
+    const { counted } = declarationOf(action);
+    if (counted === 'within a run') return 0;
+    if (typeof counted === 'function') return counted(action, view, await anHourAgo(github));
     if (!this.#activity) {
       this.#activity = await readActivity(github, this.#grant);
       for (const writes of this.#activity.values()) this.#total += writes;
     }
-    return this.#activity.get(action.issue) ?? 0;
+    return this.#activity.get(targetOf(action)) ?? 0;
   }
 }

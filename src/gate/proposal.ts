@@ -14,8 +14,9 @@ import { sha256 } from '../text/digest.ts';
 import { UserError } from '../text/errors.ts';
 import type { Action } from './actions.ts';
 import type { Grant } from './grant.ts';
-import { BUNDLE_FILE, TEXT_FILE } from './proposal-files.ts';
+import { AGENT_NOTICE, BUNDLE_FILE, proposalBranch, TEXT_FILE } from './proposal-files.ts';
 
+/** @limit A bundle that `propose` publishes | An error. */
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 const BASE_REF = 'refs/proposal/base';
 const HOW_TO_BUNDLE = `Make it with "git bundle create ${BUNDLE_FILE} BASE..HEAD", where BASE is on the default branch.`;
@@ -56,7 +57,7 @@ export function readProposal(directory: string, judged: string): Proposal {
   if (!header || !commit || others.length > 0 || header.prerequisites.length === 0) {
     throw new UserError(`${BUNDLE_FILE} is not a bundle of one branch on top of a base.`, HOW_TO_BUNDLE);
   }
-  const branch = `sallyport/${commit.slice(0, 12)}`;
+  const branch = proposalBranch(commit);
   return { branch, commit, bases: header.prerequisites, pack: bundle.subarray(header.length), ...splitText(text) };
 }
 
@@ -89,7 +90,7 @@ async function unpack({ commit, bases, pack }: Proposal, context: GitContext, to
 
 function footer({ runUrl }: Destination): Part[] {
   const judge = runUrl ? link('Sallyport', runUrl) : 'Sallyport';
-  return [RULE, paragraph('An AI agent wrote this. ', judge, ' found no threat; no person has read it yet.')];
+  return [RULE, paragraph(`${AGENT_NOTICE}. `, judge, ' found no threat; no person has read it yet.')];
 }
 
 /** Lends the action that publishes a proposal. Its commits stay in a bare repository, and are never checked out. */

@@ -2,6 +2,7 @@ import { type Discussion, readDiscussion } from '../github/discussions.ts';
 import { type Issue, type IssueComment, readComments, readIssue } from '../github/issues.ts';
 import { findOwnIssue, type Marked } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
+import { type PullReview, type ReviewComment, readOwnLineComments, readOwnReviews } from '../github/reviews.ts';
 import type { Schemas } from '../github/routes.ts';
 import { readStatuses, type Status } from '../github/statuses.ts';
 import { UserError } from '../text/errors.ts';
@@ -35,6 +36,14 @@ export class View {
 
   statuses(commit: string): Promise<Status[]> {
     return this.#once(`statuses ${commit}`, () => readStatuses(this.github, commit));
+  }
+
+  ownReviews(pull: number): Promise<Marked<PullReview>[]> {
+    return this.#once(`reviews ${pull}`, () => readOwnReviews(this.github, pull));
+  }
+
+  ownLineComments(pull: number): Promise<Marked<ReviewComment>[]> {
+    return this.#once(`line comments ${pull}`, () => readOwnLineComments(this.github, pull));
   }
 
   labels(): Promise<Schemas['label'][]> {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Action, targetOf } from '../../src/gate/actions.ts';
+import type { Action } from '../../src/gate/actions.ts';
+import { targetOf } from '../../src/gate/declarations.ts';
 import { DeniedError } from '../../src/gate/errors.ts';
 import type { Grant } from '../../src/gate/grant.ts';
 import { toLine } from '../../src/gate/ledger/record.ts';
@@ -14,10 +15,22 @@ import { addIssue, closeIssue } from '../support/github/issues.ts';
 import { labelsOf } from '../support/github/labels.ts';
 import { milestonesOf } from '../support/github/milestones.ts';
 import { reactionsOf } from '../support/github/reactions.ts';
+import { addReview, addThread, reviewsOf, threadsOf } from '../support/github/reviews.ts';
 import { FakeGitHub } from '../support/github/server.ts';
 import { statusesOf } from '../support/github/statuses.ts';
 import { BOT } from '../support/github/world.ts';
-import { body, comment, HEAD, newGate, newLedger, status, WIDE_GRANT } from './support.ts';
+import {
+  addChange,
+  body,
+  comment,
+  HEAD,
+  lineComment,
+  newGate,
+  newLedger,
+  review,
+  status,
+  WIDE_GRANT,
+} from './support.ts';
 
 const OWN_COMMENT = 1007;
 
@@ -40,6 +53,9 @@ const EVERYTHING: Action[] = [
   { kind: 'discussion-comment', discussion: 3, body: body('An answer.') },
   { kind: 'report', title: 'Digest', body: body('Quiet.', 'digest'), replace: true },
   { kind: 'dismiss-alert', alert: 1, reason: "won't fix", comment: 'Accepted.' },
+  { kind: 'withdraw-review', pull: 4, reviewKind: 'earlier', message: 'It passes.' },
+  review(4, [lineComment('one', 11), lineComment('two', 12, { endLine: 13 })], true),
+  { kind: 'mark-line-comment', pull: 4, commentKind: 'finding', key: 'old', note: ['Outdated.'] },
 ];
 
 function seed({ repo }: FakeGitHub) {
@@ -49,13 +65,15 @@ function seed({ repo }: FakeGitHub) {
   addAlert(repo);
   expect(addComment(repo, 2, BOT, '<!-- sallyport:v1 triage -->\nHello.').id).toBe(OWN_COMMENT);
   addComment(repo, 2, BOT, '<!-- sallyport:v1 review -->\nFirst draft.');
+  addReview(repo, addChange(repo), BOT, 'CHANGES_REQUESTED', '<!-- sallyport:v1 earlier -->\nBlocked.');
+  addThread(repo, 4, BOT, { path: 'a.js', line: 10, body: '<!-- sallyport:v1 finding {"_key":"old"} -->\nOld.' });
 }
 
 /** All that GitHub holds, timeline included, so that a doubled write shows even where it changes no field. */
 function snapshot({ repo }: FakeGitHub) {
   const parts = [[...issuesOf(repo).values()], commentsOf(repo), eventsOf(repo), labelsOf(repo), milestonesOf(repo)];
   const more = [reactionsOf(repo, OWN_COMMENT), discussionsOf(repo), alertsOf(repo), statusesOf(repo, HEAD)[0]];
-  return JSON.stringify([...parts, ...more]).replaceAll(repo.serverUrl, '');
+  return JSON.stringify([...parts, ...more, reviewsOf(repo, 4), threadsOf(repo, 4)]).replaceAll(repo.serverUrl, '');
 }
 
 async function onFreshGitHub<T>(work: (hub: FakeGitHub) => Promise<T>) {

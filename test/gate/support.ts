@@ -1,13 +1,15 @@
 import { gateSettings } from '../../src/config/gate.ts';
-import type { Action, ActionKind } from '../../src/gate/actions.ts';
+import type { Action, ActionKind, LineComment } from '../../src/gate/actions.ts';
 import { Gate, type GateOptions } from '../../src/gate/gate.ts';
 import type { Grant } from '../../src/gate/grant.ts';
 import { Ledger } from '../../src/gate/ledger/ledger.ts';
 import { GitHubReader } from '../../src/github/reader.ts';
 import { modelText } from '../../src/markdown/parts.ts';
 import type { StateData } from '../../src/markdown/state.ts';
+import { addPull } from '../support/github/pulls.ts';
+import { patchesOf } from '../support/github/reviews.ts';
 import type { FakeGitHub } from '../support/github/server.ts';
-import { BOT, type Permissions } from '../support/github/world.ts';
+import { BOT, type Permissions, type Repo } from '../support/github/world.ts';
 
 export const HEAD = 'a1'.repeat(20);
 /** Stands for a key that the job holds. */
@@ -40,6 +42,7 @@ export const WIDE_GRANT: Grant = {
   stage: 'test',
   permits: [
     { target: 'issue:*', actions: ISSUE_ACTIONS },
+    { target: 'pull:*', actions: ['review', 'mark-line-comment', 'withdraw-review'] },
     { target: 'commit:*', actions: ['status'] },
     { target: 'discussion:*', actions: ['discussion-comment'] },
     { target: 'report:*', actions: ['report'] },
@@ -89,6 +92,21 @@ export function comment(issue: number, text: string, more: Partial<Action<'comme
 
 export function status(state: Action<'status'>['state'], description: string = state, url?: string): Action {
   return { kind: 'status', commit: HEAD, context: 'asdd/review', state, description, url };
+}
+
+export function lineComment(key: string, line: number, more: Partial<LineComment> = {}): LineComment {
+  return { key, path: 'a.js', side: 'new', line, endLine: line, body: body(`About ${key}.`, 'finding'), ...more };
+}
+
+export function review(pull: number, comments: LineComment[], requestsChanges = false): Action {
+  return { kind: 'review', pull, commit: HEAD, body: body('See the lines.', 'review'), comments, requestsChanges };
+}
+
+/** A pull request whose diff has lines 10 to 14 of the new `a.js`, and 10 to 12 of the old. */
+export function addChange(repo: Repo, by = 'contributor') {
+  const { number } = addPull(repo, { by, head: { sha: HEAD } });
+  patchesOf(repo).set(number, [{ filename: 'a.js', patch: '@@ -10,3 +10,5 @@\n a\n-b\n+c\n+d\n+e\n f' }]);
+  return number;
 }
 
 export const outcomes = (list: readonly { outcome: string }[]) => list.map(({ outcome }) => outcome);

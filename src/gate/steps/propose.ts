@@ -4,7 +4,7 @@ import { sanitizeLine } from '../../markdown/sanitize.ts';
 import { refuseSecrets } from '../../markdown/secrets.ts';
 import { UserError } from '../../text/errors.ts';
 import { splitRepository } from '../../text/repository.ts';
-import { isWellFormed } from '../grant.ts';
+import { isWellFormed } from '../actions.ts';
 import { MAX_TITLE_LENGTH } from './posts.ts';
 import type { Prepare } from './step.ts';
 

@@ -1,4 +1,5 @@
-import { type Action, targetOf } from '../../gate/actions.ts';
+import type { Action } from '../../gate/actions.ts';
+import { targetOf } from '../../gate/declarations.ts';
 import type { Grant } from '../../gate/grant.ts';
 import { ours } from '../../github/marked.ts';
 import type { GitHubReader } from '../../github/reader.ts';
