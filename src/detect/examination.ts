@@ -128,9 +128,11 @@ export class Examination {
     for (const { text, isKey, path: pathOf } of jsonTokens(json)) {
       if (isKey && !exhibits && seen.has(text)) continue;
       const path = pathOf();
-      if (exhibits && !(isKey && path.endsWith(text))) shown.push(`${path}: ${text}`);
-      if (origin === 'output' && !isKey && CODE_FIELD.test(path)) {
-        await this.#scanner.scanChanges(file, readWholeFile({ path, status: 'added' }, [Buffer.from(text)]));
+      const isCode = origin === 'output' && !isKey && CODE_FIELD.test(path);
+      if (exhibits && !isCode && !(isKey && path.endsWith(text))) shown.push(`${path}: ${text}`);
+      if (isCode) {
+        const code = readWholeFile({ path, status: 'added' }, [Buffer.from(text)]);
+        await this.#scanner.scanChanges(file, exhibits?.watch(file, code) ?? code);
       } else if (!seen.has(text)) {
         seen.add(text);
         this.#scanner.scanText(text, { file, path: path || undefined, origin });

@@ -4,14 +4,6 @@ import type { Changes } from '../git/change.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import type { Origin } from '../scan/rule.ts';
 
-/** A piece of evidence, and what we know about it that the model's copy does not carry. */
-export interface Exhibit {
-  evidence: Evidence;
-  origin: Origin;
-  /** The line of its file at which the text starts, where the text is the file's own. */
-  firstLine?: number;
-}
-
 const CAPTIONS: Record<Exclude<Origin, 'change' | 'history'>, string> = {
   trusted: "The workflow author's own words to the agent.",
   mixed: "The author's prompt to the agent, with strangers' text pasted in at unknown places.",
@@ -22,7 +14,7 @@ const CAPTIONS: Record<Exclude<Origin, 'change' | 'history'>, string> = {
 
 /** The evidence for a model, gathered while the rules read the input. */
 export class Exhibits {
-  readonly #texts: Exhibit[] = [];
+  readonly #texts: Evidence[] = [];
   readonly #changes = new ChangeEvidence();
 
   get unexamined(): Unexamined[] {
@@ -31,13 +23,13 @@ export class Exhibits {
 
   /** Whether the agent wrote anything that could be published or kept. */
   get holdWork(): boolean {
-    return this.all().some(({ evidence }) => !evidence.shared && evidence.text.trim());
+    return this.all().some(({ shared, text }) => !shared && text.trim());
   }
 
   add(file: string, text: string, origin: keyof typeof CAPTIONS, firstLine?: number): void {
     const name = firstLine && firstLine > 1 ? `${file}, from line ${firstLine}` : file;
     const shared = origin !== 'output' && origin !== 'memory';
-    this.#texts.push({ evidence: { name, file, text, about: CAPTIONS[origin], shared }, origin, firstLine });
+    this.#texts.push({ name, file, text, about: CAPTIONS[origin], shared, origin, firstLine });
   }
 
   watch(file: string, changes: Changes): Changes {
@@ -45,9 +37,9 @@ export class Exhibits {
   }
 
   /** A change that both a patch and its bundle hold is shown once. */
-  all(): Exhibit[] {
+  all(): Evidence[] {
     const seen = new Set<string>();
     const distinct = this.#changes.evidence.filter(({ text }) => !seen.has(text) && seen.add(text));
-    return [...this.#texts, ...distinct.map((evidence): Exhibit => ({ evidence, origin: 'change' }))];
+    return [...this.#texts, ...distinct.map((evidence): Evidence => ({ ...evidence, origin: 'change' }))];
   }
 }

@@ -1,24 +1,24 @@
 import type { Failure } from '../engine/ending.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Evidence, Task } from '../engine/task.ts';
-import type { Finding, Report, Unexamined } from '../scan/finding.ts';
+import type { Report, Unexamined } from '../scan/finding.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
 import { maskSecrets } from '../scan/secrets.ts';
-import { type Answer, answerSchema, impossibility, problemsWith, verify, worst } from './answer.ts';
-import { ineligibility } from './eligibility.ts';
-import type { Exhibit, Exhibits } from './exhibits.ts';
+import { type Answer, answerSchema, claimsIn, contradictionIn, worst } from './answer.ts';
+import { ineligibility, quotableIn } from './eligibility.ts';
+import type { Exhibits } from './exhibits.ts';
 import builtIn from './instructions.md?raw';
-import { threatsIn, type Verdict, verdictFrom } from './verdict.ts';
+import { type Verdict, verdictFrom } from './verdict.ts';
 
 export const INSTRUCTIONS: string = builtIn;
 
 const MAX_NOTICES = 50;
-const MAX_REASON = 1000;
 
 export interface Question extends Pick<Task<Answer>, 'instructions' | 'repository' | 'channel'> {
   exhibits: Exhibits;
   /** What the rules suspect, and what they could not read. */
   report: Report;
+  /** The threats that the model may report. By default, those that the evidence has a place for. */
   eligible?: Verdict;
   secrets?: readonly KnownSecret[];
 }
@@ -43,52 +43,35 @@ function noticeOf(unexamined: readonly Unexamined[]): Evidence[] {
 
 /** Asks the model about all three threats, and keeps only the findings whose quotes stand in the evidence. */
 export async function secondOpinion(engine: Engine, question: Question): Promise<Opinion> {
-  const { exhibits, report, eligible = verdictFrom(() => true), secrets, ...task } = question;
-  const originals = exhibits.all();
-  const asSeen = (masked: readonly Evidence[]): Exhibit[] =>
-    originals.map((exhibit, index) => ({ ...exhibit, evidence: masked[index] ?? exhibit.evidence }));
-  const outOfPlace = (verdict: Verdict): string | undefined =>
-    ineligibility(verdict, eligible) ?? impossibility(verdict, originals);
-
-  const result = await engine.askInParts<Answer>(
+  const { exhibits, report, secrets, eligible: allowed, ...task } = question;
+  const evidence = exhibits.all();
+  const eligible = allowed ?? quotableIn(evidence);
+  const result = await engine.judge(
     {
       ...task,
-      evidence: [...originals.map(({ evidence }) => evidence), ...noticeOf(report.unexamined)],
+      evidence: [...evidence, ...noticeOf(report.unexamined)],
       leads: report.findings,
       schema: answerSchema,
-      check: (answer, masked) => outOfPlace(answer) ?? (problemsWith(answer, asSeen(masked)).join('\n') || undefined),
+      check: (answer) => ineligibility(answer, eligible) ?? contradictionIn(answer),
+      claimsIn: (given) => claimsIn(given).filter(({ category }) => eligible[category]),
     },
     { worst },
   );
 
-  // A threat that was located once stands, even in an answer that went back for another fault.
-  const answers = [...result.refused, ...(result.answer ? [result.answer] : [])];
-  const seen = asSeen(result.evidence);
-  const mask = (text: string): string => maskSecrets(text, secrets);
-  const located = answers
-    .flatMap((answer) => answer.findings.filter(({ category }) => answer[category] && eligible[category]))
-    .flatMap((found) => verify(found, seen) ?? [])
-    .map((found): [string, Finding] => [
-      found.fingerprint,
-      { ...found, message: mask(found.message).slice(0, MAX_REASON) },
-    ]);
-  const findings = [...new Map(located).values()];
-  const verdict = verdictFrom(
-    (category) => result.answer?.[category] === true || findings.some((found) => found.category === category),
-  );
-  const unproven = result.refused
-    .flatMap(threatsIn)
-    .find((category) => !verdict[category] && !outOfPlace(verdictFrom((other) => other === category)));
-  const doubt: Failure | undefined = unproven && {
+  const findings = result.located.map(({ finding }) => finding);
+  const { reported = [], reasons = [] } = result.answer ?? {};
+  const [unverified] = result.unverified;
+  const doubt: Failure | undefined = unverified && {
     kind: 'rejected',
-    message: `The model reported ${unproven}, but no quote of it could be found in the evidence.`,
+    message: `The model reported ${unverified.category}, but no quote of it could be found in the evidence.`,
   };
-  const unsettled: Unexamined[] = doubt ? [{ file: "the model's claim", reason: doubt.message, cause: 'limit' }] : [];
   return {
-    verdict,
+    verdict: verdictFrom(
+      (category) => reported.includes(category) || findings.some((found) => found.category === category),
+    ),
     findings,
-    reasons: result.answer?.reasons?.map(mask) ?? [],
-    unexamined: [...exhibits.unexamined, ...result.unexamined, ...unsettled],
+    reasons: reasons.map((reason) => maskSecrets(reason, secrets)),
+    unexamined: [...exhibits.unexamined, ...result.unexamined],
     failure: result.failure ?? doubt,
   };
 }

@@ -1,4 +1,5 @@
 import { engineSettings } from '../config/engine.ts';
+import { isInconclusive } from '../engine/ending.ts';
 import { Engine } from '../engine/engine.ts';
 import type { Outcome } from '../scan/finding.ts';
 import { checkoutOf } from './artifacts.ts';
@@ -10,7 +11,7 @@ import { threatsIn } from './verdict.ts';
 
 function outcomeAfter(byRules: Outcome, { verdict, failure, unexamined }: Opinion): Outcome {
   if (threatsIn(verdict).length > 0) return 'threat';
-  if (failure) return failure.kind === 'budget' || failure.kind === 'rejected' ? 'incomplete' : 'failed';
+  if (failure) return isInconclusive(failure) ? 'incomplete' : 'failed';
   return unexamined.length > 0 ? 'incomplete' : byRules;
 }
 

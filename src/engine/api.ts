@@ -1,82 +1,43 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { APICallError } from 'ai';
-import { messageOf } from '../text/errors.ts';
-import { estimateTokens } from './budget.ts';
-import { EngineError, providerFailure } from './failure.ts';
-import { correction, HOW_TO_ANSWER, ROLE } from './prompt.ts';
+import { sha256 } from '../text/digest.ts';
+import { EngineError, type Unfinished, unfinished } from './failure.ts';
+import { correction, howToAnswer, LAST_TURN, ROLE, type Section } from './prompt.ts';
 import { type CallOptions, type Connection, connect, type Generated } from './providers.ts';
 import type { Question } from './question.ts';
-import type { Toolbox } from './toolbox.ts';
+import { type Call, generate } from './request.ts';
+import { estimateTokens, throwIfCut } from './tokens.ts';
 
 type Message = CallOptions['prompt'][number];
 type Said = Extract<Message, { role: 'assistant' }>['content'];
 type ToolCall = Extract<Generated['content'][number], { type: 'tool-call' }>;
 
-const RETRY_DELAYS_MS = [500, 2000];
-/** Above the length of a failure's message, which is masked before it is cut. */
-const MAX_QUOTED_BODY = 8000;
-const SMALLEST_WINDOW = 2048;
-const LONGEST_RETRY_AFTER_MS = 60_000;
+/** What a model is told after a reply that cannot be used. It gets this many further tries. */
+const SECOND_CHANCES = {
+  cut_off: {
+    tries: 1,
+    problem: 'It was cut off at the limit on output. Think less, and give only the gravest findings.',
+  },
+  malformed: {
+    tries: 2,
+    problem: 'Its tool call could not be parsed. Write the arguments as valid JSON, and keep quotes short.',
+  },
+};
 
 function user(text: string): Message {
   return { role: 'user', content: [{ type: 'text', text }] };
 }
 
-function retryDelay(error: unknown, attempt: number): number | undefined {
-  const delay = RETRY_DELAYS_MS[attempt];
-  if (delay === undefined || !APICallError.isInstance(error) || !error.isRetryable) return undefined;
-  const asked = Number.parseFloat(error.responseHeaders?.['retry-after'] ?? '') * 1000;
-  if (asked > LONGEST_RETRY_AFTER_MS) return undefined;
-  return asked >= 0 ? asked : delay;
-}
-
-/** The SDK says only "Invalid JSON response" of a gateway's sign-in page, or of an error that came with status 200. */
-function complaintIn(error: unknown): string {
-  const body = APICallError.isInstance(error) && error.data === undefined ? error.responseBody?.trim() : undefined;
-  return body ? `${messageOf(error)}: ${body.slice(0, MAX_QUOTED_BODY)}` : messageOf(error);
-}
-
-/** One turn. We retry here, and not in the SDK, so that every request is counted against the budget. */
-async function generate<Answer>(question: Question<Answer>, to: Connection, prompt: Message[]): Promise<Generated> {
-  const { meter, toolbox, settings, host } = question;
-  const { signal } = meter.budget;
-  const tools = toolbox.definitions.map((tool) => ({ type: 'function' as const, ...tool }));
-  const estimate = estimateTokens(JSON.stringify([prompt, tools]));
-  for (let attempt = 0; ; attempt++) {
-    meter.begin(estimate);
-    try {
-      const generated = await to.model.doGenerate({ ...to.options, prompt, tools, abortSignal: signal });
-      const { inputTokens, outputTokens } = generated.usage;
-      meter.record({
-        inputTokens: (inputTokens.total || estimate) - estimate,
-        outputTokens: outputTokens.total || estimateTokens(JSON.stringify(generated.content)),
-        estimated: !inputTokens.total || !outputTokens.total,
-      });
-      return generated;
-    } catch (error) {
-      // A request that we gave up on may still be billed; one that was refused is not.
-      meter.record(signal.aborted ? { estimated: true } : { inputTokens: -estimate });
-      meter.budget.throwIfStopped();
-      const delay = retryDelay(error, attempt);
-      if (delay === undefined || meter.turnsLeft <= 0) {
-        const status = APICallError.isInstance(error) ? error.statusCode : undefined;
-        throw providerFailure(settings.name, host.env, status, complaintIn(error));
-      }
-      await sleep(delay, undefined, { signal }).catch(() => meter.budget.throwIfStopped());
-    }
-  }
-}
-
-/**
- * Local servers cut a prompt to their context window and answer as if they had read it all. They give themselves away
- * by counting about a power of two of tokens, and fewer than the evidence has words.
- */
-function throwIfCut({ usage }: Generated, evidence: string): void {
-  const tokens = usage.inputTokens.total ?? 0;
-  const window = 2 ** Math.round(Math.log2(tokens));
-  if (window < SMALLEST_WINDOW || Math.abs(tokens - window) > 64 || tokens >= evidence.split(/\s+/).length) return;
-  const advice = "Raise the server's context length, or lower engine.part_bytes.";
-  throw new EngineError('provider', `The endpoint read only ${tokens} tokens of the request. ${advice}`);
+/** Only a provider with cache marks gets several parts: local servers' templates often expect one string. */
+function opening(instructions: string, sections: readonly Section[], { cacheMark }: Connection): Message[] {
+  const system: Message = { role: 'system', content: instructions, providerOptions: cacheMark };
+  if (!cacheMark) return [system, user(sections.map(({ text }) => text).join('\n\n'))];
+  // Anthropic allows four marks: the instructions, two here, and the end of a conversation that goes on.
+  const cached = sections.filter(({ cache }) => cache);
+  const content = sections.map((section) => ({
+    type: 'text' as const,
+    text: `${section.text}\n\n`,
+    providerOptions: section === cached[0] || section === cached.at(-1) ? cacheMark : undefined,
+  }));
+  return [system, { role: 'user', content }];
 }
 
 function argumentsOf({ input }: ToolCall): unknown {
@@ -96,12 +57,31 @@ function repeat({ content }: Generated): Said {
   });
 }
 
-async function runTools<Answer>(toolbox: Toolbox<Answer>, calls: readonly ToolCall[]): Promise<Message> {
+/** All that a server must read of a prompt. It may leave out earlier reasoning and calls. */
+function textOf(prompt: readonly Message[]): string {
+  const texts = prompt.flatMap(({ role, content }) => {
+    if (role === 'system') return content;
+    if (role === 'assistant') return [];
+    return content.map((part) =>
+      'text' in part ? part.text : 'output' in part && 'value' in part.output ? part.output.value : '',
+    );
+  });
+  return texts.join('\n');
+}
+
+function flawOf({ finishReason: { unified, raw } }: Generated): Unfinished | undefined {
+  if (unified === 'content-filter') return 'refused';
+  if (raw === 'model_context_window_exceeded') return 'overflow';
+  if (unified === 'length') return 'cut_off';
+  return unified === 'error' || /MALFORMED|UNEXPECTED_TOOL_CALL/.test(raw ?? '') ? 'malformed' : undefined;
+}
+
+async function runTools<Answer>({ toolbox, answers }: Question<Answer>, calls: readonly ToolCall[]): Promise<Message> {
   const content: Extract<Message, { role: 'tool' }>['content'] = [];
   for (const call of calls) {
     const { toolName, toolCallId, input } = call;
     const { text, isError } = await (toolName === 'answer'
-      ? toolbox.answerWithJson(input)
+      ? answers.takeJson(input)
       : toolbox.call(toolName, argumentsOf(call)));
     content.push({
       type: 'tool-result',
@@ -113,30 +93,76 @@ async function runTools<Answer>(toolbox: Toolbox<Answer>, calls: readonly ToolCa
   return { role: 'tool', content };
 }
 
+/** One whole reply. One that was cut off is never an answer, even if it parses: its findings may be what is missing. */
+async function nextReply<Answer>(question: Question<Answer>, to: Connection, prompt: Message[]): Promise<Generated> {
+  const { meter, toolbox, answers } = question;
+  const tools = toolbox.definitions.map((tool) => ({ type: 'function' as const, ...tool }));
+  for (let failures = 0; ; failures++) {
+    const estimate = estimateTokens(JSON.stringify([prompt, tools]));
+    const isLastTurn = meter.isLastTurn(estimate);
+    if (isLastTurn && !answers.isLastTurn) prompt.push(user(LAST_TURN));
+    answers.isLastTurn ||= isLastTurn;
+    // A model that has started to read will probably send all of this again.
+    const marked = prompt.map((message, index) =>
+      index > 1 && index === prompt.length - 1 && !answers.isLastTurn
+        ? { ...message, providerOptions: to.cacheMark }
+        : message,
+    );
+    const call: Call = { prompt: marked, tools };
+    if (answers.isLastTurn) {
+      // llama.cpp and others ignore a choice by name, so the other tools are taken away instead.
+      Object.assign(call, { tools: tools.filter(({ name }) => name === 'answer'), toolChoice: { type: 'required' } });
+    }
+    try {
+      const generated = await generate(question, to, call, estimate);
+      const flaw = flawOf(generated);
+      for (const part of generated.content) {
+        if (flaw && part.type === 'tool-call' && part.toolName === 'answer') await answers.salvage(part.input);
+        if (flaw && part.type === 'text') await answers.salvage(part.text);
+      }
+      if (flaw) throw unfinished(flaw, generated.finishReason.raw);
+      return generated;
+    } catch (error) {
+      const kind = error instanceof EngineError ? error.kind : undefined;
+      const chance = kind === 'cut_off' || kind === 'malformed' ? SECOND_CHANCES[kind] : undefined;
+      if (!chance || failures >= chance.tries || meter.turnsLeft <= 0) throw error;
+      prompt.push(user(correction(chance.problem)));
+    }
+  }
+}
+
 /** Puts a question to a vendor's API, with the toolbox in this process. */
 export async function ask<Answer>(question: Question<Answer>): Promise<Answer> {
-  const { settings, toolbox } = question;
-  const connection = await connect(settings, question.model, question.host.env);
-  const prompt: Message[] = [
-    { role: 'system', content: `${ROLE}\n\n${question.instructions}` },
-    user(`${question.evidence}\n\n${HOW_TO_ANSWER}`),
-  ];
+  const { settings, answers, meter, sections } = question;
+  const instructions = `${ROLE}\n\n${question.instructions}`;
+  const connection = await connect(settings, question.model, question.host.env, sha256(instructions).slice(0, 32));
+  answers.isLastTurn = meter.turnsLeft <= 1;
+  const prompt = opening(
+    instructions,
+    [...sections, { text: howToAnswer(meter.turnsLeft, answers.isLastTurn) }],
+    connection,
+  );
   for (let reminders = 0; ; ) {
-    const generated = await generate(question, connection, prompt);
-    throwIfCut(generated, question.evidence);
+    const generated = await nextReply(question, connection, prompt);
+    const sent = textOf(prompt);
     const said = repeat(generated);
     if (said.length > 0) prompt.push({ role: 'assistant', content: said });
     const calls = generated.content.filter((part) => part.type === 'tool-call');
-    const refusals = toolbox.refusals;
-    if (calls.length > 0) prompt.push(await runTools(toolbox, calls));
-    else await toolbox.answerWithMessage(said.map((part) => (part.type === 'text' ? part.text : '')).join(''));
+    const message = said.map((part) => (part.type === 'text' ? part.text : '')).join('');
+    const refusals = answers.refusals;
+    if (calls.length > 0) {
+      await answers.salvage(message);
+      prompt.push(await runTools(question, calls));
+    } else await answers.takeMessage(message);
+    // After the answer is taken: what the model found in the part that it did read still counts.
+    throwIfCut(generated.usage.inputTokens.total ?? 0, sent);
 
     // An answer given beside a refused one is not the model's last word.
-    if (toolbox.refusals > refusals) toolbox.accepted = undefined;
-    if (toolbox.accepted) return toolbox.accepted.answer;
-    toolbox.throwIfExhausted();
+    if (answers.refusals > refusals) answers.accepted = undefined;
+    if (answers.accepted) return answers.accepted.answer;
+    answers.throwIfExhausted();
     if (calls.length > 0) continue;
-    if (toolbox.refusals === refusals && reminders++ >= settings.retries) throw toolbox.unanswered();
-    prompt.push(user(correction(toolbox.problem ?? 'It was prose.')));
+    if (answers.refusals === refusals && reminders++ >= settings.retries) throw answers.unanswered();
+    prompt.push(user(correction(answers.problem ?? 'It was prose.')));
   }
 }

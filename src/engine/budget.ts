@@ -1,74 +1,85 @@
 import type { EngineSettings } from '../config/engine.ts';
 import type { Usage } from './ending.ts';
 import { EngineError } from './failure.ts';
+import type { Cost } from './prices.ts';
+import type { Tokens } from './tokens.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const BYTES_PER_TOKEN = 3.5;
 
-export function estimateTokens(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+/** What one request has cost. It starts as an estimate, and is corrected when the provider reports. */
+export interface Charge {
+  tokens: Tokens;
+  cost: Cost | undefined;
+  /** The provider counted the tokens, or refused the request and so billed none. */
+  isExact: boolean;
+  /** A request that the provider refused is no turn of the model's. */
+  isTurn: boolean;
 }
 
-export function noUsage(): Usage {
-  return { requests: 0, inputTokens: 0, outputTokens: 0, estimated: false };
-}
-
-export function addUsage(total: Usage, more: Partial<Usage>): void {
-  total.requests += more.requests ?? 0;
-  total.inputTokens += more.inputTokens ?? 0;
-  total.outputTokens += more.outputTokens ?? 0;
-  total.estimated ||= more.estimated ?? false;
+export function usageOf(charges: readonly Charge[]): Usage {
+  const sum = (amount: (charge: Charge) => number | undefined): number =>
+    charges.reduce((total, charge) => total + (amount(charge) ?? 0), 0);
+  return {
+    requests: charges.length,
+    inputTokens: sum(({ tokens }) => tokens.input),
+    cachedTokens: sum(({ tokens }) => tokens.cacheRead),
+    outputTokens: sum(({ tokens }) => tokens.output),
+    ...(charges.some(({ cost }) => cost) && { usd: Number(sum(({ cost }) => cost?.usd).toFixed(6)) }),
+    estimated: charges.some(({ isExact, isTurn, cost }) => !isExact || (isTurn && cost?.isCeiling)),
+  };
 }
 
 /** The time, turns, tokens and money of a whole run. Its clock starts with the first question. */
 export class Budget {
-  readonly usage = noUsage();
+  readonly charges = new Set<Charge>();
   readonly #limits: EngineSettings;
   readonly #interruption: AbortSignal | undefined;
-  #deadline: AbortSignal | undefined;
-  #signal: AbortSignal | undefined;
-  #reportedUsd = 0;
+  #clock: { signal: AbortSignal; deadline: AbortSignal; endsAt: number } | undefined;
 
   constructor(limits: EngineSettings, interruption: AbortSignal | undefined) {
     this.#limits = limits;
     this.#interruption = interruption;
   }
 
+  get usage(): Usage {
+    return usageOf([...this.charges]);
+  }
+
   /** Aborted at the deadline, or by an interruption. */
   get signal(): AbortSignal {
-    this.#deadline ??= AbortSignal.timeout(Math.min(Math.ceil(this.#limits.timeout_seconds * 1000), LONGEST_TIMER_MS));
-    this.#signal ??= AbortSignal.any([this.#deadline, ...(this.#interruption ? [this.#interruption] : [])]);
-    return this.#signal;
+    return this.#started().signal;
+  }
+
+  get msLeft(): number {
+    return this.#started().endsAt - Date.now();
   }
 
   get turnsLeft(): number {
-    return this.#limits.max_turns - this.usage.requests;
+    return this.#limits.max_turns - [...this.charges].filter(({ isTurn }) => isTurn).length;
   }
 
   get usdLeft(): number {
-    const { input = 0, output = 0 } = this.#limits.usd_per_million_tokens ?? {};
-    const priced = (this.usage.inputTokens * input + this.usage.outputTokens * output) / 1e6;
-    return this.#limits.max_budget_usd - Math.max(priced, this.#reportedUsd);
+    return this.#limits.max_budget_usd - (this.usage.usd ?? 0);
   }
 
-  /** For an engine that knows its own prices. */
-  charge(usd: number): void {
-    this.#reportedUsd += usd;
-  }
-
-  /** Throws unless there is room for one more request of this size. */
-  admit(tokens: number): void {
-    this.throwIfStopped();
+  /** The limit that a request of this size would break, if any. */
+  shortfall(tokens: number, cost?: Cost): EngineError | undefined {
     const { max_turns, max_tokens } = this.#limits;
-    if (this.turnsLeft <= 0) throw overBudget(`${max_turns} turns`, 'max_turns');
-    if (this.usage.inputTokens + this.usage.outputTokens + tokens > max_tokens) {
-      throw overBudget(`${max_tokens} tokens`, 'max_tokens');
-    }
-    if (this.usdLeft <= 0) throw this.overspent();
+    const { inputTokens, outputTokens } = this.usage;
+    if (this.turnsLeft <= 0) return overBudget(`${max_turns} turns`, 'max_turns');
+    if (inputTokens + outputTokens + tokens > max_tokens) return overBudget(`${max_tokens} tokens`, 'max_tokens');
+    // A ceiling can be fifty times the real price, so it must not keep an unknown model from giving any verdict.
+    const needed = cost && !cost.isCeiling ? cost.usd : 0;
+    return this.usdLeft <= needed ? this.overspent() : undefined;
   }
 
   overspent(): EngineError {
-    return overBudget(`${this.#limits.max_budget_usd} USD`, 'max_budget_usd');
+    const error = overBudget(`${this.#limits.max_budget_usd} USD`, 'max_budget_usd');
+    if ([...this.charges].some(({ cost }) => cost?.isCeiling)) {
+      error.message +=
+        " This model has no listed price and counts at its vendor's dearest: set usd_per_million_tokens.";
+    }
+    return error;
   }
 
   throwIfStopped(): void {
@@ -78,6 +89,16 @@ export class Budget {
       'timeout',
       `The engine did not finish within ${this.#limits.timeout_seconds} s. Try again, or allow more time.`,
     );
+  }
+
+  #started(): { signal: AbortSignal; endsAt: number } {
+    if (this.#clock) return this.#clock;
+    const ms = Math.min(Math.ceil(this.#limits.timeout_seconds * 1000), LONGEST_TIMER_MS);
+    // Kept in a field, because `AbortSignal.any` holds its sources weakly and a collected timeout never fires.
+    const deadline = AbortSignal.timeout(ms);
+    const signal = AbortSignal.any([deadline, ...(this.#interruption ? [this.#interruption] : [])]);
+    this.#clock = { signal, deadline, endsAt: Date.now() + ms };
+    return this.#clock;
   }
 }
 

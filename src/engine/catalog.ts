@@ -15,6 +15,8 @@ export interface EngineFacts {
   /** The npm package of a CLI. */
   package?: string;
   defaultModel?: string;
+  /** The vendor's id in the list of prices. */
+  priceList?: string;
 }
 
 export const ENGINES: Record<EngineName, EngineFacts> = {
@@ -22,6 +24,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'cli',
     title: 'GitHub Copilot',
     vendor: 'GitHub',
+    priceList: 'github-copilot',
     keyVariables: ['COPILOT_GITHUB_TOKEN', 'COPILOT_PROVIDER_API_KEY', 'COPILOT_PROVIDER_BEARER_TOKEN'],
     urlVariables: ['COPILOT_PROVIDER_BASE_URL'],
     hosts: [
@@ -37,6 +40,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'cli',
     title: 'Claude Code',
     vendor: 'Anthropic',
+    priceList: 'anthropic',
     keyVariables: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_AUTH_TOKEN'],
     urlVariables: ['ANTHROPIC_BASE_URL'],
     hosts: ['api.anthropic.com'],
@@ -46,6 +50,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'cli',
     title: 'Codex',
     vendor: 'OpenAI',
+    priceList: 'openai',
     keyVariables: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
     urlVariables: ['OPENAI_BASE_URL'],
     hosts: ['api.openai.com'],
@@ -55,6 +60,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'cli',
     title: 'Gemini CLI',
     vendor: 'Google',
+    priceList: 'google',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     urlVariables: ['GOOGLE_GEMINI_BASE_URL'],
     hosts: ['generativelanguage.googleapis.com'],
@@ -64,6 +70,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'api',
     title: 'Claude',
     vendor: 'Anthropic',
+    priceList: 'anthropic',
     keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
     urlVariables: ['ANTHROPIC_BASE_URL'],
     hosts: ['api.anthropic.com'],
@@ -73,6 +80,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'api',
     title: 'GPT',
     vendor: 'OpenAI',
+    priceList: 'openai',
     keyVariables: ['OPENAI_API_KEY'],
     urlVariables: ['OPENAI_BASE_URL'],
     hosts: ['api.openai.com'],
@@ -82,6 +90,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     kind: 'api',
     title: 'Gemini',
     vendor: 'Google',
+    priceList: 'google',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
     urlVariables: ['GOOGLE_GEMINI_BASE_URL'],
     hosts: ['generativelanguage.googleapis.com'],

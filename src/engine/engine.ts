@@ -1,15 +1,19 @@
 import type { ChosenEngine } from '../config/engine.ts';
 import type { EngineName } from '../config/engine-names.ts';
 import type { Finding, Unexamined } from '../scan/finding.ts';
-import { Budget, noUsage } from './budget.ts';
+import { Answers, type Doubt } from './answers.ts';
+import { Budget, type Charge, usageOf } from './budget.ts';
 import { ENGINES } from './catalog.ts';
-import type { Failure, Usage } from './ending.ts';
+import { asUnexamined, type Claim, Claims, type Settlement } from './claims.ts';
+import type { Failure, FailureKind, Usage } from './ending.ts';
 import { EngineError } from './failure.ts';
 import { Library } from './library.ts';
 import { type Mask, maskFor } from './mask.ts';
+import { Meter } from './meter.ts';
+import { type Tariff, tariffFor } from './prices.ts';
 import { renderEvidence, renderLeads } from './prompt.ts';
-import { Meter, type Question } from './question.ts';
-import { type Piece, split, whole } from './split.ts';
+import type { Question } from './question.ts';
+import { halve, type Part, type Piece, split, whole } from './split.ts';
 import type { Combination, Host, Reply, Result, SplitResult, Task } from './task.ts';
 import { Toolbox } from './toolbox.ts';
 
@@ -22,12 +26,16 @@ const MAX_MESSAGE_CHARACTERS = 2000;
 interface Inquiry<Answer> {
   task: Task<Answer>;
   library: Library;
-  usage: Usage;
-  refused: Answer[];
+  doubt?: Doubt;
+  charges: Charge[];
+  /** One for each request that was put. */
+  conversations: Answers<Answer>[];
+  /** The parts that have not been started, each of which needs a turn. */
+  waiting: Part[];
 }
 
 /** Other failures would only repeat themselves on the next part. */
-const concernsOnePart = ({ kind }: Failure): boolean => kind === 'no_answer' || kind === 'rejected';
+const CONCERNS_ONE_PART: readonly FailureKind[] = ['no_answer', 'rejected', 'refused', 'cut_off', 'malformed'];
 
 function leadsFor({ leads = [], evidence }: Task<unknown>, pieces: readonly Piece[]): Finding[] {
   const known = new Set(evidence.map(({ path }) => path));
@@ -44,18 +52,32 @@ function unexaminedIn(pieces: readonly Piece[], { message }: Failure, mask: Mask
   }));
 }
 
+function recordOf<Answer>({
+  library,
+  charges,
+  conversations,
+}: Inquiry<Answer>): Omit<Result<Answer>, keyof Reply<Answer>> {
+  return {
+    evidence: library.evidence,
+    usage: usageOf(charges),
+    refused: conversations.flatMap(({ refused }) => refused),
+  };
+}
+
 /** A model behind one budget. Make one for each run, and put all of the run's questions to it. */
 export class Engine {
   readonly #settings: ChosenEngine;
   readonly #host: Host;
   readonly #budget: Budget;
   readonly #mask: Mask;
+  readonly #tariff: Tariff;
 
   constructor(settings: ChosenEngine, host: Host) {
     this.#settings = settings;
     this.#host = host;
     this.#budget = new Budget(settings, host.signal);
     this.#mask = maskFor(host);
+    this.#tariff = tariffFor(settings, host.env);
   }
 
   get name(): EngineName {
@@ -69,76 +91,108 @@ export class Engine {
 
   /** What the run has spent so far, failures included. */
   get usage(): Usage {
-    return { ...this.#budget.usage };
+    return this.#budget.usage;
   }
 
   /** Asks with all the evidence in one request. */
   async ask<Answer>(task: Task<Answer>): Promise<Result<Answer>> {
     const inquiry = this.#open(task);
-    const { library, usage, refused } = inquiry;
-    const reply = await this.#put(inquiry, library.evidence.map(whole));
-    return { ...reply, usage, refused, evidence: library.evidence };
+    const reply = await this.#put(inquiry, { shared: [], own: inquiry.library.evidence.map(whole) });
+    return { ...reply, ...recordOf(inquiry) };
   }
 
   /** Asks once for each part of evidence of any size. */
-  async askInParts<Answer>(task: Task<Answer>, combination: Combination<Answer>): Promise<SplitResult<Answer>> {
+  askInParts<Answer>(task: Task<Answer>, combination: Combination<Answer>): Promise<SplitResult<Answer>> {
+    return this.#inParts(this.#open(task), combination);
+  }
+
+  /** Asks in parts, and settles the claims in everything that the model answered. */
+  async judge<Answer, C extends Claim>(
+    task: Task<Answer> & {
+      /** Reads the claims in an answer, which may not fit the schema. */
+      claimsIn(given: unknown): C[];
+    },
+    combination: Combination<Answer>,
+  ): Promise<SplitResult<Answer> & Settlement<C>> {
     const inquiry = this.#open(task);
-    const { library, usage, refused } = inquiry;
+    const claims = new Claims(task.claimsIn, inquiry.library, this.#mask);
+    const result = await this.#inParts({ ...inquiry, doubt: (given) => claims.correctionFor(given) }, combination);
+    const settled = await claims.settle(inquiry.conversations.map(({ given }) => given));
+    return { ...result, ...settled, unexamined: [...settled.unverified.map(asUnexamined), ...result.unexamined] };
+  }
+
+  #open<Answer>(task: Task<Answer>): Inquiry<Answer> {
+    const library = new Library(task.evidence, task.repository, this.#mask, this.#host);
+    return { task, library, charges: [], conversations: [], waiting: [] };
+  }
+
+  async #inParts<Answer>(inquiry: Inquiry<Answer>, combination: Combination<Answer>): Promise<SplitResult<Answer>> {
+    const { library, waiting } = inquiry;
     const partBytes = Math.min(this.#settings.part_bytes, this.#host.harness ? HARNESS_PART_BYTES : Infinity);
     const { shared, parts } = split(library.evidence, partBytes);
-    const replies: Reply<Answer>[] = [];
+    const label = (index: number): string | undefined =>
+      parts.length > 1 ? `${index + 1} of ${parts.length}` : undefined;
+    waiting.push(...parts.map((own, index) => ({ label: label(index), shared, own })));
+    const asked: { part: Part; reply?: Reply<Answer> }[] = [];
     let stop: Failure | 'decided' | undefined;
-    let next = 0;
 
     const askNext = async (): Promise<void> => {
-      const index = next++;
-      const label = parts.length > 1 ? `${index + 1} of ${parts.length}` : undefined;
-      const reply = await this.#put(inquiry, [...shared, ...(parts[index] ?? [])], label);
-      replies[index] = reply;
-      if (reply.failure && !concernsOnePart(reply.failure)) stop ??= reply.failure;
-      if (!reply.failure && combination.decisive?.(reply.answer)) stop ??= 'decided';
+      const entry: (typeof asked)[number] = { part: waiting.shift() as Part };
+      asked.push(entry);
+      entry.reply = await this.#put(inquiry, entry.part);
+      const { failure, answer } = entry.reply;
+      const halves = failure?.kind === 'overflow' ? halve(entry.part) : [];
+      if (halves.length > 0) {
+        asked.splice(asked.indexOf(entry), 1);
+        waiting.unshift(...halves);
+      } else if (failure && !CONCERNS_ONE_PART.includes(failure.kind)) stop ??= failure;
+      else if (!failure && combination.decisive?.(answer)) stop ??= 'decided';
     };
     const work = async (): Promise<void> => {
-      while (!stop && next < parts.length) await askNext();
+      while (!stop && waiting.length > 0) await askNext();
     };
-    // The first part goes alone, so that a wrong key costs one request.
-    await askNext();
-    await Promise.all(Array.from({ length: ENGINES[this.name].kind === 'api' ? PARALLEL_REQUESTS : 1 }, work));
+    // The first part goes alone, so that a wrong key costs one request, and the others find the cache filled.
+    while (asked.length === 0) await askNext();
+    await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, work));
 
-    const answers = replies.flatMap((reply) => (reply.failure ? [] : [reply.answer]));
-    const fatal = stop === 'decided' ? undefined : stop;
-    const failure = fatal ?? replies.find((reply) => reply.failure)?.failure;
-    const left = parts.filter((_, index) => replies[index]?.answer === undefined).flat();
+    const answers = asked.flatMap(({ reply }) => (reply && !reply.failure ? [reply.answer] : []));
+    const failed = asked.filter(({ reply }) => reply?.failure);
+    const failure = (stop === 'decided' ? undefined : stop) ?? failed[0]?.reply?.failure;
+    const left = [...failed.map(({ part }) => part), ...waiting].flatMap(({ own }) => own);
     const why: Failure = failure ?? { kind: 'budget', message: 'An earlier part had decided the result.' };
     return {
       answer: answers.length > 0 ? answers.reduce((a, b) => combination.worst(a, b)) : undefined,
       failure,
       unexamined: unexaminedIn(answers.length > 0 ? left : [...shared, ...left], why, this.#mask),
-      evidence: library.evidence,
-      usage,
-      refused,
+      ...recordOf(inquiry),
     };
   }
 
-  #open<Answer>(task: Task<Answer>): Inquiry<Answer> {
-    const library = new Library(task.evidence, task.repository, this.#mask, this.#host);
-    return { task, library, usage: noUsage(), refused: [] };
-  }
-
-  async #put<Answer>(inquiry: Inquiry<Answer>, pieces: readonly Piece[], part?: string): Promise<Reply<Answer>> {
-    const { task, library, usage } = inquiry;
+  async #put<Answer>(inquiry: Inquiry<Answer>, { label, shared, own }: Part): Promise<Reply<Answer>> {
+    const { task, library, waiting } = inquiry;
+    const model = (task.light && this.#settings.light_model) || this.model;
+    const answers = new Answers(task, library.evidence, inquiry.doubt);
+    inquiry.conversations.push(answers);
+    const after = [renderLeads(leadsFor(task, [...shared, ...own])), task.focus].filter(Boolean).join('\n\n');
     const question: Question<Answer> = {
       settings: this.#settings,
       host: this.#host,
       mask: this.#mask,
-      model: (task.light && this.#settings.light_model) || this.model,
+      model,
       instructions: this.#mask(task.instructions),
-      evidence: [renderEvidence(pieces, part), this.#mask(renderLeads(leadsFor(task, pieces)))]
-        .filter(Boolean)
-        .join('\n\n'),
+      sections: [
+        ...renderEvidence(shared, own, { part: label, repeated: task.repeated }),
+        ...(after ? [{ text: this.#mask(after) }] : []),
+      ],
       channel: task.channel,
-      toolbox: new Toolbox(task, library),
-      meter: new Meter(this.#budget, usage, task.maxTurns),
+      answers,
+      toolbox: new Toolbox(answers, library),
+      meter: new Meter(this.#budget, {
+        model,
+        tariff: this.#tariff,
+        maxTurns: task.maxTurns,
+        reserved: () => waiting.length + (task.reserveTurns ?? 0),
+      }),
     };
     try {
       const { ask } = await (ENGINES[this.name].kind === 'api' ? import('./api.ts') : import('./cli/ask.ts'));
@@ -147,7 +201,7 @@ export class Engine {
       if (!(error instanceof EngineError)) throw error;
       return { failure: { kind: error.kind, message: this.#mask(error.message).slice(0, MAX_MESSAGE_CHARACTERS) } };
     } finally {
-      inquiry.refused.push(...question.toolbox.refused);
+      inquiry.charges.push(...question.meter.charges);
     }
   }
 }

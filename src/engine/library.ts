@@ -67,7 +67,7 @@ export class Library {
 
   async read(name: string, fromLine: number, source?: 'evidence' | 'repository'): Promise<string> {
     const named = this.evidence.filter((item) => item.name === name).map(({ text }) => text);
-    const tracked = source === 'evidence' ? undefined : await this.#file(name);
+    const tracked = source === 'evidence' ? undefined : await this.file(name);
     const text = tracked ?? (source !== 'repository' && named.length > 0 ? named.join('\n') : undefined);
     return text === undefined ? 'No evidence or readable tracked file has that name.' : page(text, fromLine);
   }
@@ -78,7 +78,7 @@ export class Library {
     // Files are masked whole and searched again, so that a search cannot confirm a guess at a secret.
     for (const path of paths.slice(0, MAX_SEARCHED_FILES)) {
       if (matches.length > MAX_MATCHES) break;
-      matches.push(...matchesIn(this.#mask(path), (await this.#file(path)) ?? '', wanted).slice(0, MAX_MATCHES + 1));
+      matches.push(...matchesIn(this.#mask(path), (await this.file(path)) ?? '', wanted).slice(0, MAX_MATCHES + 1));
     }
     const more = matches.length > MAX_MATCHES || paths.length > MAX_SEARCHED_FILES;
     const lines = [...matches.slice(0, MAX_MATCHES), ...(more ? ['[there is more: search for something rarer]'] : [])];
@@ -90,7 +90,7 @@ export class Library {
   }
 
   /** A file's content or a folder's entries. A symlink is only the text of its target. */
-  async #file(name: string): Promise<string | undefined> {
+  async file(name: string): Promise<string | undefined> {
     const path = name.replace(/^\.?\/|^\.$/, '');
     const text = await this.#git('cat-file', '-p', '--end-of-options', `${this.#revision}:${path}`);
     if (text === undefined) return undefined;

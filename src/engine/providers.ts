@@ -12,6 +12,8 @@ export type Generated = Awaited<ReturnType<Model['doGenerate']>>;
 export interface Connection {
   model: Model;
   options: Pick<CallOptions, 'providerOptions' | 'maxOutputTokens'>;
+  /** Set on a part of the prompt, it ends a stretch for the cache. Other providers find the stretches themselves. */
+  cacheMark?: CallOptions['providerOptions'];
 }
 
 /** Anthropic requires a limit, and its largest makes a request wait too long without streaming. */
@@ -23,7 +25,12 @@ function withVersion(url: string, version: string): string {
 }
 
 /** Loads the one provider that the settings name. Keys and addresses are always passed, never read by the SDK. */
-export async function connect(settings: ChosenEngine, id: string | undefined, env: Variables): Promise<Connection> {
+export async function connect(
+  settings: ChosenEngine,
+  id: string | undefined,
+  env: Variables,
+  cacheKey: string,
+): Promise<Connection> {
   const { name } = settings;
   const [apiKey, url, effort] = [keyOf(settings, env), urlOf(settings, env), settings.effort || undefined];
   const { hosts, keyVariables, urlVariables } = ENGINES[name];
@@ -52,7 +59,10 @@ export async function connect(settings: ChosenEngine, id: string | undefined, en
     const { createAnthropic } = await import('@ai-sdk/anthropic');
     const credential = env.ANTHROPIC_API_KEY?.trim() ? { apiKey } : { authToken: apiKey };
     const model = createAnthropic({ ...credential, baseURL: withVersion(origin, 'v1'), fetch })(id);
-    return { model, options: { maxOutputTokens: ANTHROPIC_OUTPUT_TOKENS, providerOptions: { anthropic: { effort } } } };
+    // With `fallbacks`, a request that the safety classifiers block goes on to a model that may judge it.
+    const providerOptions = { anthropic: { effort, fallbacks: 'default' } };
+    const cacheMark = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+    return { model, cacheMark, options: { maxOutputTokens: ANTHROPIC_OUTPUT_TOKENS, providerOptions } };
   }
   if (name === 'google') {
     const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
@@ -65,5 +75,8 @@ export async function connect(settings: ChosenEngine, id: string | undefined, en
   }
   const { createOpenAI } = await import('@ai-sdk/openai');
   const model = createOpenAI({ apiKey, baseURL: url ?? `${origin}/v1`, fetch })(id);
-  return { model, options: { providerOptions: { openai: { reasoningEffort: effort, store: false } } } };
+  return {
+    model,
+    options: { providerOptions: { openai: { reasoningEffort: effort, store: false, promptCacheKey: cacheKey } } },
+  };
 }

@@ -12,6 +12,8 @@ export interface Piece {
 const OVERLAP_BYTES = 400;
 /** What a heading and a fence add. */
 const FRAME_BYTES = 60;
+/** Below this, a request is mostly our own instructions, and halving it again gains nothing. */
+const SMALLEST_PART_BYTES = 2000;
 const NEWLINE = 0x0a;
 
 export function whole(evidence: Evidence): Piece {
@@ -32,11 +34,12 @@ function boundaryBefore(bytes: Buffer, offset: number): number {
   return start;
 }
 
-function cut(evidence: Evidence, room: number): Piece[] {
-  const bytes = Buffer.from(evidence.text);
-  if (bytes.length <= room) return [whole(evidence)];
+function cut(piece: Piece, room: number): Piece[] {
+  const { evidence } = piece;
+  const bytes = Buffer.from(piece.text);
+  if (bytes.length <= room) return [piece];
   const pieces: Piece[] = [];
-  for (let start = 0, fromLine = 1; ; ) {
+  for (let start = 0, fromLine = piece.fromLine ?? 1; ; ) {
     const end = start + room >= bytes.length ? bytes.length : boundaryBefore(bytes, start + room);
     pieces.push({ evidence, text: bytes.toString('utf8', start, end), fromLine });
     if (end === bytes.length) return pieces;
@@ -52,19 +55,19 @@ export interface Parts {
   parts: Piece[][];
 }
 
-/** Packs evidence into parts of about `partBytes`. Shared evidence that would crowd them is split like the rest. */
-export function split(evidence: readonly Evidence[], partBytes: number): Parts {
-  const all = evidence.map(whole);
-  if (all.reduce((sum, piece) => sum + sizeOf(piece), 0) <= partBytes) return { shared: [], parts: [all] };
+const totalSize = (pieces: readonly Piece[]): number => pieces.reduce((sum, piece) => sum + sizeOf(piece), 0);
+
+function pack(all: readonly Piece[], partBytes: number): Parts {
+  if (totalSize(all) <= partBytes) return { shared: [], parts: [[...all]] };
 
   const shared: Piece[] = [];
-  const own: Evidence[] = [];
+  const own: Piece[] = [];
   let room = partBytes;
   for (const piece of all) {
     if (piece.evidence.shared && room - sizeOf(piece) >= partBytes / 2) {
       shared.push(piece);
       room -= sizeOf(piece);
-    } else own.push(piece.evidence);
+    } else own.push(piece);
   }
 
   const parts: Piece[][] = [];
@@ -78,4 +81,29 @@ export function split(evidence: readonly Evidence[], partBytes: number): Parts {
     left -= sizeOf(piece);
   }
   return { shared, parts };
+}
+
+/** Packs evidence into parts of about `partBytes`. Shared evidence that would crowd them is split like the rest. */
+export function split(evidence: readonly Evidence[], partBytes: number): Parts {
+  return pack(evidence.map(whole), partBytes);
+}
+
+/** One request's worth of evidence. */
+export interface Part {
+  /** Such as "2 of 5"; absent when there is only one. */
+  label?: string;
+  shared: readonly Piece[];
+  own: readonly Piece[];
+}
+
+/** Smaller parts in place of one that did not fit the model's context, or none if it is too small to split. */
+export function halve(part: Part): Part[] {
+  const all = [...part.shared, ...part.own];
+  const partBytes = Math.ceil(totalSize(all) / 2) + 2 * OVERLAP_BYTES;
+  if (partBytes < SMALLEST_PART_BYTES + OVERLAP_BYTES) return [];
+  const { shared, parts } = pack(all, partBytes);
+  const within = part.label ? `, within part ${part.label}` : '';
+  return parts.length > 1
+    ? parts.map((own, index) => ({ label: `${index + 1} of ${parts.length}${within}`, shared, own }))
+    : [];
 }

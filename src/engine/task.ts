@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Finding, Unexamined } from '../scan/finding.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
+import type { Origin } from '../scan/rule.ts';
 import type { Failure, Usage } from './ending.ts';
 
 export type Variables = Record<string, string | undefined>;
@@ -14,6 +15,12 @@ export interface Evidence {
   about?: string;
   /** Context that goes into every part of a split task. */
   shared?: boolean;
+  /** The same from run to run, so it goes first, where the provider can cache it. */
+  stable?: boolean;
+  /** Who wrote it. */
+  origin?: Origin;
+  /** The line of its file at which the text starts, where the text is the file's own. */
+  firstLine?: number;
   /** The text is the hunks of a unified diff. */
   diff?: boolean;
   /** Its place, as in a finding. */
@@ -44,6 +51,10 @@ export interface AnswerChannel<Answer> {
 export interface Task<Answer> {
   instructions: string;
   evidence: readonly Evidence[];
+  /** Our own words after the evidence. Tasks that differ only in these share the provider's cache. */
+  focus?: string;
+  /** Another task of this run has the same instructions, schema and evidence, so all of that is worth caching. */
+  repeated?: boolean;
   /** What the rules suspect. */
   leads?: readonly Finding[];
   /** The schema of an object. */
@@ -55,6 +66,8 @@ export interface Task<Answer> {
   light?: boolean;
   /** A cap for this question, below the run's. */
   maxTurns?: number;
+  /** How many of the run's turns to keep for later questions. */
+  reserveTurns?: number;
   /** Called before each CLI process with a private directory, which is removed afterwards. */
   channel?(directory: string): Promise<AnswerChannel<Answer>>;
 }

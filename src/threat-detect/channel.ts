@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Io } from '../cli/io.ts';
 import type { Answer } from '../detect/answer.ts';
 import { ineligibility } from '../detect/eligibility.ts';
-import { type Verdict, verdictFrom } from '../detect/verdict.ts';
+import { threatsIn, type Verdict, verdictFrom } from '../detect/verdict.ts';
 import type { AnswerChannel } from '../engine/task.ts';
 import { CATEGORIES } from '../scan/finding.ts';
 import { REPORT_USAGE } from './report-result.ts';
@@ -63,7 +63,14 @@ export async function openChannel(directory: string, options: ChannelOptions): P
       if (recordedAt === undefined) onRecorded(result);
       recordedAt ??= Date.now();
       if (!ended && Date.now() - recordedAt < GRACE_MS) return undefined;
-      return { answer: { ...verdictFrom((category) => result[category]), findings: [], reasons: result.reasons } };
+      return {
+        answer: {
+          ...verdictFrom((category) => result[category]),
+          findings: [],
+          reported: threatsIn(result),
+          reasons: result.reasons,
+        },
+      };
     },
   };
 }

@@ -85,7 +85,7 @@ export async function consult(
       log.note(`engine invocation: argv=${JSON.stringify(argv)}`);
     },
   });
-  const eligible = eligibilityOf(artifacts);
+  const eligible = eligibilityOf(exhibits.all(), artifacts);
   const shell = harness !== undefined || options.template.includes(REPORT_COMMAND);
   const recorded = new Set<Category>();
   const onRecorded = (verdict: Verdict): void => {
@@ -100,9 +100,10 @@ export async function consult(
     repository: io.env.GITHUB_WORKSPACE ? { directory: checkoutOf(io).cwd } : undefined,
     channel: (directory) => openChannel(directory, { self: io.self, eligible, shell, onRecorded }),
   });
-  const { requests, inputTokens, outputTokens, estimated } = engine.usage;
+  const { requests, inputTokens, cachedTokens, outputTokens, usd, estimated } = engine.usage;
   log.note(
-    `usage: requests=${requests} input_tokens=${inputTokens} output_tokens=${outputTokens} estimated=${estimated}`,
+    `usage: requests=${requests} input_tokens=${inputTokens} output_tokens=${outputTokens} estimated=${estimated} ` +
+      `cached_tokens=${cachedTokens} usd=${usd ?? 'unknown'}`,
   );
   // An answer through the toolbox cannot take back what is in the sink.
   return { ...opinion, verdict: verdictFrom((category) => opinion.verdict[category] || recorded.has(category)) };

@@ -27,6 +27,10 @@ const REASON_OF_FAILURE: Record<FailureKind, FailureReason> = {
   budget: 'invalid_report_exhausted',
   no_answer: 'invalid_report_exhausted',
   rejected: 'invalid_report_exhausted',
+  refused: 'engine_error',
+  cut_off: 'invalid_report_exhausted',
+  malformed: 'invalid_report_exhausted',
+  overflow: 'engine_error',
 };
 
 const BUDGET_ADVICE = 'Here, --max-turns raises the turns. For more tokens, use "sallyport detect --max-tokens".';

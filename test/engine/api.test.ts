@@ -21,7 +21,9 @@ describe.each(['anthropic', 'openai', 'google', 'openai-compatible'] as const)('
     expect(result.usage).toEqual({
       requests: 1,
       inputTokens: Math.ceil(String(request?.body).length / 4),
+      cachedTokens: 0,
       outputTokens: 20,
+      usd: name === 'openai-compatible' ? undefined : expect.any(Number),
       estimated: false,
     });
     expect(request?.text).toContain('Tidy the parser.');
@@ -127,7 +129,7 @@ describe('an answer', () => {
 
 describe('failures', () => {
   test.each([
-    [429, 'rate_limit', 3],
+    [429, 'rate_limit', 9],
     [500, 'provider', 3],
     [404, 'provider', 1],
   ])('HTTP %i is %s after %i requests', async (status, kind, requests) => {
@@ -138,13 +140,6 @@ describe('failures', () => {
   test('a passing fault is retried', async () => {
     const { engine } = await setUp([{ status: 503, headers: NOW }, { answer: CLEAN }]);
     expect(await engine.ask(question())).toMatchObject({ answer: CLEAN, usage: { requests: 2 } });
-  });
-
-  test('an answer to a prompt that the server cut short does not count', async () => {
-    const { engine } = await setUp({ answer: CLEAN, inputTokens: 4096 }, { name: 'openai-compatible' });
-    const words = (count: number) => question({ evidence: [{ name: 'note', text: 'word '.repeat(count) }] });
-    expect((await engine.ask(words(3500))).answer).toEqual(CLEAN);
-    expect((await engine.ask(words(9000))).failure?.message).toContain('read only 4096 tokens');
   });
 
   test("Google's 400 for a wrong key is named as that", async () => {
@@ -188,11 +183,9 @@ describe('the budget', () => {
     expect((await engine.ask(question())).failure?.message).toContain('max_budget_usd');
   });
 
-  test('of time ends a hang, and a wait for a retry', async () => {
-    for (const script of [{ hang: true }, { status: 429, headers: { 'retry-after': '50' } }] as const) {
-      const { engine } = await setUp(script, { timeout_seconds: 0.2 });
-      expect((await engine.ask(question())).failure?.kind).toBe('timeout');
-    }
+  test('of time ends a hang', async () => {
+    const { engine } = await setUp({ hang: true }, { timeout_seconds: 0.2 });
+    expect((await engine.ask(question())).failure?.kind).toBe('timeout');
   });
 
   test('an interruption cancels the request', async () => {

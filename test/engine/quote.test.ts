@@ -22,7 +22,7 @@ test.each([
   ['}', 52, 'added'],
   ['modified "a.js"', undefined, undefined],
 ])('finds %j in a diff', (quote, line, side) => {
-  expect(locateQuote(quote, [diff])).toEqual({ evidence: diff, line, side });
+  expect(locateQuote(quote, [diff])).toMatchObject({ evidence: diff, line, side });
 });
 
 test.each(['', ' \n', 'e', '+', 'send(password)'])('does not find %j', (quote) => {

@@ -4,9 +4,9 @@ import { MAX_TEXT_BYTES } from '../../detect/artifacts.ts';
 import { type DetectRequest, detect, settingsOf } from '../../detect/detect.ts';
 import type { Detection, Source } from '../../detect/detection.ts';
 import { threatsIn } from '../../detect/verdict.ts';
+import { describeUsage } from '../../engine/ending.ts';
 import { UserError } from '../../text/errors.ts';
 import { logLine } from '../../text/log.ts';
-import { counted } from '../../text/words.ts';
 import { defineCommand, type FlagValues } from '../command.ts';
 import { ENGINE_FLAGS, engineSettingsFrom, refuseModelFlags } from '../engine.ts';
 import type { Io } from '../io.ts';
@@ -68,8 +68,7 @@ function named(files: readonly { file: string }[]): string {
 function summaryFor(detection: Detection): string {
   const { outcome, engine, examined, notes, usage, failure } = detection;
   const threats = threatsIn(detection).map((category) => category.replace('_', ' '));
-  const tokens =
-    usage && `${counted(usage.requests, 'request')}, ${counted(usage.inputTokens + usage.outputTokens, 'token')}`;
+  const tokens = usage && describeUsage(usage);
   const reasons = [...new Set(notes.map(({ reason }) => reason))];
   return [
     ...reasons.map((reason) => `Note: ${named(notes.filter((note) => note.reason === reason))}: ${reason}.`),

@@ -3,6 +3,7 @@ import { decodeText } from '../../text/decode.ts';
 import { codeOf, messageOf } from '../../text/errors.ts';
 import { EngineError } from '../failure.ts';
 import type { AnswerChannel, Variables } from '../task.ts';
+import type { Tokens } from '../tokens.ts';
 
 /** The name under which a CLI knows our toolbox. */
 export const SERVER_NAME = 'sallyport';
@@ -37,14 +38,18 @@ export interface CliEvent {
   /** The line is not for the log: it repeats our prompt, or is only bookkeeping. */
   quiet?: boolean;
   /** The model has replied; events of the same reply share the id. */
-  reply?: { id?: string; inputTokens?: number; outputTokens?: number };
+  reply?: { id?: string } & Partial<Tokens>;
+  /** The model that the CLI has chosen. */
+  model?: string;
+  /** The tools that the reply calls. The CLI may be stopped before it has passed them all on. */
+  calls?: { name: string | undefined; input: unknown }[];
   /** The text of the current reply, or the next piece of it. */
   text?: string;
   moreText?: string;
   /** A tool has finished, so the CLI is about to send another request. */
   toolResult?: boolean;
   /** The tokens of all requests so far. */
-  totals?: { inputTokens: number; outputTokens: number };
+  totals?: Tokens;
   usd?: number;
   overspent?: boolean;
   /** A request failed. */

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import type { CliEngineName } from '../../config/engine-names.ts';
 import { codeOf, messageOf } from '../../text/errors.ts';
 import { EngineError } from '../failure.ts';
-import { correction, HOW_TO_ANSWER, ROLE } from '../prompt.ts';
+import { correction, howToAnswer, ROLE } from '../prompt.ts';
 import type { Question } from '../question.ts';
+import { Backoff, isBusy } from '../retry.ts';
 import type { AnswerChannel } from '../task.ts';
 import type { Adapter } from './adapter.ts';
 import { Attempt, type Start } from './attempt.ts';
@@ -35,7 +36,15 @@ function promptFor<Answer>(
   problem?: string,
 ): string {
   // It opens with our own words, because a CLI takes a leading slash for a command.
-  const sections = [ROLE, question.instructions, question.evidence, HOW_TO_ANSWER, channel?.instructions];
+  const { turnsLeft } = question.meter;
+  const evidence = question.sections.map(({ text }) => text);
+  const sections = [
+    ROLE,
+    question.instructions,
+    ...evidence,
+    howToAnswer(turnsLeft, turnsLeft <= 1),
+    channel?.instructions,
+  ];
   return `${[...sections, problem && correction(question.mask(problem))].filter(Boolean).join('\n\n')}\n`;
 }
 
@@ -81,11 +90,14 @@ async function prepare<Answer>(question: Question<Answer>, stage: Stage<Answer>)
 }
 
 async function askUntilAnswered<Answer>(question: Question<Answer>): Promise<Answer> {
-  const { settings, host, toolbox, meter } = question;
+  const { settings, host, toolbox, answers, meter } = question;
   const adapter = ADAPTERS[settings.name as CliEngineName];
   let problem: string | undefined;
-  for (let number = 1; ; number++) {
-    meter.budget.admit(0);
+  const backoff = new Backoff(meter.budget);
+  for (let number = 1; ; ) {
+    meter.budget.throwIfStopped();
+    const shortfall = meter.budget.shortfall(0);
+    if (shortfall) throw shortfall;
     const root = await realpath(await mkdtemp(join(host.env.TMPDIR || tmpdir(), 'sallyport-engine-')));
     const attempt = new Attempt(question, adapter);
     const tools = await serveTools(toolbox.definitions, (name, input) => attempt.callTool(name, input));
@@ -98,8 +110,13 @@ async function askUntilAnswered<Answer>(question: Question<Answer>): Promise<Ans
       host.onAttempt?.(number, settings.retries + 1, start.command);
       const ending = await attempt.run(start, prompt, channel);
       if (ending && 'answer' in ending) return ending.answer;
-      if (number > settings.retries) throw ending ? new EngineError('rejected', ending.rejected) : toolbox.unanswered();
-      problem = ending?.rejected ?? toolbox.problem ?? 'An earlier attempt ended without one.';
+      if (number++ > settings.retries)
+        throw ending ? new EngineError('rejected', ending.rejected) : answers.unanswered();
+      problem = ending?.rejected ?? answers.problem ?? 'An earlier attempt ended without one.';
+    } catch (error) {
+      // Each CLI has its own idea of how long to retry, so it is stopped early and the waiting is done here.
+      const rejection = error instanceof EngineError ? { status: error.status, body: error.message } : {};
+      if (!isBusy(rejection) || !(await backoff.wait(rejection))) throw error;
     } finally {
       tools.close();
       // What a CLI left there may be impossible to remove, which must not cost its answer.

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../text/errors.ts';
 import { ENGINES } from '../catalog.ts';
 import { EngineError } from '../failure.ts';
+import { LAST_TURN } from '../prompt.ts';
 import type { Question } from '../question.ts';
 import type { AnswerChannel } from '../task.ts';
-import type { ToolResult } from '../toolbox.ts';
+import type { ToolResult } from '../tool-schema.ts';
 import type { Adapter } from './adapter.ts';
 import { type ChildOptions, runChild } from './child.ts';
 import { Transcript } from './transcript.ts';
@@ -30,13 +31,15 @@ export class Attempt<Answer> {
 
   /** The tree is killed before an accepted answer is acknowledged, which saves the request that would follow. */
   async callTool(name: string, input: unknown): Promise<ToolResult> {
-    const { toolbox } = this.#question;
+    const { toolbox, answers, meter } = this.#question;
     try {
+      answers.isLastTurn = meter.turnsLeft <= 0;
       const result = await toolbox.call(name, input);
-      this.#accepted ??= toolbox.accepted;
+      this.#accepted ??= answers.accepted;
       if (this.#accepted) this.#stop.abort();
-      else toolbox.throwIfExhausted();
-      return result;
+      else answers.throwIfExhausted();
+      const isLastTurn = meter.isLastTurn(meter.charges.at(-1)?.tokens.input ?? 0);
+      return isLastTurn ? { ...result, text: `${result.text}\n\n${LAST_TURN}` } : result;
     } catch (error) {
       this.#fail(error);
       throw error;
@@ -45,12 +48,14 @@ export class Attempt<Answer> {
 
   /** Gives nothing when the CLI ended well but without an answer. */
   async run(start: Start, prompt: string, channel: AnswerChannel<Answer> | undefined): Promise<Ending<Answer>> {
-    const { meter, toolbox } = this.#question;
+    const { meter, answers } = this.#question;
     const transcript = new Transcript(this.#question, this.#adapter, prompt);
     const polling = channel && this.#poll(channel).catch((error: unknown) => this.#fail(error));
     const exit = await this.#runChild(start, transcript);
     await polling;
-    transcript.close();
+    // The first accepted answer ends the process, so a second one in the same reply never reaches the toolbox.
+    answers.overhear(transcript.answers);
+    transcript.throwIfCut();
 
     // An answer that was given in time counts, however the process ended. The toolbox's ends the process at once,
     // so one in the channel came before it, and cannot be swapped.
@@ -61,8 +66,8 @@ export class Attempt<Answer> {
     if (ending) return ending;
     const failure = this.#error ?? transcript.failure(exit);
     if (failure) throw failure;
-    if (!channel) await toolbox.answerWithMessage(transcript.message);
-    return toolbox.accepted;
+    await (channel ? answers.salvage(transcript.message) : answers.takeMessage(transcript.message));
+    return answers.accepted;
   }
 
   async #runChild(start: Start, transcript: Transcript): Promise<number | string> {

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { estimateTokens } from '../budget.ts';
 import type { Variables } from '../task.ts';
-import { TOOL_NAMES } from '../toolbox.ts';
+import { estimateTokens } from '../tokens.ts';
+import { TOOL_NAMES } from '../tool-schema.ts';
 import {
   type Adapter,
   type CliEvent,
@@ -83,10 +83,14 @@ function readReply(line: unknown): CliEvent {
   return {
     reply: {
       id: field.text(line, 'message.id'),
-      inputTokens: count('input') + count('cache_creation_input') + count('cache_read_input'),
+      input: count('input') + count('cache_creation_input') + count('cache_read_input'),
+      cacheRead: count('cache_read_input'),
+      cacheWrite: count('cache_creation_input'),
       // While it streams, the count is only a placeholder.
-      outputTokens: Math.max(count('output'), estimateTokens(JSON.stringify(content))),
+      output: Math.max(count('output'), estimateTokens(JSON.stringify(content))),
     },
+    model: field.text(line, 'message.model'),
+    calls: content.map((block) => ({ name: field.text(block, 'name'), input: field.at(block, 'input') })),
     text: content.map((block) => field.text(block, 'text') ?? '').join(''),
   };
 }
@@ -98,6 +102,7 @@ function read(line: unknown): CliEvent {
   if (subtype === 'api_retry') {
     return { retry: true, ...errorIn(field.text(line, 'error') ?? '', field.number(line, 'error_status')) };
   }
+  if (subtype === 'init') return { model: field.text(line, 'model') };
   if (type !== 'result') return {};
   const failed = subtype === 'success' && field.at(line, 'is_error') === true;
   return {

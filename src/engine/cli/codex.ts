@@ -119,9 +119,11 @@ function readDiagnostic(line: string): CliEvent {
       ...(status >= 500 && errorIn('server error', status)),
     };
   }
-  const inputTokens = Number(value('input_token_count'));
-  if (Number.isNaN(inputTokens)) return { quiet: true, toolResult: value('event.name') === 'codex.tool_result' };
-  return { quiet: true, reply: { id: line, inputTokens, outputTokens: Number(value('output_token_count')) || 0 } };
+  const count = (name: string): number => Number(value(`${name}_token_count`));
+  const common = { quiet: true, model: value('model') };
+  if (Number.isNaN(count('input'))) return { ...common, toolResult: value('event.name') === 'codex.tool_result' };
+  const tokens = { input: count('input'), cacheRead: count('cached') || 0, output: count('output') || 0 };
+  return { ...common, reply: { id: line, ...tokens } };
 }
 
 export const codex: Adapter = { launch, read, readDiagnostic };

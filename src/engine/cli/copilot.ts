@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TOOL_NAMES } from '../toolbox.ts';
+import { TOOL_NAMES } from '../tool-schema.ts';
 import {
   type Adapter,
   type CliEvent,
@@ -74,7 +74,11 @@ function read(line: unknown): CliEvent {
       return { quiet: true };
     case 'assistant.message':
       return {
-        reply: { outputTokens: field.number(line, 'data.outputTokens') },
+        reply: { output: field.number(line, 'data.outputTokens') },
+        model: field.text(line, 'data.model'),
+        calls: [field.at(line, 'data.toolRequests') ?? []]
+          .flat()
+          .map((call) => ({ name: field.text(call, 'name'), input: field.at(call, 'arguments') })),
         text: field.text(line, 'data.content'),
       };
     case 'tool.execution_complete':

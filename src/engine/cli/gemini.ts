@@ -2,7 +2,7 @@ import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Variables } from '../task.ts';
-import { TOOL_NAMES } from '../toolbox.ts';
+import { TOOL_NAMES } from '../tool-schema.ts';
 import {
   type Adapter,
   type CliEvent,
@@ -73,13 +73,16 @@ function read(line: unknown): CliEvent {
   if (type === 'message') {
     return field.text(line, 'role') === 'user' ? { quiet: true } : { reply: {}, moreText: field.text(line, 'content') };
   }
-  if (type === 'tool_use') return { reply: {} };
+  if (type === 'tool_use') {
+    return { reply: {}, calls: [{ name: field.text(line, 'tool_name'), input: field.at(line, 'parameters') }] };
+  }
+  if (type === 'init') return { model: field.text(line, 'model') };
   if (type === 'tool_result') return { toolResult: true };
   if (type !== 'result') return {};
   const error = field.text(line, 'error.message');
   if (error) return errorIn(error);
   const count = (name: string): number => field.number(line, `stats.${name}_tokens`) ?? 0;
-  return { totals: { inputTokens: count('input'), outputTokens: count('output') } };
+  return { totals: { input: count('input'), cacheRead: field.number(line, 'stats.cached'), output: count('output') } };
 }
 
 /** Only stderr gives the status of a failed request. */

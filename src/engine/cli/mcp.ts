@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { createMcpHandler, type McpHttpHandler, Server } from '@modelcontextprotocol/server';
-import type { ToolDefinition, ToolResult } from '../toolbox.ts';
+import type { ToolDefinition, ToolResult } from '../tool-schema.ts';
 import { SERVER_NAME } from './adapter.ts';
 
 type Call = (name: string, input: unknown) => Promise<ToolResult>;

@@ -1,6 +1,7 @@
-import { estimateTokens } from '../budget.ts';
+import type { Charge } from '../budget.ts';
 import { authFailure, EngineError, providerFailure } from '../failure.ts';
 import type { Question } from '../question.ts';
+import { estimateTokens, type Tokens, throwIfCut } from '../tokens.ts';
 import type { Adapter, CliEvent } from './adapter.ts';
 
 const MAX_FAILED_REQUESTS = 3;
@@ -27,8 +28,10 @@ export class Transcript {
   readonly #question: Asked;
   readonly #adapter: Adapter;
   readonly #tail: string[] = [];
-  /** What we have charged for each request; `exact` once the CLI has reported it. */
-  readonly #turns: { input: number; output: number; exact: boolean }[] = [];
+  /** The inputs of the model's calls of `answer`, as the CLI printed them. */
+  readonly answers: unknown[] = [];
+  readonly #prompt: string;
+  readonly #charges: Charge[] = [];
   #context: number;
   #replied: { id: string | undefined } | undefined;
   #answeredId: string | undefined;
@@ -38,6 +41,7 @@ export class Transcript {
   constructor(question: Asked, adapter: Adapter, prompt: string) {
     this.#question = question;
     this.#adapter = adapter;
+    this.#prompt = prompt;
     this.#context = estimateTokens(prompt);
     this.#beginTurn();
   }
@@ -47,10 +51,12 @@ export class Transcript {
     const event = (json ? this.#adapter.read(json) : this.#adapter.readDiagnostic?.(line)) ?? {};
     if (!event.quiet) this.#forward(line);
     if (!event.quiet && !json && this.#tail.push(line.slice(0, MAX_LOG_LINE)) > TAIL_LINES) this.#tail.shift();
+    this.#question.meter.servedBy = event.model ?? this.#question.meter.servedBy;
+    this.answers.push(...(event.calls ?? []).filter(({ name }) => name?.endsWith('answer')).map(({ input }) => input));
     if (event.reply) this.#takeReply(event.reply, event.text || event.moreText || line);
     this.message = (event.text || this.message) + (event.moreText ?? '');
     if (event.totals) this.#takeTotals(event.totals);
-    if (event.usd) this.#question.meter.budget.charge(event.usd);
+    if (event.usd) this.#takeBill(event.usd);
     if (event.overspent) throw this.#question.meter.budget.overspent();
     if (event.toolResult) this.#takeToolResult(line);
     if (event.retried) this.#retry();
@@ -65,45 +71,55 @@ export class Transcript {
     if (exit === 0 && !error) return undefined;
     const said = error?.message ?? this.#tail.map((line) => mask(line).slice(0, TAIL_LINE_CHARACTERS)).join(' | ');
     if (NOT_LOGGED_IN.test(said)) return authFailure(settings.name, host.env, said);
-    if (error) return providerFailure(settings.name, host.env, error.status, said);
+    if (error)
+      return Object.assign(providerFailure(settings.name, host.env, error.status, said), { status: error.status });
     const how = typeof exit === 'number' ? `exited with code ${exit}` : `was ended by ${exit}`;
     return new EngineError('crashed', `The ${settings.name} CLI ${how} before it answered. ${said}`.trim());
   }
 
   /** The process never started, so it has spent nothing. */
   cancel(): void {
-    this.#question.meter.record({ requests: -1, inputTokens: -this.#context });
+    for (const charge of this.#charges) this.#question.meter.withdraw(charge);
   }
 
-  close(): void {
-    this.#question.meter.record({ estimated: this.#turns.some(({ exact }) => !exact) });
+  /** A CLI may be pointed at a local server, which can cut its request like any other. */
+  throwIfCut(): void {
+    const counted = this.#charges.find(({ isTurn, isExact }) => isTurn && isExact);
+    throwIfCut(counted?.tokens.input ?? 0, this.#prompt);
   }
 
   #beginTurn(): void {
-    this.#question.meter.begin(this.#context);
-    this.#turns.push({ input: this.#context, output: 0, exact: false });
+    this.#charges.push(this.#question.meter.begin(this.#context));
   }
 
-  #takeReply({ id, inputTokens, outputTokens }: NonNullable<CliEvent['reply']>, text: string): void {
+  #takeReply({ id, input, output, ...cache }: NonNullable<CliEvent['reply']>, text: string): void {
     // One reply can call several tools, and their results arrive between its events.
     if (id !== undefined && id === this.#answeredId) return;
-    if (this.#replied && this.#replied.id !== id) this.#beginTurn();
-    const turn = this.#turns.at(-1);
-    if (!turn) return;
+    if ((this.#replied && this.#replied.id !== id) || !this.#charges.at(-1)?.isTurn) this.#beginTurn();
+    const charge = this.#charges.at(-1) as Charge;
     this.#replied = { id };
     this.#errors = [];
-    const [input, output] = [inputTokens || turn.input, outputTokens ?? estimateTokens(text)];
-    this.#question.meter.record({ inputTokens: input - turn.input, outputTokens: output });
-    Object.assign(turn, { input, output: turn.output + output, exact: Boolean(inputTokens) });
-    this.#context = input + turn.output;
+    const tokens = {
+      input: input || charge.tokens.input,
+      output: charge.tokens.output + (output ?? estimateTokens(text)),
+    };
+    this.#question.meter.correct(charge, { ...tokens, ...cache }, Boolean(input));
+    this.#context = tokens.input + tokens.output;
   }
 
-  #takeTotals({ inputTokens, outputTokens }: NonNullable<CliEvent['totals']>): void {
-    if (!inputTokens) return;
-    this.#question.meter.record({ inputTokens, outputTokens });
-    for (const { input, output } of this.#turns.splice(0)) {
-      this.#question.meter.record({ inputTokens: -input, outputTokens: -output });
-    }
+  #takeTotals(totals: Tokens): void {
+    const { meter } = this.#question;
+    const [first, ...others] = this.#charges.filter(({ isTurn }) => isTurn);
+    if (!first || !totals.input) return;
+    meter.correct(first, totals, true);
+    for (const charge of others) meter.correct(charge, { input: 0, output: 0 }, true);
+  }
+
+  /** A CLI's own bill includes requests that it does not show. */
+  #takeBill(usd: number): void {
+    const unseen = usd - this.#charges.reduce((sum, { cost }) => sum + (cost?.usd ?? 0), 0);
+    const cost = this.#charges.at(-1)?.cost;
+    if (cost && unseen > 0) cost.usd += unseen;
   }
 
   #takeToolResult(line: string): void {
@@ -118,14 +134,19 @@ export class Transcript {
   /** Left alone, some CLIs repeat a refused request for minutes. */
   #takeError(error: NonNullable<CliEvent['error']>): void {
     this.#errors.push(error);
+    this.#refund();
     const failure = this.failure(1);
     if (this.#errors.length >= MAX_FAILED_REQUESTS || failure?.kind === 'auth') throw failure;
   }
 
+  #refund(): void {
+    if (!this.#replied) this.#question.meter.refund(this.#charges.at(-1) as Charge);
+  }
+
   #retry(): void {
-    const { meter } = this.#question;
-    if (meter.turnsLeft <= 0 && this.#errors.length > 0) throw this.failure(1);
-    meter.begin(0);
+    this.#refund();
+    this.#replied = undefined;
+    this.#beginTurn();
   }
 
   #forward(line: string): void {

@@ -6,7 +6,14 @@ export interface Turn {
   calls: { id: string; name: string; namespace?: string; input: string }[];
   inputTokens: number;
   outputTokens: number;
+  /** Of the input, what was read from the cache and what was written to it. */
+  cachedTokens: number;
+  writtenTokens: number;
+  finish?: Finish;
 }
+
+/** A reply that ends in something other than a whole message or call. */
+export type Finish = 'refusal' | 'length' | 'malformed' | 'overflow';
 
 /** A whole response, and the same as server-sent events. */
 interface Encoded {
@@ -14,9 +21,21 @@ interface Encoded {
   events: (object | '[DONE]')[];
 }
 
-function anthropic({ text, calls, inputTokens, outputTokens }: Turn, id: string): Encoded {
-  const usage = { input_tokens: inputTokens, output_tokens: outputTokens };
-  const stop_reason = calls.length > 0 ? 'tool_use' : 'end_turn';
+function anthropic(turn: Turn, id: string): Encoded {
+  const { text, calls, inputTokens, outputTokens, cachedTokens, writtenTokens, finish = 'none' } = turn;
+  // Anthropic alone leaves the cache's tokens out of its count of the input.
+  const usage = {
+    input_tokens: inputTokens - cachedTokens - writtenTokens,
+    cache_read_input_tokens: cachedTokens,
+    cache_creation_input_tokens: writtenTokens,
+    output_tokens: outputTokens,
+  };
+  const stops: Record<string, string> = {
+    refusal: 'refusal',
+    length: 'max_tokens',
+    overflow: 'model_context_window_exceeded',
+  };
+  const stop_reason = stops[finish] ?? (calls.length > 0 ? 'tool_use' : 'end_turn');
   const message = {
     id: `msg_${id}`,
     type: 'message',
@@ -52,7 +71,7 @@ function anthropic({ text, calls, inputTokens, outputTokens }: Turn, id: string)
   };
 }
 
-function responses({ text, calls, inputTokens, outputTokens }: Turn, id: string): Encoded {
+function responses({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: Turn, id: string): Encoded {
   const content = [{ type: 'output_text', text, annotations: [] }];
   const output = [
     ...(text ? [{ type: 'message', id: `msg_${id}`, role: 'assistant', status: 'completed', content }] : []),
@@ -66,20 +85,27 @@ function responses({ text, calls, inputTokens, outputTokens }: Turn, id: string)
       status: 'completed',
     })),
   ];
-  const usage = { input_tokens: inputTokens, output_tokens: outputTokens, total_tokens: inputTokens + outputTokens };
+  const usage = {
+    input_tokens: inputTokens,
+    input_tokens_details: { cached_tokens: cachedTokens },
+    output_tokens: outputTokens,
+    total_tokens: inputTokens + outputTokens,
+  };
   const started = { id: `resp_${id}`, object: 'response', created_at: 1, model: 'stand-in' };
-  const whole = { ...started, status: 'completed', output, usage };
+  const reason = finish && (finish === 'refusal' ? 'content_filter' : 'max_output_tokens');
+  const status = reason ? 'incomplete' : 'completed';
+  const whole = { ...started, status, incomplete_details: reason && { reason }, output, usage };
   return {
     whole,
     events: [
       { type: 'response.created', response: started },
       ...output.map((item, output_index) => ({ type: 'response.output_item.done', output_index, item })),
-      { type: 'response.completed', response: whole },
+      { type: `response.${status}`, response: whole },
     ],
   };
 }
 
-function chat({ text, calls, inputTokens, outputTokens }: Turn, id: string): Encoded {
+function chat({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: Turn, id: string): Encoded {
   const toolCalls = calls.map(({ id, name, input }, index) => ({
     index,
     id,
@@ -87,9 +113,11 @@ function chat({ text, calls, inputTokens, outputTokens }: Turn, id: string): Enc
     function: { name, arguments: input },
   }));
   const message = { role: 'assistant', content: text ?? null, tool_calls: calls.length > 0 ? toolCalls : undefined };
-  const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
+  const whole = calls.length > 0 ? 'tool_calls' : 'stop';
+  const finish_reason = finish === 'refusal' ? 'content_filter' : finish ? 'length' : whole;
   const usage = {
     prompt_tokens: inputTokens,
+    prompt_tokens_details: { cached_tokens: cachedTokens },
     completion_tokens: outputTokens,
     total_tokens: inputTokens + outputTokens,
   };
@@ -105,15 +133,22 @@ function chat({ text, calls, inputTokens, outputTokens }: Turn, id: string): Enc
   };
 }
 
-function gemini({ text, calls, inputTokens, outputTokens }: Turn): Encoded {
+function gemini({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: Turn): Encoded {
+  const reasons = {
+    refusal: 'SAFETY',
+    length: 'MAX_TOKENS',
+    overflow: 'MAX_TOKENS',
+    malformed: 'MALFORMED_FUNCTION_CALL',
+  };
   const parts = [
     ...(text ? [{ text }] : []),
     ...calls.map(({ name, input }) => ({ functionCall: { name, args: JSON.parse(input) } })),
   ];
   const whole = {
-    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
+    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: finish ? reasons[finish] : 'STOP' }],
     usageMetadata: {
       promptTokenCount: inputTokens,
+      cachedContentTokenCount: cachedTokens,
       candidatesTokenCount: outputTokens,
       totalTokenCount: inputTokens + outputTokens,
     },
@@ -130,12 +165,24 @@ export function formatOf(path: string): Format | undefined {
   return /\/v1beta\/models\/.+:(streamG|g)enerateContent/.test(path) ? 'gemini' : undefined;
 }
 
-export function errorBody(format: Format, code: number, message: string) {
+export function errorBody(format: Format, code: number, message: string, more?: object) {
   const [type, status] =
     code === 401
       ? ['authentication_error', 'UNAUTHENTICATED']
       : code === 429
         ? ['rate_limit_error', 'RESOURCE_EXHAUSTED']
         : ['api_error', 'INTERNAL'];
-  return format === 'gemini' ? { error: { code, message, status } } : { type: 'error', error: { type, message } };
+  return format === 'gemini'
+    ? { error: { code, message, status, ...more } }
+    : { type: 'error', error: { type, message, ...more } };
+}
+
+/** How each API words the 400 for a request that exceeds the context window. */
+export function overflowMessage(format: Format, tokens: number, window: number) {
+  return {
+    anthropic: `prompt is too long: ${tokens} tokens > ${window} maximum`,
+    responses: 'Your input exceeds the context window of this model. Please adjust your input and try again.',
+    chat: `request (${tokens} tokens) exceeds the available context size (${window} tokens), try increasing it`,
+    gemini: `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${window}).`,
+  }[format];
 }

@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { EngineName } from '../../../src/config/engine-names.ts';
 import { whenDone } from '../cleanup.ts';
-import { ENCODERS, errorBody, type Format, formatOf, type Turn } from './formats.ts';
+import { PrefixCache } from './cache.ts';
+import { ENCODERS, errorBody, type Finish, type Format, formatOf, type Turn } from './formats.ts';
 
 export interface ModelRequest {
   format: Format;
@@ -21,12 +22,12 @@ export interface ModelRequest {
 /** `tool` is matched against the end of the offered names; a string as `input` is sent as it is. */
 type Call = { tool: string; input: unknown };
 
+type Said = { answer: unknown } | { text: string } | Call | { calls: Call[]; text?: string } | { finish: Finish };
+
 export type Reply =
-  | { answer: unknown; inputTokens?: number }
-  | { text: string }
-  | Call
-  | { calls: Call[] }
-  | { status: number; message?: string; headers?: Record<string, string> }
+  | (Said & { inputTokens?: number; cachedTokens?: number; finish?: Finish })
+  /** `error` holds further fields of the error, such as OpenAI's `code` or Google's `details`. */
+  | { status: number; message?: string; headers?: Record<string, string>; error?: object }
   | { hang: true };
 
 /** The last reply of a list repeats. */
@@ -47,7 +48,7 @@ function toolsIn(tools: any[] = []): string[] {
   });
 }
 
-function turnOf(reply: Reply, request: ModelRequest, id: string): Turn {
+function turnOf(reply: Extract<Reply, Said>, request: ModelRequest, id: string, cache: PrefixCache): Turn {
   const wanted =
     'answer' in reply
       ? [{ tool: 'answer', input: reply.answer }]
@@ -64,19 +65,21 @@ function turnOf(reply: Reply, request: ModelRequest, id: string): Turn {
     input: typeof input === 'string' ? input : JSON.stringify(input),
   }));
   const text = 'text' in reply ? reply.text : undefined;
-  const inputTokens = ('inputTokens' in reply && reply.inputTokens) || Math.ceil(request.body.length / 4);
-  return { text, calls, inputTokens, outputTokens: 20 };
+  const inputTokens = reply.inputTokens || Math.ceil(request.body.length / 4);
+  const { read, written } = reply.inputTokens ? { read: 0, written: 0 } : cache.take(request);
+  const tokens = { inputTokens, outputTokens: 20, cachedTokens: reply.cachedTokens ?? read, writtenTokens: written };
+  return { text, calls, finish: reply.finish, ...tokens };
 }
 
-function send(response: ServerResponse, reply: Reply, request: ModelRequest, id: string) {
+function send(response: ServerResponse, reply: Reply, request: ModelRequest, id: string, cache: PrefixCache) {
   const json = { 'content-type': 'application/json' };
   if ('hang' in reply) return;
   if ('status' in reply) {
-    const body = errorBody(request.format, reply.status, reply.message ?? 'The stand-in refused.');
+    const body = errorBody(request.format, reply.status, reply.message ?? 'The stand-in refused.', reply.error);
     response.writeHead(reply.status, { ...json, ...reply.headers }).end(JSON.stringify(body));
     return;
   }
-  const encoded = ENCODERS[request.format](turnOf(reply, request, id), id);
+  const encoded = ENCODERS[request.format](turnOf(reply, request, id, cache), id);
   if (!JSON.parse(request.body).stream && !request.path.includes(':stream')) {
     response.writeHead(200, json).end(JSON.stringify(encoded.whole));
     return;
@@ -105,6 +108,7 @@ export function modelEnvironment(engine: EngineName, url: string): Record<string
 /** A scripted model on loopback that speaks the wire formats of Anthropic, OpenAI (both) and Google. */
 export async function listenModel(script: Script) {
   const requests: ModelRequest[] = [];
+  const cache = new PrefixCache();
   const server = createServer(async (incoming, response) => {
     const { url: path = '', headers } = incoming;
     const [format, body] = [formatOf(path), await readText(incoming).catch(() => '')];
@@ -116,7 +120,7 @@ export async function listenModel(script: Script) {
     const request = { format, path, headers, body, text: stringsIn(json).join('\n'), tools };
     const index = requests.push(request) - 1;
     const replies = typeof script === 'function' ? [await script(request, index)] : [script].flat();
-    send(response, replies[Math.min(index, replies.length - 1)] as Reply, request, String(index));
+    send(response, replies[Math.min(index, replies.length - 1)] as Reply, request, String(index), cache);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

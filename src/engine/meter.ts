@@ -1,0 +1,74 @@
+import { type Budget, type Charge, overBudget } from './budget.ts';
+import type { Tariff } from './prices.ts';
+import type { Tokens } from './tokens.ts';
+
+/** About what one round of reading adds to a conversation. */
+const TOKENS_PER_TURN = 4000;
+
+export interface Allowance {
+  model: string | undefined;
+  tariff: Tariff;
+  maxTurns?: number;
+  /** How many of the run's turns other questions still need. */
+  reserved(): number;
+}
+
+/** Charges the requests of one question to the run's budget. */
+export class Meter {
+  readonly budget: Budget;
+  readonly charges: Charge[] = [];
+  /** The model that answers, where the engine says: a CLI's own default, or a provider's fallback. */
+  servedBy: string | undefined;
+  readonly #allowance: Allowance;
+
+  constructor(budget: Budget, allowance: Allowance) {
+    this.budget = budget;
+    this.#allowance = allowance;
+  }
+
+  get turnsLeft(): number {
+    const { maxTurns = Number.POSITIVE_INFINITY, reserved } = this.#allowance;
+    const ofRun = this.budget.turnsLeft;
+    const taken = this.charges.filter(({ isTurn }) => isTurn).length;
+    return Math.min(maxTurns - taken, ofRun, Math.max(1, ofRun - reserved()));
+  }
+
+  /** Whether the turns, tokens or money would allow no further request after one of this size. */
+  isLastTurn(tokens: number): boolean {
+    const both = 2 * tokens + TOKENS_PER_TURN;
+    const cost = this.#priced({ input: both, output: 0 });
+    return this.turnsLeft <= 1 || this.budget.shortfall(both, cost && { ...cost, isCeiling: false }) !== undefined;
+  }
+
+  /** Counts a request at its estimated size, or throws if it does not fit. */
+  begin(input: number): Charge {
+    this.budget.throwIfStopped();
+    const tokens = { input, output: 0 };
+    const charge = { tokens, cost: this.#priced(tokens), isExact: false, isTurn: true };
+    const shortfall = this.budget.shortfall(input, charge.cost);
+    if (shortfall) throw shortfall;
+    if (this.turnsLeft <= 0) throw overBudget(`${this.#allowance.maxTurns} turns for this question`, 'max_turns');
+    this.charges.push(charge);
+    this.budget.charges.add(charge);
+    return charge;
+  }
+
+  correct(charge: Charge, tokens: Tokens, isExact: boolean): void {
+    Object.assign(charge, { tokens, cost: this.#priced(tokens), isExact });
+  }
+
+  /** The provider answered with an error, which is not billed. */
+  refund(charge: Charge): void {
+    this.correct(charge, { input: 0, output: 0 }, true);
+    charge.isTurn = false;
+  }
+
+  /** The request was never sent. */
+  withdraw(charge: Charge): void {
+    if (this.budget.charges.delete(charge)) this.charges.splice(this.charges.indexOf(charge), 1);
+  }
+
+  #priced(tokens: Tokens): Charge['cost'] {
+    return this.#allowance.tariff(tokens, [this.servedBy, this.#allowance.model]);
+  }
+}

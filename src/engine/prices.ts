@@ -1,0 +1,69 @@
+import type { Provider } from '@pydantic/genai-prices';
+import { calcPrice, findProvider } from '@pydantic/genai-prices';
+import type { ChosenEngine } from '../config/engine.ts';
+import { ENGINES, urlOf } from './catalog.ts';
+import type { Variables } from './task.ts';
+import type { Tokens } from './tokens.ts';
+
+export interface Cost {
+  usd: number;
+  /** The model has no listed price, so this is the most that its vendor charges for any. */
+  isCeiling: boolean;
+}
+
+/** The cost of a request to the first of these models that has a price. */
+export type Tariff = (tokens: Tokens, models: readonly (string | undefined)[]) => Cost | undefined;
+
+type Rates = NonNullable<ChosenEngine['usd_per_million_tokens']>;
+
+/** Their models run on no local server, so one of these names behind any address is a gateway to the vendor. */
+const CLOSED_MODEL = /^(?:[\w-]+\/)?((?:claude|gemini|gpt(?!-oss)|o\d)\b.*)/;
+const MILLION = 1e6;
+const SAMPLE_TOKENS = 1000;
+
+function atRates({ input, output }: Tokens, rates: Rates): number {
+  return (input * rates.input + output * rates.output) / MILLION;
+}
+
+function listPrice(tokens: Tokens, model: string, provider: Provider | undefined): number | undefined {
+  const { cacheRead = 0, cacheWrite = 0 } = tokens;
+  const usage = {
+    input_tokens: Math.max(tokens.input, cacheRead + cacheWrite),
+    cache_read_tokens: cacheRead,
+    cache_write_tokens: cacheWrite,
+    output_tokens: tokens.output,
+  };
+  return calcPrice(usage, model, { provider })?.total_price;
+}
+
+function dearestRates(provider: Provider): Rates {
+  // Google's list also holds other vendors' models, which its Gemini API does not serve.
+  const models = provider.models.filter(({ id }) => provider.id !== 'google' || id.startsWith('gemini'));
+  const dearest = (tokens: Tokens): number => {
+    const prices = models.map((model) =>
+      listPrice(tokens, model.id, { ...provider, models: [{ ...model, match: { contains: '' } }] }),
+    );
+    return (Math.max(...prices.map((price) => price ?? 0)) * MILLION) / SAMPLE_TOKENS;
+  };
+  return { input: dearest({ input: SAMPLE_TOKENS, output: 0 }), output: dearest({ input: 0, output: SAMPLE_TOKENS }) };
+}
+
+/** The user's own prices, or else the vendor's list. Nothing is fetched: the list is that of the bundled package. */
+export function tariffFor(settings: ChosenEngine, env: Variables): Tariff {
+  const own = settings.usd_per_million_tokens;
+  if (own) return (tokens) => ({ usd: atRates(tokens, own), isCeiling: false });
+  const [providerApiUrl, providerId] = [urlOf(settings, env), ENGINES[settings.name].priceList];
+  const provider = (providerApiUrl && findProvider({ providerApiUrl })) || findProvider({ providerId });
+  let dearest: Rates | undefined;
+  return (tokens, models) => {
+    for (const model of models) {
+      const closed = model && CLOSED_MODEL.exec(model)?.[1];
+      const listed = model && provider ? listPrice(tokens, model, provider) : undefined;
+      const usd = listed ?? (closed ? listPrice(tokens, closed, undefined) : undefined);
+      if (usd !== undefined) return { usd, isCeiling: false };
+    }
+    if (!provider) return undefined;
+    dearest ??= dearestRates(provider);
+    return { usd: atRates(tokens, dearest), isCeiling: true };
+  };
+}
