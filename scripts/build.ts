@@ -2,7 +2,8 @@ import { chmod, rm, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { bytecodeOf, compileChunk } from '../src/cli/bin/load.ts';
 import { tuneForShortRuns } from '../src/cli/bin/tune.ts';
-import { bundle, bundleAction, bundleAlone, LAYERS } from './bundle.ts';
+import { buildAction } from './action.ts';
+import { bundle, bundleAlone, LAYERS } from './bundle.ts';
 import { noticesOf } from './notices.ts';
 
 const COMMANDS = ['sallyport', 'threat-detect'];
@@ -31,7 +32,7 @@ const [program] = await Promise.all([
     codeSplitting: { groups: LAYERS },
   }),
   bundle('src/index.ts', { dir: 'dist', format: 'esm', keepNames: true, chunkFileNames: 'library/[name]-[hash].js' }),
-  bundleAction('dist/sallyport.min.cjs'),
+  buildAction('dist'),
   ...COMMANDS.map(buildLauncher),
 ]);
 tuneForShortRuns();

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
 import { grammars } from './grammars.ts';
 
@@ -14,11 +13,6 @@ const rawImports: Plugin = {
   },
 };
 
-const withoutCases: Plugin = {
-  name: 'without-cases',
-  resolveId: { filter: { id: /\/eval\/built-in\.ts$/ }, handler: () => resolve('src/ops/eval/left-out.ts') },
-};
-
 /** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
 export const LAYERS = [
   { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
@@ -27,6 +21,7 @@ export const LAYERS = [
   { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },
 ];
 
+/** Writes nothing unless `output` names a file or a folder. */
 export async function bundle(
   input: string | Record<string, string>,
   output: OutputOptions,
@@ -35,6 +30,7 @@ export async function bundle(
   const result = await build({
     input,
     platform: 'node',
+    write: Boolean(output.dir ?? output.file),
     plugins: [rawImports, grammars, ...plugins],
     transform: { target: 'node20' },
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
@@ -46,13 +42,4 @@ export async function bundle(
 /** A program as one CommonJS file. */
 export function bundleAlone(entry: string, file: string): Promise<OutputChunk[]> {
   return bundle(entry, { file, format: 'cjs', codeSplitting: false });
-}
-
-/**
- * The action, as the one file that `init` copies into repositories. It loses only comments and dead code, so people can read
- * it, and no string spans lines as it would when minified: the rules start at a line to tell code from text.
- */
-export function bundleAction(file: string): Promise<OutputChunk[]> {
-  const output = { file, format: 'cjs', codeSplitting: false, minify: 'dce-only' } as const;
-  return bundle('src/cli/bin/action.ts', output, [withoutCases]);
 }

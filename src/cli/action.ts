@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { fence } from '../text/fence.ts';
 import { annotation } from '../text/log.ts';
 import { EXIT } from './command.ts';
@@ -43,7 +44,8 @@ async function summarize(io: Io, outcome: string, log: string): Promise<void> {
 
 async function runInput(io: Io): Promise<number> {
   const words = splitCommandLine(io.env.INPUT_COMMAND ?? '');
-  if (words?.length) return sallyport(words[0] === 'sallyport' ? words.slice(1) : words, io);
+  const cwd = resolve(io.cwd, io.env['INPUT_WORKING-DIRECTORY']?.trim() ?? '');
+  if (words?.length) return sallyport(words[0] === 'sallyport' ? words.slice(1) : words, { ...io, cwd });
   const problem = words ? 'is empty. Give it a command, such as "scan .".' : 'leaves a quote open. Close it.';
   io.stderr.write(`error: The input "command" ${problem}\n`);
   return EXIT.undecided;

@@ -79,14 +79,24 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/issues-findings.ts'),
   },
   {
+    name: 'authorize',
+    summary: "Workflow stage: ask GitHub whether the event's sender may start the agent",
+    load: () => import('./commands/authorize.ts'),
+  },
+  {
     name: 'propose',
     summary: "Workflow stage: open a draft pull request with an agent's work, exactly as detect judged it",
     load: () => import('./commands/propose.ts'),
   },
   {
     name: 'init',
-    summary: "Install or upgrade Sallyport's workflows in this repository",
+    summary: "Install, upgrade or remove Sallyport's workflows in this repository",
     load: () => import('./commands/init.ts'),
+  },
+  {
+    name: 'init action',
+    summary: 'Write the action into a repository of its own, for others to pin with --action',
+    load: () => import('./commands/init-action.ts'),
   },
   {
     name: 'probe',

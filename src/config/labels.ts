@@ -21,7 +21,11 @@ export type LabelGroup = (typeof GROUPS)[number];
 const label = z
   .strictObject({
     name: z.string().trim().min(1).max(50),
-    color: z.string().regex(/^[\da-f]{6}$/i, 'write six hexadecimal digits, without the #.'),
+    /** Six hexadecimal digits; a label without a colour is the project's own, and is never created or changed. */
+    color: z
+      .string()
+      .regex(/^[\da-f]{6}$/i, 'write six hexadecimal digits, without the #.')
+      .optional(),
     description: z.string().trim().min(1).max(100),
     group: z.enum(GROUPS),
     form_options: z.array(z.string().trim().min(1)).default([]),

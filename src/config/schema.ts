@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { engineSettings } from './engine.ts';
 import { auditSettings, gateSettings } from './gate.ts';
+import { installSettings } from './install.ts';
 import { issueTables } from './issues.ts';
 import { policySettings } from './policy.ts';
 import { reviewSettings } from './review.ts';
@@ -11,6 +12,7 @@ const settingsSchema = z.strictObject({
   scan: scanSettings.prefault({}),
   policy: policySettings.prefault({}),
   engine: engineSettings.prefault({}),
+  install: installSettings.prefault({}),
   gate: gateSettings.prefault({}),
   audit: auditSettings.prefault({}),
   review: reviewSettings.prefault({}),

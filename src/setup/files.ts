@@ -1,34 +1,55 @@
+import { posix } from 'node:path';
+import type { Settings } from '../config/schema.ts';
 import { SETTINGS_FOLDER } from '../config/source.ts';
-import { engineFiles } from './engine-package.ts';
+import { ACTION_FOLDER } from './action/copy.ts';
+import { ENGINE_FOLDER, engineFiles } from './engine-package.ts';
 import type { Flow, FlowName, Options, SetupFile } from './flow.ts';
 import { gateFlow } from './flows/gate.ts';
-import { issuesFlow } from './flows/issues.ts';
 import { reviewFlow } from './flows/review.ts';
-import { KEY_ENVIRONMENT, keyNamesOf, sharedSlots } from './steps.ts';
-import { fill } from './template.ts';
-import actionlint from './templates/actionlint.yml?raw';
+import { scanFlow } from './flows/scan.ts';
+import { triageFlow } from './flows/triage.ts';
+import { findingsFlow, labelsFlow, upkeepFlow } from './flows/upkeep.ts';
+import { RECORD_PATH } from './record.ts';
+import { KEY_ENVIRONMENT, keyNamesOf } from './steps.ts';
 
-export const FLOWS: Record<FlowName, Flow> = { gate: gateFlow, review: reviewFlow, issues: issuesFlow };
+export const FLOWS: Record<FlowName, Flow> = {
+  scan: scanFlow,
+  gate: gateFlow,
+  review: reviewFlow,
+  triage: triageFlow,
+  upkeep: upkeepFlow,
+  labels: labelsFlow,
+  findings: findingsFlow,
+};
 
-const NEVER_IGNORED = '# The workflows need every file here, whatever the repository ignores elsewhere.\n!*\n';
+export const NEVER_IGNORED = '# The workflows need every file here, whatever the repository ignores elsewhere.\n!*\n';
 
-/** Every file of an installation but config.toml and the copy of the action. It depends on the options alone. */
-export function filesFor(options: Options): SetupFile[] {
-  return [
-    ...options.flows.flatMap((name) => FLOWS[name].files(options)),
-    ...engineFiles(options.engine),
-    { path: `${SETTINGS_FOLDER}/.gitignore`, content: NEVER_IGNORED, kind: 'managed' },
-    {
-      path: '.github/actionlint.yaml',
-      content: fill(actionlint, sharedSlots(options)),
-      kind: 'starter',
-      rivals: /^\.github\/actionlint\.yml$/,
-    },
-  ];
+/** GitHub folds these in a pull request, and leaves them out of the repository's languages. */
+const GENERATED = [`${ACTION_FOLDER}/**`, `${ENGINE_FOLDER}/**`, RECORD_PATH]
+  .map((path) => `${posix.relative(SETTINGS_FOLDER, path)} linguist-generated=true\n`)
+  .join('');
+
+const usesEngine = (flows: readonly FlowName[]): boolean => flows.some((name) => FLOWS[name].usesEngine);
+
+export function optionsOf(settings: Settings, { flows, action }: Pick<Options, 'flows' | 'action'>): Options {
+  const { name, base_url } = settings.engine;
+  const engine = name && name !== 'none' ? { name, base_url } : undefined;
+  return { flows, action, engine, runner: settings.install.runner, review: settings.review };
 }
 
-function keyStep({ engine }: Options): string[] {
-  if (!engine) return [];
+/** Every file of an installation but config.toml, the record and the copy of the action. */
+export function filesFor(options: Options): SetupFile[] {
+  const files: SetupFile[] = [
+    ...options.flows.flatMap((name) => FLOWS[name].files(options)),
+    ...(usesEngine(options.flows) ? engineFiles(options.engine) : []),
+    { path: `${SETTINGS_FOLDER}/.gitignore`, content: NEVER_IGNORED, kind: 'managed' },
+    { path: `${SETTINGS_FOLDER}/.gitattributes`, content: GENERATED, kind: 'managed' },
+  ];
+  return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+function keyStep({ engine, flows }: Options): string[] {
+  if (!engine || !usesEngine(flows)) return [];
   const [key, ...others] = keyNamesOf(engine);
   const instead = others.map((name) => ` (or ${name})`).join('');
   return [
@@ -37,11 +58,16 @@ gh secret set ${key} --env ${KEY_ENVIRONMENT}`,
   ];
 }
 
-/** What a person must still do once these flows' files are written. */
-export function remainingFor(options: Options): string[] {
+/** A scan holds no secret and cannot write, so it needs nothing on GitHub. */
+export const isScanOnly = (flows: readonly FlowName[]): boolean => flows.every((name) => name === 'scan');
+
+/** What a person must still do once the files of the `added` flows are written. */
+export function remainingFor(options: Options, added: readonly FlowName[]): string[] {
+  if (isScanOnly(options.flows)) return [];
   return [
     ...keyStep(options),
-    ...options.flows.flatMap((name) => FLOWS[name].remaining(options)),
+    ...[...new Set(added)].flatMap((name) => FLOWS[name].remaining?.(options) ?? []),
     "Require a code owner's review for .github/: the workflows trust what the default branch holds there.",
+    'After the merge, "sallyport check --online" names whatever would still make a run fail.',
   ];
 }

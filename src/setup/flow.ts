@@ -1,7 +1,17 @@
 import type { ChosenEngine } from '../config/engine.ts';
+import type { Runner } from '../config/install.ts';
+import type { ReviewSettings } from '../config/review.ts';
+import type { ProjectLabel } from './project/labels.ts';
+import type { Workspace } from './workspace.ts';
 
-export const FLOW_NAMES = ['gate', 'review', 'issues'] as const;
+/** The issue assistant's parts. The name `issues` stands for all of them. */
+export const ASSISTANT_PARTS = ['triage', 'upkeep', 'labels', 'findings'] as const;
+export const FLOW_NAMES = ['scan', 'gate', 'review', ...ASSISTANT_PARTS] as const;
 export type FlowName = (typeof FLOW_NAMES)[number];
+
+export const WORKFLOW_FOLDER = '.github/workflows';
+
+export const isWorkflow = ({ path }: { path: string }): boolean => path.startsWith(`${WORKFLOW_FOLDER}/`);
 
 export type InstalledEngine = Pick<ChosenEngine, 'name' | 'base_url'>;
 
@@ -12,23 +22,58 @@ export interface Options {
   engine?: InstalledEngine;
   /** `OWNER/REPO@SHA` of a published action. Absent for the copy in the repository. */
   action?: string;
+  runner?: Runner;
+  /** What contributors are asked for. Absent means everything. */
+  review?: Pick<ReviewSettings, 'lanes' | 'require_signoff' | 'require_disclosure'>;
+  /** The labels that the project has already. */
+  labels?: readonly ProjectLabel[];
+  /** It has issue templates of its own, so ours are not written. */
+  hasForms?: boolean;
+}
+
+/** What a file that `init` may not write must mention, and what to tell its owner if it does not. */
+export interface Requirement {
+  words: readonly string[];
+  advice: string;
 }
 
 export interface SetupFile {
   path: string;
   content: string;
-  /** `--update` rewrites a `managed` file unless it was edited. A `starter` is written once and is then the user's. */
-  kind: 'managed' | 'starter';
+  /**
+   * `--update` rewrites a `managed` file unless it was edited, and a `generated` one even then. A `starter` is written
+   * once and is then the user's.
+   */
+  kind: 'managed' | 'generated' | 'starter';
   /** Paths of files that already do its job, in which case it is not written. */
   rivals?: RegExp;
-  /** What the user's own file must mention instead, and what to tell them if it does not. */
-  needs?: { words: readonly string[]; advice: string };
+  /** For the file at this path, which is this one or a rival. */
+  needs?(path: string): Requirement;
+}
+
+export interface Project {
+  workspace: Workspace;
+  /** All that it has once this run is done. */
+  flows: readonly FlowName[];
+  labels: readonly ProjectLabel[];
+}
+
+export interface EditedSettings {
+  text: string;
+  /** What was chosen for this project, and why. */
+  notes?: string[];
 }
 
 export interface Flow {
   files(options: Options): SetupFile[];
-  /** TOML tables for config.toml, with a blank line between them. */
-  settings: string;
+  /** It asks a model, so `init` chooses an engine. */
+  usesEngine?: boolean;
+  /** Command lines that the copied action must run, beside those in the repository's workflows. */
+  commands?: readonly string[];
+  /** Adds the flow's tables to the text of config.toml, once, when the flow is new. */
+  settings?(text: string, project: Project): EditedSettings | Promise<EditedSettings>;
   /** What only a person can do. */
-  remaining(options: Options): string[];
+  remaining?(options: Options): string[];
+  /** What only a person can undo. */
+  leaving?: readonly string[];
 }

@@ -8,13 +8,15 @@ export const PINS = {
 
 export const PINNED_ACTION = /^[\w.-]+\/[\w.-]+@[\da-f]{40}$/;
 
-const PIN = /(?<=^ {0,40}uses: )([\w.-]+\/[\w.-]+)@([\da-f]{40}(?: #.*)?)$/gm;
+const PIN = /(?<=^ {0,40}uses: )([\w.-]+\/[\w.-]+)@([\da-f]{40})(?: +(#.*))?$/gm;
 
 /** The commit, with its comment, by the action's name. */
 export type Pins = Record<string, string>;
 
 export function pinsIn(text: string): Pins {
-  return Object.fromEntries([...text.matchAll(PIN)].map(([, name, pin]) => [name, pin]));
+  return Object.fromEntries(
+    [...text.matchAll(PIN)].map(([, name, commit, comment]) => [name, comment ? `${commit} ${comment}` : commit]),
+  );
 }
 
 export function withPins(text: string, pins: Pins): string {

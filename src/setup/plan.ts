@@ -1,21 +1,20 @@
-import { digestOf } from '../text/digest.ts';
 import type { SetupFile } from './flow.ts';
+import { matchesDigest, recordedDigest } from './meaning.ts';
 import { pinsIn, withPins } from './pins.ts';
 import type { Installed } from './record.ts';
+import type { Step } from './step.ts';
 
 /** The texts of the files that are there, by path, with LF endings. */
 export type Present = ReadonlyMap<string, string>;
 
-export type Step =
-  | { verb: 'created' | 'updated'; path: string; content: string }
-  | { verb: 'removed' | 'unchanged'; path: string }
-  | { verb: 'kept'; path: string; why: string; advice?: string };
-
-interface State {
+export interface State {
   present: Present;
   installed: Installed;
   update: boolean;
 }
+
+export const OUT_OF_DATE = '--update upgrades it';
+const EDITED = 'it was edited';
 
 /** A pin that Dependabot or a person has moved is no edit, and stays where they put it. */
 function wantedFor({ content }: SetupFile, text: string, { pins }: Installed): string {
@@ -23,65 +22,83 @@ function wantedFor({ content }: SetupFile, text: string, { pins }: Installed): s
   return withPins(content, Object.fromEntries(moved));
 }
 
-function isAsWritten(path: string, text: string, { files, pins }: Installed): boolean {
-  return [text, withPins(text, pins)].map(digestOf).includes(files[path] ?? '');
+export function isAsWritten(path: string, text: string, { files, starters, pins }: Installed): boolean {
+  return [text, withPins(text, pins)].some((form) => matchesDigest(path, form, files[path] ?? starters[path]));
 }
 
 function kept({ needs }: SetupFile, path: string, text: string, why: string): Step {
-  const isEnough = needs?.words.every((word) => text.toLowerCase().includes(word.toLowerCase())) ?? true;
-  return { verb: 'kept', path, why, advice: isEnough ? undefined : needs?.advice };
+  const { words = [], advice } = needs?.(path) ?? {};
+  const flat = text.toLowerCase().replace(/\s+/g, ' ');
+  return {
+    verb: 'kept',
+    path,
+    why,
+    advice: words.every((word) => flat.includes(word.toLowerCase())) ? undefined : advice,
+  };
 }
 
 function stepsForAbsent(file: SetupFile, { present, installed }: State): Step[] {
   const { path, content, rivals } = file;
   const theirs = [...present].filter(([other, text]) => rivals?.test(other) && !isAsWritten(other, text, installed));
   if (theirs.length > 0) return theirs.map(([other, text]) => kept(file, other, text, 'it is yours'));
-  return installed.starters.includes(path) ? [] : [{ verb: 'created', path, content }];
+  return path in installed.starters ? [] : [{ verb: 'created', path, content }];
 }
 
 function stepsFor(file: SetupFile, state: State): Step[] {
-  const { path, kind, needs } = file;
+  const { path, kind } = file;
   const text = state.present.get(path);
   if (text === undefined) return stepsForAbsent(file, state);
   const content = wantedFor(file, text, state.installed);
-  if (text === content || text === file.content) return [{ verb: 'unchanged', path }];
-  if (kind === 'starter' || (needs && !(path in state.installed.files))) return [kept(file, path, text, 'it is yours')];
+  const digest = recordedDigest(path, text);
+  if ([content, file.content].some((form) => recordedDigest(path, form) === digest))
+    return [{ verb: 'unchanged', path }];
+  if (kind === 'generated') return [{ verb: 'updated', path, content }];
+  if (kind === 'starter' || !(path in state.installed.files)) return [kept(file, path, text, 'it is yours')];
   if (!isAsWritten(path, text, state.installed)) {
-    return [kept(file, path, text, 'it was edited; to get the current version, delete it and run this again')];
+    return [kept(file, path, text, `${EDITED}; to get the current version, delete it and run this again`)];
   }
-  return [state.update ? { verb: 'updated', path, content } : { verb: 'kept', path, why: '--update upgrades it' }];
+  return [state.update ? { verb: 'updated', path, content } : { verb: 'kept', path, why: OUT_OF_DATE }];
 }
 
-function removals(files: readonly SetupFile[], { present, installed, update }: State): Step[] {
-  const wanted = new Set(files.map(({ path }) => path));
-  return [...present]
-    .filter(([path, text]) => update && !wanted.has(path) && isAsWritten(path, text, installed))
-    .map(([path]) => ({ verb: 'removed', path }));
-}
-
-/** What to do with each file. Only one that is exactly as `init` wrote it is ever replaced or removed. */
+/** What to do with each file. Only one that is generated, or as `init` wrote it, is ever replaced. */
 export function planFiles(files: readonly SetupFile[], state: State): Step[] {
-  const steps = [...files.flatMap((file) => stepsFor(file, state)), ...removals(files, state)];
-  return [...new Map(steps.map((step) => [step.path, step])).values()];
+  return [...new Map(files.flatMap((file) => stepsFor(file, state)).map((step) => [step.path, step])).values()];
 }
 
-/** The record's lists once these steps are done. */
+/** Removes those of these files that are as `init` wrote them, or as it would write them now. */
+export function planRemovals(paths: readonly string[], state: State, known: readonly SetupFile[] = []): Step[] {
+  return paths.flatMap((path): Step[] => {
+    const text = state.present.get(path);
+    if (text === undefined) return [];
+    const isCurrent = known.some(
+      (file) => file.path === path && matchesDigest(path, text, recordedDigest(path, file.content)),
+    );
+    const isOurs = isCurrent || isAsWritten(path, text, state.installed);
+    return [
+      isOurs ? { verb: 'removed', path } : { verb: 'kept', path, why: `${EDITED}; delete it if you do not need it` },
+    ];
+  });
+}
+
+/** The record's lists once these steps are done. `dropped` are the paths that are no longer part of the installation. */
 export function recordAfter(
   files: readonly SetupFile[],
   steps: readonly Step[],
+  dropped: readonly string[],
   { installed, update }: State,
 ): Pick<Installed, 'pins' | 'starters' | 'files'> {
   const verbs = new Map(steps.map(({ path, verb }) => [path, verb]));
   const current = files.filter(({ path }) => (verbs.get(path) ?? 'kept') !== 'kept');
-  const managed = current.filter(({ kind }) => kind === 'managed');
-  const starters = current.filter(({ kind }) => kind === 'starter').map(({ path }) => path);
-  const pins = Object.assign({}, ...managed.map(({ content }) => pinsIn(content)));
+  const [starters, others] = [true, false].map((is) => current.filter(({ kind }) => (kind === 'starter') === is));
+  const pins = Object.assign({}, ...current.map(({ kind, content }) => (kind === 'managed' ? pinsIn(content) : {})));
+  const digests = (before: Record<string, string>, written: readonly SetupFile[] = []): Record<string, string> =>
+    Object.fromEntries([
+      ...Object.entries(before).filter(([path]) => !dropped.includes(path)),
+      ...written.map(({ path, content }) => [path, recordedDigest(path, content)]),
+    ]);
   return {
     pins: update ? { ...installed.pins, ...pins } : { ...pins, ...installed.pins },
-    starters: [...new Set([...installed.starters, ...starters])],
-    files: Object.fromEntries([
-      ...Object.entries(installed.files).filter(([path]) => verbs.get(path) !== 'removed'),
-      ...managed.map(({ path, content }) => [path, digestOf(content)]),
-    ]),
+    starters: digests(installed.starters, starters),
+    files: digests(installed.files, others),
   };
 }

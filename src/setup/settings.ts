@@ -1,54 +1,93 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 import type { EngineSettings } from '../config/engine.ts';
-import { parseSettings } from '../config/schema.ts';
 import { CONFIG_PATH } from '../config/source.ts';
 import { UserError } from '../text/errors.ts';
 
-const OPENING =
-  '# Sallyport reads these settings from the default branch. After a change to [engine], run\n# "sallyport init --update": the workflows, the firewall and the notice follow it.\n';
-const ENGINE_HEADER = /^\s*\[\s*engine\s*\]/;
+export const NEW_SETTINGS =
+  '# Sallyport reads these settings from the default branch. After a change to [engine] or [install], run\n# "sallyport init --update": the workflows follow them.\n';
 
-/** The keys of `[engine]` that differ, with their new values. */
-export function engineChanges(before: EngineSettings, after: EngineSettings): [string, unknown][] {
-  return Object.entries(after).filter(([key, value]) => !isDeepStrictEqual(value, before[key as keyof EngineSettings]));
+type Table = Record<string, unknown>;
+
+/** The keys of `[engine]` that differ, with their new values. An empty one stands for the default. */
+export function engineChanges(before: EngineSettings, after: EngineSettings): Table {
+  const changed = Object.entries(after).filter(
+    ([key, value]) => !isDeepStrictEqual(value, before[key as keyof EngineSettings]),
+  );
+  return Object.fromEntries(changed.map(([key, value]) => [key, value || undefined]));
 }
 
-/** Edits by line, so that the user's comments and order stay. An empty value removes the key. */
-function withEngineKey(lines: readonly string[], [key, value]: [string, unknown]): string[] {
-  const start = lines.findIndex((line) => ENGINE_HEADER.test(line)) + 1;
-  const end = lines.findIndex((line, at) => at >= start && line.trimStart().startsWith('['));
-  const found = lines.slice(start, end < 0 ? undefined : end).findIndex((line) => line.split('=')[0]?.trim() === key);
-  const written = value ? [stringify({ [key]: value }).trim()] : [];
-  return found < 0 ? lines.toSpliced(start, 0, ...written) : lines.toSpliced(start + found, 1, ...written);
+export function tomlValue(value: unknown): string {
+  return Array.isArray(value)
+    ? `[${value.map(tomlValue).join(', ')}]`
+    : stringify({ value }).slice('value = '.length).trim();
 }
 
-function withTable(text: string, table: string): string {
-  const present = parse(text);
-  return Object.keys(parse(table)).some((name) => name in present)
-    ? text
-    : `${text.trimEnd()}\n\n${table.trim()}\n`.trimStart();
+function tableIn(text: string, name: string): Table {
+  return (parse(text)[name] ?? {}) as Table;
 }
 
-function hasEngine(text: string, engine: EngineSettings): boolean {
+/** The document if the text is TOML. */
+function parsed(text: string): Table | undefined {
   try {
-    return engineChanges(parseSettings(text, CONFIG_PATH).engine, engine).length === 0;
+    return structuredClone(parse(text));
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** config.toml with this engine, and with those of the flows' tables that it lacks. Nothing else in it changes. */
-export function settingsWith(present: string | undefined, engine: EngineSettings, starters: readonly string[]): string {
-  const tables = ['[engine]', ...starters.flatMap((starter) => starter.split(/\n\s*\n/))];
-  const complete = tables.reduce(withTable, present ?? OPENING);
-  const changes = engineChanges(parseSettings(complete, CONFIG_PATH).engine, engine);
-  const text = changes.reduceRight(withEngineKey, complete.split('\n')).join('\n');
-  if (hasEngine(text, engine)) return text;
+/**
+ * Sets one key, or removes it, and keeps the user's comments and order. It replaces whole lines, and takes the first
+ * edit after which the parser finds the wanted document, so no value or string can be mistaken for the key.
+ */
+function withKey(text: string, table: string, [key, value]: [string, unknown]): string {
+  const { [key]: _old, ...others } = tableIn(text, table);
+  const wanted = structuredClone({
+    ...parse(text),
+    [table]: value === undefined ? others : { ...others, [key]: value },
+  });
+  const written = value === undefined ? [] : [`${key} = ${tomlValue(value)}`];
+  const lines = text.split('\n');
+  const rowsWith = (word: string): number[] => lines.flatMap((line, at) => (line.includes(word) ? at : []));
+  function* edits(): Generator<string[]> {
+    for (const at of rowsWith(key)) {
+      for (let end = at + 1; end <= lines.length; end += 1) {
+        // A value may run over several lines. It ends where the text so far parses.
+        if (!parsed(lines.slice(0, end).join('\n'))) continue;
+        yield lines.toSpliced(at, end - at, ...written);
+        break;
+      }
+    }
+    for (const at of rowsWith(table)) yield lines.toSpliced(at + 1, 0, ...written);
+    yield [text.trimEnd(), '', `[${table}]`, ...written, ''];
+  }
+  for (const edit of edits()) {
+    if (isDeepStrictEqual(parsed(edit.join('\n')), wanted)) return edit.join('\n').trimStart();
+  }
   throw new UserError(
-    `The [engine] table in ${CONFIG_PATH} is written in a form that init cannot edit.`,
-    `Set name = "${engine.name}" there yourself, with its model and address, and run init again.`,
+    `The [${table}] table in ${CONFIG_PATH} is written in a form that init cannot edit.`,
+    `${written[0] ? `Set ${written[0]}` : `Remove ${key}`} there yourself, and run init again.`,
   );
+}
+
+/** config.toml with these values in one table. Nothing else in it changes. */
+export function withValues(text: string, table: string, values: Table): string {
+  const present = tableIn(text, table);
+  return Object.entries(values)
+    .filter(([key, value]) => !isDeepStrictEqual(present[key], value))
+    .reduceRight((edited, entry) => withKey(edited, table, entry), text);
+}
+
+/** config.toml with those of a starter's tables that it lacks. */
+export function withTables(text: string, tables: string): string {
+  const isNew = (table: string): boolean => Object.keys(parse(table)).some((name) => !(name in parse(text)));
+  const added = tables.split(/\n\s*\n/).filter(isNew);
+  return added.length > 0 ? `${[text, ...added].map((part) => part.trim()).join('\n\n')}\n`.trimStart() : text;
+}
+
+/** config.toml with those of these values that its table does not set yet. */
+export function withDefaults(text: string, table: string, values: Table): string {
+  return withValues(text, table, { ...values, ...tableIn(text, table) });
 }
 
 /** For settings that name no engine. A table without a name was written for Claude Code, the assistant's default. */

@@ -1,10 +1,12 @@
+import { DEFAULT_RUNNER } from '../config/install.ts';
 import { SETTINGS_FOLDER } from '../config/source.ts';
 import { ENGINES, hostsOf } from '../engine/catalog.ts';
+import { ACTION_FOLDER } from './action/copy.ts';
 import { binFolderOf, ENGINE_FOLDER, INSTALL_HOSTS, packageOf } from './engine-package.ts';
-import type { InstalledEngine, Options } from './flow.ts';
-import { ACTION_FOLDER } from './local-action.ts';
+import type { InstalledEngine, Options, SetupFile } from './flow.ts';
 import { PINS } from './pins.ts';
 import { fill, type Slots } from './template.ts';
+import actionlint from './templates/actionlint.yml?raw';
 import checkoutStep from './templates/steps/checkout.yml?raw';
 import exportSteps from './templates/steps/export.yml?raw';
 import exportJobTemplate from './templates/steps/export-job.yml?raw';
@@ -14,8 +16,13 @@ import keepLedgerStep from './templates/steps/keep-ledger.yml?raw';
 
 export const KEY_ENVIRONMENT = 'sallyport';
 export const FIREWALL_RUNNER = 'ubuntu-24.04-firewall';
-const AUDIT_ENVIRONMENT = 'sallyport-audit';
+export const AUDIT_ENVIRONMENT = 'sallyport-audit';
 const GITHUB_HOSTS = ['api.github.com', 'github.com'];
+
+/** A job's environment, for its secrets alone. Without the last line, each run would show as a deployment. */
+export function environment(name: string): string {
+  return `environment:\n  name: ${name}\n  deployment: false`;
+}
 
 /** The secrets that can hold an engine's key. Claude Code also takes a subscription's token. */
 export function keyNamesOf({ name }: InstalledEngine): string[] {
@@ -43,7 +50,7 @@ function engineSlots(engine: InstalledEngine | undefined): Slots {
   if (!engine) return { keyEnvironment: '', key: '', installEngine: '' };
   const names = { engineTitle: ENGINES[engine.name].title, engineFolder: ENGINE_FOLDER };
   return {
-    keyEnvironment: `environment: ${KEY_ENVIRONMENT}`,
+    keyEnvironment: environment(KEY_ENVIRONMENT),
     key: keyNamesOf(engine)
       .map((name) => `${name}: \${{ secrets.${name} }}`)
       .join('\n'),
@@ -52,13 +59,15 @@ function engineSlots(engine: InstalledEngine | undefined): Slots {
 }
 
 /** What every workflow's template can use. */
-export function sharedSlots({ action, engine }: Options): Slots {
+export function sharedSlots({ action, engine, runner = DEFAULT_RUNNER }: Options): Slots {
   const checkout = fill(checkoutStep, { ...PINS, folder: SETTINGS_FOLDER });
   return {
     ...PINS,
     ...engineSlots(engine),
     banner: '# Written by "sallyport init". "sallyport init --update" upgrades this file unless you have edited it.',
     sallyport: action ?? `./${ACTION_FOLDER}`,
+    runner: typeof runner === 'string' ? runner : `[${runner.join(', ')}]`,
+    trustedCheckout: checkout,
     checkout: action ? '' : checkout,
     modelCheckout: action && !packageOf(engine) ? '' : checkout,
     firewallRunner: FIREWALL_RUNNER,
@@ -73,9 +82,17 @@ export function exportJob(slots: Slots, jobs: readonly string[], guard = ''): st
   return fill(exportJobTemplate, {
     ...slots,
     guard,
-    auditEnvironment: AUDIT_ENVIRONMENT,
+    auditEnvironment: environment(AUDIT_ENVIRONMENT),
     jobs: jobs.join(', '),
     anyTip: jobs.map(hasTip).join(' || '),
     exports: jobs.map((job) => fill(exportSteps, { ...slots, job, hasTip: hasTip(job) })).join(''),
   });
 }
+
+/** For the flows whose workflows use what actionlint does not know yet. */
+export const ACTIONLINT_SETTINGS: SetupFile = {
+  path: '.github/actionlint.yaml',
+  content: fill(actionlint, { firewallRunner: FIREWALL_RUNNER }),
+  kind: 'starter',
+  rivals: /^\.github\/actionlint\.yml$/,
+};

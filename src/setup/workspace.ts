@@ -1,20 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, posix } from 'node:path';
-import { decodeText } from '../text/decode.ts';
+import { lstat, mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join, posix, sep } from 'node:path';
+import { Git, type GitContext } from '../git/run.ts';
+import { readText } from '../read/text.ts';
 import { UserError } from '../text/errors.ts';
-import type { Step } from './plan.ts';
+import { isChange, type Step } from './step.ts';
 
 /** Where GitHub looks for templates and notices. */
 const COMMUNITY_FOLDERS = ['.', '.github', '.github/ISSUE_TEMPLATE', 'docs'];
 
+const USES_ACTIONS = /^\.github\/workflows\/[^/]+\.ya?ml$|\/action\.ya?ml$/i;
+
 /** A repository's files, as `init` reads and writes them. */
 export class Workspace {
+  readonly git: Git;
   readonly #root: string;
 
-  constructor(root: string) {
+  constructor(root: string, env: GitContext['env'] = {}) {
     this.#root = root;
+    this.git = new Git({ cwd: root, env });
   }
 
   /** The text with LF endings, since git may have checked it out with others. */
@@ -22,31 +27,57 @@ export class Workspace {
     const entry = await lstat(join(this.#root, path)).catch(() => undefined);
     if (!entry) return undefined;
     // Whatever else stands there is the user's, and equals no file of ours.
-    return entry.isFile() ? (await this.#raw(path)).replaceAll('\r\n', '\n') : '';
+    return entry.isFile() ? this.#raw(path).replaceAll('\r\n', '\n') : '';
+  }
+
+  /** The paths of what a folder holds. */
+  async list(folder: string, recursive = false): Promise<string[]> {
+    const names = await readdir(join(this.#root, folder), { recursive }).catch(() => []);
+    return names.map((name) => posix.join(folder, name.replaceAll(sep, '/'))).sort();
   }
 
   async communityFiles(): Promise<string[]> {
-    const namesIn = async (folder: string): Promise<string[]> =>
-      (await readdir(join(this.#root, folder)).catch(() => [])).map((name) => posix.join(folder, name));
-    return (await Promise.all(COMMUNITY_FOLDERS.map(namesIn))).flat();
+    return (await Promise.all(COMMUNITY_FOLDERS.map((folder) => this.list(folder)))).flat();
   }
 
-  async apply(steps: readonly Step[]): Promise<void> {
-    const changes = steps.filter((step) => 'content' in step || step.verb === 'removed');
-    for (const { verb, path } of changes) {
+  /** Every file under .github that can use an action. */
+  async workflowsAndActions(): Promise<string[]> {
+    return (await this.list('.github', true)).filter((path) => USES_ACTIONS.test(path));
+  }
+
+  /** The project's formatter has laid out its package.json, if it has both. */
+  async jsonIndent(): Promise<string> {
+    return /^[\t ]+(?=")/m.exec((await this.read('package.json')) ?? '')?.[0] ?? '  ';
+  }
+
+  /** Refuses steps that could not all be done. */
+  async verify(steps: readonly Step[]): Promise<void> {
+    for (const { verb, path } of steps.filter(isChange)) {
       await this.#refuseLinks(path);
       if (verb === 'updated' && !isUtf8(await readFile(join(this.#root, path)))) {
         throw new UserError(`${path} is not UTF-8, so nothing was written.`, 'Save it as UTF-8 and run init again.');
       }
     }
-    for (const step of changes) {
+  }
+
+  async apply(steps: readonly Step[]): Promise<void> {
+    await this.verify(steps);
+    for (const step of steps.filter(isChange)) {
       if ('content' in step) await this.#write(step);
-      else await rm(join(this.#root, step.path));
+      else await this.#remove(step.path);
     }
   }
 
-  async #raw(path: string): Promise<string> {
-    return decodeText(await readFile(join(this.#root, path)));
+  #raw(path: string): string {
+    return readText(join(this.#root, path), { name: path });
+  }
+
+  /** With the folders that it leaves empty. */
+  async #remove(path: string): Promise<void> {
+    await rm(join(this.#root, path), { force: true });
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+      if ((await this.list(folder)).length === 0) await rmdir(join(this.#root, folder));
+    }
   }
 
   /** A link could lead a write out of the repository, and GitHub would not follow it. */
@@ -65,7 +96,7 @@ export class Workspace {
   /** Through a rename, so that neither a full disk nor a second run can leave half of the user's settings. */
   async #write({ verb, path, content }: Extract<Step, { content: string }>): Promise<void> {
     const file = join(this.#root, path);
-    const hadCrlf = verb === 'updated' && (await this.#raw(path)).includes('\r\n');
+    const hadCrlf = verb === 'updated' && this.#raw(path).includes('\r\n');
     const draft = `${file}.${randomUUID()}.sallyport-draft`;
     await mkdir(dirname(file), { recursive: true });
     try {

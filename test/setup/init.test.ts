@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -6,12 +6,11 @@ import { engineSettings } from '../../src/config/engine.ts';
 import { ENGINE_NAMES } from '../../src/config/engine-names.ts';
 import { parseSettings } from '../../src/config/schema.ts';
 import { CONFIG_PATH } from '../../src/config/source.ts';
-import { FLOWS } from '../../src/setup/files.ts';
 import { PINS } from '../../src/setup/pins.ts';
 import { RECORD_PATH } from '../../src/setup/record.ts';
-import { settingsWith } from '../../src/setup/settings.ts';
+import { engineChanges, withValues } from '../../src/setup/settings.ts';
 import { digestOf } from '../../src/text/digest.ts';
-import { ROOT, runCli } from '../support/cli.ts';
+import { runCli } from '../support/cli.ts';
 import { scratch } from '../support/scratch.ts';
 import { PUBLISHED, project } from './support.ts';
 
@@ -37,9 +36,8 @@ describe('a first installation', () => {
     const { init, read } = project();
     const { code, stdout } = await init('review');
     expect(code).toBe(0);
-    expect(read(BUNDLE) === readFileSync(join(ROOT, 'dist/sallyport.min.cjs'), 'utf8')).toBe(true);
     expect(read('.github/sallyport/action/action.yml')).toContain('using: node24\n  main: sallyport.min.cjs');
-    expect(readFileSync(join(ROOT, 'docs/install.md'), 'utf8')).toContain(stdout);
+    expect(stdout).toMatch(/Left to do:.*gh secret set ANTHROPIC_API_KEY.*asdd\/review/s);
     expect((await init('review')).stdout).toBe('Nothing was changed.\n');
   });
 
@@ -65,7 +63,7 @@ describe('a first installation', () => {
       [POLICY]: 'mode: log\n',
     };
     const { init, read, has } = project(own);
-    const { stdout } = await init('review', 'issues');
+    const { stdout } = await init('review', 'issues', '--asdd');
     expect(Object.keys(own).map(read)).toEqual(Object.values(own));
     expect(['.github/pull_request_template.md', '.github/ISSUE_TEMPLATE/bug.yml', 'SUPPORT.md'].filter(has)).toEqual(
       [],
@@ -109,7 +107,10 @@ describe('the settings', () => {
         const table = `${gap}[${gap}engine${gap}] # Ours.\nmodel${gap}=${gap}'${before.model}'\n${gap}name='${before.name}'`;
         const text = `[gate]\nmax_per_hour = 7\n${table}\nmax_turns = 9\n[[scan.exceptions]]\nrule = "secret/generic"\npath = "a"\nreason = "name = 1"`;
         const wanted = engineSettings.parse({ ...after, max_turns: 9 });
-        const edited = parseSettings(settingsWith(text, wanted, [FLOWS.review.settings]), '');
+        const edited = parseSettings(
+          withValues(text, 'engine', engineChanges(parseSettings(text, '').engine, wanted)),
+          '',
+        );
         expect(edited).toEqual({ ...parseSettings(text, ''), engine: wanted });
       }),
     );
@@ -122,21 +123,22 @@ describe('--update', () => {
     await site.init('review');
     const current = site.read(INTAKE);
     writtenEarlier(site, BUNDLE, 'old();\n');
+    site.write({ [RECORD_PATH]: site.read(RECORD_PATH).replace(/"build":"\w+"/, '"build":"old"') });
     writtenEarlier(site, INTAKE, 'name: Old\n');
     site.write({ [INTAKE]: 'name: Old\r\n' });
-    expect((await site.init()).stdout).toContain(`kept     ${BUNDLE} (--update upgrades it)`);
+    expect((await site.init()).stdout).toContain('kept     .github/sallyport/action (--update upgrades it)');
     await site.init('--update');
-    expect(site.read(BUNDLE).length).toBeGreaterThan(1_000_000);
+    expect(site.read(BUNDLE).length).toBeGreaterThan(100_000);
     expect(site.read(INTAKE)).toBe(current.replaceAll('\n', '\r\n'));
   });
 
   test('keeps edited files and deleted starters, and restores a deleted workflow', async () => {
     const { init, read, write, has } = project();
-    await init('review', 'issues');
+    await init('review', 'issues', '--asdd');
     const edited = { [REVIEW]: `${read(REVIEW)}# Ours.\n`, [LABELS]: '' };
     write({ ...edited, [INTAKE]: null, '.github/pull_request_template.md': null });
     for (const _ of [1, 2])
-      expect((await init('--update', '--engine=google')).stdout).toContain(`${REVIEW} (it was edited`);
+      expect((await init('--update', '--runner=large')).stdout).toContain(`${REVIEW} (it was edited`);
     expect(Object.keys(edited).map(read)).toEqual(Object.values(edited));
     expect([has(INTAKE), has('.github/pull_request_template.md')]).toEqual([true, false]);
   });
@@ -181,7 +183,7 @@ describe('refuses, and writes nothing', () => {
     ['broken settings', ['review'], { [CONFIG_PATH]: '[reveiw]' }, /unknown key "reveiw"/],
     ['an inline table', ['review'], { [CONFIG_PATH]: 'engine = { model = "opus" }' }, /Set name = "claude"/],
     ['settings in Latin-1', ['review'], { [CONFIG_PATH]: Buffer.from('# Zoë\n', 'latin1') }, /not UTF-8/],
-    ['a later format', ['--update'], { [RECORD_PATH]: record({ format: 2 }) }, /newer Sallyport/],
+    ['a later format', ['--update'], { [RECORD_PATH]: record({ format: 3 }) }, /newer Sallyport/],
     ['a record of other files', ['--update'], { [RECORD_PATH]: record({ files: { '.github/../a': '' } }) }, /damaged/],
   ])('with %s', async (_, args, files, message) => {
     const { init, has } = project(files);

@@ -5,13 +5,12 @@ import { loadLabels } from '../../src/config/labels.ts';
 import { parseSettings } from '../../src/config/schema.ts';
 import { ENGINES } from '../../src/engine/catalog.ts';
 import { formLabels, isOptedOut } from '../../src/issues/form.ts';
-import { LABEL } from '../../src/issues/labels.ts';
-import { FLOWS, filesFor } from '../../src/setup/files.ts';
-import type { Options } from '../../src/setup/flow.ts';
+import { filesFor } from '../../src/setup/files.ts';
+import { ASSISTANT_PARTS, type Options } from '../../src/setup/flow.ts';
 import type { Job, Workflow } from '../support/act/workflow.ts';
 import { PUBLISHED } from './support.ts';
 
-const flows = ['review', 'issues'] as const;
+const flows = ['review', ...ASSISTANT_PARTS] as const;
 const textOf = (options: Options, path: string) => filesFor(options).find((file) => file.path === path)?.content;
 const writes = ({ permissions = {} }: Job) => Object.values(permissions).includes('write');
 const secretsOf = (part: object) => [...JSON.stringify(part).matchAll(/secrets\.(\w+)/g)].map(([, name]) => name);
@@ -27,7 +26,7 @@ describe.each<Options>([
     Object.entries(jobs).map(([id, job]) => ({ ...job, id: `${file}/${id}` })),
   );
   const steps = jobs.flatMap((job) => job.steps);
-  const assistant = jobs.filter(({ id }) => !/^(?:intake|review|publish)\//.test(id));
+  const assistant = jobs.filter(({ id }) => !/^(?:intake|review|publish|.*-schedule)\//.test(id));
   const hasModel = ({ id }: { id: string }) => id.includes('/analyze');
 
   test('a workflow grants at most contents: read, never uses pull_request_target, and limits each job', () => {
@@ -42,7 +41,7 @@ describe.each<Options>([
     expect(jobs.filter((job) => writes(job) && secretsOf(job).length > 0)).toEqual([]);
     for (const job of jobs.filter(hasModel)) {
       expect([job.environment, secretsOf(job)]).toEqual([
-        'sallyport',
+        { name: 'sallyport', deployment: false },
         [ENGINES[options.engine?.name ?? 'claude'].keyVariables[0]],
       ]);
     }
@@ -102,12 +101,6 @@ test.each(ENGINE_NAMES)('the firewall policy and the notice follow the engine %s
   expect(textOf(options, 'SUPPORT.md')).toContain(vendor);
 });
 
-test("the review's schedule runs four times a day, and starts no intake job", () => {
-  const { on, jobs } = parse(textOf({ flows }, '.github/workflows/sallyport-intake.yml') ?? '');
-  expect(on.schedule).toEqual([{ cron: expect.stringMatching(/^\d+ \*\/6 /) }]);
-  expect(jobs.intake.if).toMatch(/^github\.event_name == 'pull_request' &&/);
-});
-
 test('without an engine nothing names a key or an AI', () => {
   const texts = filesFor({ flows }).filter(({ path }) => /workflows|ISSUE_TEMPLATE|SUPPORT/.test(path));
   expect(texts.map(({ content }) => content).join()).not.toMatch(/_API_KEY|An AI/);
@@ -116,9 +109,9 @@ test('without an engine nothing names a key or an AI', () => {
 test('the starter labels, forms and settings fit the assistant', async () => {
   const options: Options = { flows, engine: { name: 'anthropic' } };
   const labels = await loadLabels(async (path) => textOf(options, path));
-  const { forms } = parseSettings(flows.map((name) => FLOWS[name].settings).join('\n'), '');
+  const { forms, labels: lifecycle } = parseSettings('', '');
   const names = labels.map(({ name }) => name);
-  expect(names).toEqual(expect.arrayContaining(Object.values(LABEL)));
+  expect(names).toEqual(expect.arrayContaining(Object.values(lifecycle)));
   for (const file of ['bug', 'feature']) {
     const form = parse(textOf(options, `.github/ISSUE_TEMPLATE/${file}.yml`) ?? '');
     const [area, optOut] = form.body.slice(-2).map((field: { attributes: object }) => field.attributes);

@@ -6,8 +6,10 @@ import { hasName } from '../../github/issues.ts';
 import { readInbound } from '../../markdown/inbound.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import type { Definition } from '../../scan/rules/workflow/model.ts';
-import type { InstalledEngine } from '../../setup/flow.ts';
-import { FIREWALL_POLICY, FORM_PATH, NOTICE_PATH, PROJECT_NOTES } from '../../setup/flows/issues.ts';
+import type { FlowName, InstalledEngine } from '../../setup/flow.ts';
+import { FIREWALL_POLICY, NOTICE_PATH, PROJECT_NOTES } from '../../setup/flows/triage.ts';
+import { FORM_PATH } from '../../setup/project/labels.ts';
+import { yamlIn } from '../../setup/project/yaml.ts';
 import { allowedHostsOf } from '../../setup/steps.ts';
 import { parseYaml } from '../../workflow/yaml.ts';
 import type { Problem } from '../check.ts';
@@ -28,7 +30,7 @@ export interface Assistant {
 
 function readYaml(installation: Installation, path: string): Definition[] {
   const text = installation.read(path);
-  const root = text === undefined ? undefined : installation.files.attempt(path, () => parseYaml(text));
+  const root = text === undefined ? undefined : installation.files.attempt(path, () => parseYaml(yamlIn(path, text)));
   return root ? [{ path, root }] : [];
 }
 
@@ -36,9 +38,11 @@ async function labelsAndForms({ installation, settings, engine, community }: Ass
   if (!installation.has(LABELS_PATH)) return [problem(INSTALL.labels, LABELS_PATH, 'The file is missing.')];
   const { value: labels, problems } = await validated(installation, LABELS_PATH, loadLabels);
   if (!labels) return problems;
+  if (!installation.flows.includes('triage')) return labelProblems(labels, settings);
   const forms = community
-    .filter((path) => FORM_PATH.test(path) && /\.ya?ml$/i.test(path))
-    .flatMap((path) => readYaml(installation, path));
+    .filter((path) => FORM_PATH.test(path))
+    .flatMap((path) => readYaml(installation, path))
+    .map((form) => ({ ...form, markdown: /\.md$/i.test(form.path) ? installation.read(form.path) : undefined }));
   const context = { labels, forms: settings.forms, hasModel: engine !== undefined };
   // The starter labels and the starter forms fit each other, but one of the two may be the project's own.
   const [hasOurLabels, hasOurForm] = [
@@ -86,13 +90,14 @@ function projectNotes({ installation, engine }: Assistant): Problem[] {
   return [advisory(problem(INSTALL.settings, PROJECT_NOTES, message))];
 }
 
-/** What the issue assistant needs beside its workflows. */
+/** What the installed parts of the issue assistant need beside their workflows. */
 export async function assistantProblems(assistant: Assistant): Promise<Problem[]> {
   const { installation } = assistant;
-  const { problems } = await validated(installation, FINDINGS_PATH, loadAcceptances);
+  const has = (...parts: FlowName[]): boolean => parts.some((part) => installation.flows.includes(part));
+  const problems = has('findings') ? (await validated(installation, FINDINGS_PATH, loadAcceptances)).problems : [];
   const fitted = [
-    ...(await labelsAndForms(assistant)),
-    ...[notices, egress, projectNotes].flatMap((check) => check(assistant)),
+    ...(has('triage', 'upkeep', 'labels') ? await labelsAndForms(assistant) : []),
+    ...(has('triage') ? [notices, egress, projectNotes].flatMap((check) => check(assistant)) : []),
   ];
   return [...problems, ...fitted.map((found) => (isFirm(installation, found) ? found : advisory(found)))];
 }

@@ -3,12 +3,12 @@ import { CONFIG_PATH, loadSettings, type TrustedFiles } from '../../config/sourc
 import type { GitHubReader } from '../../github/reader.ts';
 import { compileExceptions } from '../../scan/exceptions.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
-import { filesFor } from '../../setup/files.ts';
+import { filesFor, optionsOf } from '../../setup/files.ts';
 import type { SetupFile } from '../../setup/flow.ts';
-import { reviewFlow } from '../../setup/flows/review.ts';
-import { installedEngine } from '../../setup/init.ts';
+import { pullRequestTemplate } from '../../setup/flows/review.ts';
 import { Workspace } from '../../setup/workspace.ts';
 import type { Problem } from '../check.ts';
+import { copyProblems } from './action-copy.ts';
 import { assistantProblems } from './assistant.ts';
 import { advisory, type Installation, problem } from './installation.ts';
 import { onlineProblems } from './online.ts';
@@ -22,11 +22,11 @@ async function loadUsableSettings(files: TrustedFiles): Promise<Settings> {
   return settings;
 }
 
-function pullRequestTemplate(installation: Installation, community: readonly string[], file: SetupFile): Problem[] {
+function disclosureBoxes(installation: Installation, community: readonly string[], file: SetupFile): Problem[] {
   const { path, rivals, needs } = file;
   const theirs = community.find((other) => rivals?.test(other)) ?? path;
   const text = installation.read(theirs)?.toLowerCase() ?? '';
-  if (needs?.words.every((word) => text.includes(word)) ?? true) return [];
+  if (needs?.(theirs).words.every((word) => text.includes(word)) ?? true) return [];
   return [advisory(problem(INSTALL.forms, theirs, 'Contributors are not offered the two boxes that intake asks for.'))];
 }
 
@@ -39,17 +39,13 @@ export async function conformance(installation: Installation, github?: GitHubRea
     files.unexamined.push({ file: CONFIG_PATH, reason, cause: 'unreadable' });
     return problems;
   }
-  const options = { flows, engine: installedEngine(settings.engine), action: record.action };
+  const options = optionsOf(settings, { flows, action: record.action });
   const community = await new Workspace(files.root).communityFiles();
-  const found = installedFiles(installation, options, filesFor(options));
-  if (!installation.has(CONFIG_PATH))
-    found.push(problem(INSTALL.missingFile, CONFIG_PATH, 'The settings are missing.'));
+  const found = [...installedFiles(installation, filesFor(options)), ...copyProblems(installation, options)];
   if (flows.includes('review')) {
-    const boxes = reviewFlow.files(options).flatMap((file) => pullRequestTemplate(installation, community, file));
+    const boxes = pullRequestTemplate(options).flatMap((file) => disclosureBoxes(installation, community, file));
     found.push(...boxes, ...besideReview(installation));
   }
-  if (flows.includes('issues')) {
-    found.push(...(await assistantProblems({ installation, settings, engine: options.engine, community })));
-  }
+  found.push(...(await assistantProblems({ installation, settings, engine: options.engine, community })));
   return github ? [...found, ...(await onlineProblems(github, installation, options))] : found;
 }

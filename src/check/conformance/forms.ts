@@ -1,9 +1,11 @@
 import { LABELS_PATH, type Label } from '../../config/labels.ts';
 import type { Settings } from '../../config/schema.ts';
 import { hasName, sameName } from '../../github/issues.ts';
+import { isOptedOut } from '../../issues/form.ts';
 import { namesOf } from '../../issues/labels.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import type { Definition } from '../../scan/rules/workflow/model.ts';
+import { listIn } from '../../setup/project/yaml.ts';
 import type { Node } from '../../workflow/yaml.ts';
 import type { Problem } from '../check.ts';
 import { advisory, problem } from './installation.ts';
@@ -12,6 +14,11 @@ export interface FormContext {
   labels: readonly Label[];
   forms: Settings['forms'];
   hasModel: boolean;
+}
+
+export interface Form extends Definition {
+  /** The whole text of a Markdown template, whose `root` is its front matter. */
+  markdown?: string;
 }
 
 function fieldsNamed({ root }: Definition, heading: string): Node[] {
@@ -29,9 +36,8 @@ function areaOptions(form: Definition, { forms }: FormContext): Node[] {
 
 function undefinedLabels({ path, root }: Definition, { labels }: FormContext): Problem[] {
   const set = root.get('labels');
-  return [...set.text.split(','), ...set.items.map(({ text }) => text)]
-    .map((name) => name.trim())
-    .filter((name) => name && !hasName(namesOf(labels), name))
+  return listIn(set)
+    .filter((name) => !hasName(namesOf(labels), name))
     .map((name) => problem(INSTALL.forms, path, `The form sets "${name}", which labels.toml lacks.`, set.line));
 }
 
@@ -43,7 +49,10 @@ function unmappedOptions(form: Definition, context: FormContext): Problem[] {
   });
 }
 
-function optOut(form: Definition, { forms: { opt_out_field: heading }, hasModel }: FormContext): Problem[] {
+function optOut(form: Form, { forms, hasModel }: FormContext): Problem[] {
+  const heading = forms.opt_out_field;
+  // A Markdown template has the box if ticking all of its boxes would opt out.
+  if (isOptedOut(form.markdown?.replaceAll('[ ]', '[x]'), forms)) return [];
   const fields = fieldsNamed(form, heading);
   if (fields.length === 0 && hasModel && heading) {
     return [advisory(problem(INSTALL.forms, form.path, `The form has no "${heading}" box to keep the AI out.`))];
@@ -60,7 +69,7 @@ function optOut(form: Definition, { forms: { opt_out_field: heading }, hasModel 
     .map(({ line }) => problem(INSTALL.forms, form.path, `"${heading}" must be one optional box.`, line));
 }
 
-export function formProblems(form: Definition, context: FormContext): Problem[] {
+export function formProblems(form: Form, context: FormContext): Problem[] {
   return [undefinedLabels, unmappedOptions, optOut].flatMap((check) => check(form, context));
 }
 

@@ -1,6 +1,7 @@
 import { INSTALL } from '../../scan/rules/installation.ts';
 import type { Definition } from '../../scan/rules/workflow/model.ts';
 import { actionOf, unpinnedMessage } from '../../scan/rules/workflow/pins.ts';
+import { commandOf } from '../../setup/action/usage.ts';
 import { embeddedIn } from '../../workflow/expression.ts';
 import { type Node, parseYaml } from '../../workflow/yaml.ts';
 import type { Problem } from '../check.ts';
@@ -38,8 +39,6 @@ export function secretsIn(node: Node): string[] {
   const named = expressionsIn(node).flatMap((code) => code.match(SECRET) ?? []);
   return [...new Set(named)].filter((name) => name.toLowerCase() !== 'secrets.github_token');
 }
-
-export const commandOf = (step: Node): string => step.get('with', 'command').text.trim().replace(/\s+/g, ' ');
 
 const actionIn = (node: Node): string => actionOf(node.get('uses').text).name;
 

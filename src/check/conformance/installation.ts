@@ -3,16 +3,15 @@ import { join } from 'node:path';
 import { isGap } from '../../git/change.ts';
 import { readFileSafely } from '../../read/open.ts';
 import type { Rule } from '../../scan/rule.ts';
+import { INSTALL } from '../../scan/rules/installation.ts';
 import { FLOWS } from '../../setup/files.ts';
-import { FLOW_NAMES, type FlowName } from '../../setup/flow.ts';
+import { FLOW_NAMES, type FlowName, isWorkflow } from '../../setup/flow.ts';
 import { type Installed, readInstalled } from '../../setup/record.ts';
 import { decodeText } from '../../text/decode.ts';
 import type { Problem } from '../check.ts';
 import type { WorkflowFiles } from '../files.ts';
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
-
-export const isWorkflow = ({ path }: { path: string }): boolean => path.startsWith('.github/workflows/');
 
 export function problem(rule: Rule, path: string, message: string, line?: number): Problem {
   return { rule, confidence: 'certain', path, line: line || undefined, message, evidence: '', identity: message };
@@ -51,8 +50,14 @@ export class Installation {
 
   /** Whether `init` wrote the file, rather than finding the project's own there. */
   wrote(path: string): boolean {
-    return path in this.record.files || this.record.starters.includes(path);
+    return path in this.record.files || path in this.record.starters;
   }
+}
+
+export function missingFiles(installation: Installation, paths: readonly string[]): Problem[] {
+  return paths.flatMap((path) =>
+    installation.has(path) ? [] : problem(INSTALL.missingFile, path, `${path} is missing.`),
+  );
 }
 
 function readText({ root, unexamined }: WorkflowFiles, path: string): string | undefined {

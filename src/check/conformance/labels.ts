@@ -1,16 +1,16 @@
 import { LABELS_PATH, type Label } from '../../config/labels.ts';
 import type { Settings } from '../../config/schema.ts';
 import { hasName } from '../../github/issues.ts';
-import { LABEL, namesOf } from '../../issues/labels.ts';
+import { namesOf } from '../../issues/labels.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import type { Problem } from '../check.ts';
 import { problem } from './installation.ts';
 
 /** The numbers of days that a label's description may name. */
-function periodsOf({ name }: Label, { lifecycle }: Settings): number[] | undefined {
+function periodsOf({ name }: Label, { lifecycle, labels }: Settings): number[] | undefined {
   const { remind_after_days: remind, close_after_days: close, duplicate_grace_days: grace } = lifecycle;
-  if (hasName([LABEL.needsInfo, LABEL.stale], name)) return [remind, close, close - remind];
-  if (hasName([LABEL.possibleDuplicate, LABEL.duplicate], name)) return [grace];
+  if (hasName([labels.needs_info, labels.stale], name)) return [remind, close, close - remind];
+  if (hasName([labels.possible_duplicate, labels.duplicate], name)) return [grace];
   return undefined;
 }
 
@@ -22,7 +22,7 @@ function wrongDays(label: Label, settings: Settings): string[] {
 }
 
 export function labelProblems(labels: readonly Label[], settings: Settings): Problem[] {
-  const missing = Object.values(LABEL).filter((name) => !hasName(namesOf(labels), name));
+  const missing = Object.values(settings.labels).filter((name) => !hasName(namesOf(labels), name));
   return [
     ...(missing.length > 0 ? [`These labels of the assistant are not defined: ${missing.join(', ')}.`] : []),
     ...(labels.some(({ group }) => group === 'type') ? [] : ['No label is in the group "type".']),

@@ -2,14 +2,13 @@ import { jobsNamedLikeStatus } from '../../review/status-name.ts';
 import { WORKFLOWS } from '../../review/workflows.ts';
 import type { Rule } from '../../scan/rule.ts';
 import { INSTALL, STATUS_NAME } from '../../scan/rules/installation.ts';
-import type { Node } from '../../workflow/yaml.ts';
+import { commandOf, stepsIn } from '../../setup/action/usage.ts';
+import { scheduleName } from '../../setup/schedule.ts';
 import type { Problem } from '../check.ts';
-import { commandOf, type Pair, secretsIn } from './hardening.ts';
+import { type Pair, secretsIn } from './hardening.ts';
 import { advisory, type Installation, problem } from './installation.ts';
 
 type Stage = keyof typeof WORKFLOWS;
-
-const stepsOf = (root: Node): Node[] => [...root.get('jobs').fields.values()].flatMap((job) => job.get('steps').items);
 
 /** The stage's job must run its template's command, under no new condition, and fail when that does. */
 function runsAlways({ path, root, template }: Pair, id: string, rule: Rule): Problem[] {
@@ -33,7 +32,11 @@ function follows({ path, root }: Pair, stage: Stage, rule: Rule): Problem[] {
   const on = root.get('on');
   const { name } = WORKFLOWS[stage];
   const followed = on.get('workflow_run');
-  const isChained = followed.get('workflows').names().join() === name && followed.names().every(isNoFilter);
+  const others = followed
+    .get('workflows')
+    .names()
+    .filter((other) => stage !== 'intake' || other !== scheduleName('review'));
+  const isChained = others.join() === name && followed.names().every(isNoFilter);
   return [
     ...on
       .names()
@@ -61,7 +64,7 @@ function review(pair: Pair): Problem[] {
     ...(pair.root.get('jobs', 'analyze').exists
       ? []
       : [problem(INSTALL.status, pair.path, 'The analysis has no job.')]),
-    ...stepsOf(pair.root)
+    ...stepsIn(pair.root)
       .filter((step) => secretsIn(step).length > 0 && !commandOf(step).startsWith('review analyze'))
       .map(({ line }) => problem(INSTALL.intakeFirst, pair.path, message, line)),
   ];
@@ -91,7 +94,7 @@ export function reviewChain(pair: Pair): Problem[] {
 export function besideReview(installation: Installation): Problem[] {
   const { workflows } = installation.files;
   const isLinted = workflows
-    .flatMap(({ root }) => stepsOf(root))
+    .flatMap(({ root }) => stepsIn(root))
     .some((step) => /actionlint|super-linter|megalinter/i.test(step.get('uses').text + step.get('run').text));
   const found = isLinted
     ? []

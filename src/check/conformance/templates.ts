@@ -1,13 +1,13 @@
+import { CONFIG_PATH } from '../../config/source.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
-import { engineFiles } from '../../setup/engine-package.ts';
-import type { Options, SetupFile } from '../../setup/flow.ts';
-import { actionFiles, BUILT_FILES } from '../../setup/local-action.ts';
+import { ENGINE_FOLDER } from '../../setup/engine-package.ts';
+import { isWorkflow, type SetupFile } from '../../setup/flow.ts';
 import { RECORD_PATH } from '../../setup/record.ts';
 import { digestOf } from '../../text/digest.ts';
 import { type Node, parseYaml } from '../../workflow/yaml.ts';
 import type { Problem } from '../check.ts';
 import { hardening } from './hardening.ts';
-import { type Installation, isWorkflow, problem } from './installation.ts';
+import { type Installation, missingFiles, problem } from './installation.ts';
 import { differences } from './narrowing.ts';
 import { reviewChain } from './review.ts';
 
@@ -28,23 +28,12 @@ function workflowProblems({ files }: Installation, { path, content }: SetupFile)
   return [...hardening(pair), ...reviewChain(pair), ...changes];
 }
 
-/** Another version may have written the copy, so it is compared with the record. */
-function actionProblems(installation: Installation, path: string): Problem[] {
-  const [text, recorded] = [installation.read(path), installation.record.files[path]];
-  if (text === undefined || digestOf(text) === recorded) return [];
-  return [problem(INSTALL.changedFile, path, 'The copy of the action is not the one that init recorded.')];
-}
-
 /** The workflows against the checklist and their templates, and the files without which they cannot run. */
-export function installedFiles(installation: Installation, options: Options, wanted: readonly SetupFile[]): Problem[] {
+export function installedFiles(installation: Installation, wanted: readonly SetupFile[]): Problem[] {
   const workflows = wanted.filter(isWorkflow);
-  const action = options.action ? [] : actionFiles(BUILT_FILES.map((name) => ({ name, content: '' })));
-  const needed = [RECORD_PATH, ...[...workflows, ...action, ...engineFiles(options.engine)].map(({ path }) => path)];
+  const needed = [...workflows, ...wanted.filter(({ path }) => path.startsWith(ENGINE_FOLDER))].map(({ path }) => path);
   return [
-    ...needed.flatMap((path) =>
-      installation.has(path) ? [] : problem(INSTALL.missingFile, path, `${path} is missing.`),
-    ),
+    ...missingFiles(installation, [RECORD_PATH, CONFIG_PATH, ...needed]),
     ...workflows.flatMap((file) => workflowProblems(installation, file)),
-    ...action.flatMap(({ path }) => actionProblems(installation, path)),
   ];
 }

@@ -1,89 +1,92 @@
-import { readFile, realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { RUNNER_LABEL, type Runner } from '../../config/install.ts';
 import { checkoutAround } from '../../git/checkout.ts';
-import { FLOW_NAMES, type FlowName } from '../../setup/flow.ts';
-import { init, type Outcome } from '../../setup/init.ts';
-import { BUILT_FILES, type BuiltFile } from '../../setup/local-action.ts';
+import { ASSISTANT_PARTS, FLOW_NAMES, type FlowName } from '../../setup/flow.ts';
+import { planInstall, planRemoval, type Request } from '../../setup/init.ts';
 import { PINNED_ACTION } from '../../setup/pins.ts';
-import type { Step } from '../../setup/plan.ts';
+import type { ProjectLabel } from '../../setup/project/labels.ts';
 import { Workspace } from '../../setup/workspace.ts';
-import { messageOf, UserError } from '../../text/errors.ts';
-import { logLine } from '../../text/log.ts';
+import { UserError } from '../../text/errors.ts';
 import { didYouMean } from '../../text/suggest.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { ENGINE_FLAGS, engineSettingsFrom } from '../engine.ts';
+import { carryOut, DRY_RUN_FLAG, readBuild } from '../install.ts';
 import type { Io } from '../io.ts';
 
-function flowNamed(word: string): FlowName {
-  const name = FLOW_NAMES.find((known) => known === word);
-  if (name) return name;
-  const advice = didYouMean(word, FLOW_NAMES) ?? `The flows are: ${FLOW_NAMES.join(', ')}.`;
-  throw new UserError(`Unknown flow "${word}".`, advice);
-}
+const OPERANDS = [...FLOW_NAMES, 'issues'];
 
-/** The build leaves the action's bundle beside this program. */
-async function builtBeside([executable, script = executable]: Io['self']): Promise<BuiltFile[]> {
-  try {
-    const folder = dirname(await realpath(script));
-    return await Promise.all(
-      BUILT_FILES.map(async (name) => ({ name, content: await readFile(join(folder, name), 'utf8') })),
-    );
-  } catch (error) {
-    const advice = 'Run init from the npm package, or pin a published action with --action.';
-    throw new UserError(`This copy of Sallyport does not carry the action: ${messageOf(error)}`, advice);
+function flowsNamed(word: string): readonly FlowName[] {
+  const names = word === 'issues' ? ASSISTANT_PARTS : FLOW_NAMES.filter((known) => known === word);
+  if (names.length > 0) return names;
+  if (['hooks', 'action'].includes(word)) {
+    throw new UserError(`"init ${word}" is a command of its own.`, `Run "sallyport init ${word}" by itself.`);
   }
-}
-
-/** One entry for each piece of advice, with all the files that it is about. */
-function adviceIn(steps: readonly Step[]): string[] {
-  const paths = new Map<string, string[]>();
-  for (const step of steps) {
-    if (step.verb === 'kept' && step.advice) paths.set(step.advice, [...(paths.get(step.advice) ?? []), step.path]);
-  }
-  return [...paths].map(([advice, about]) => `Edit ${about.join(', ')}. ${advice.trimEnd()}`);
-}
-
-function linesOf({ steps, remaining }: Outcome): string[] {
-  const shown = steps.filter(({ verb }) => verb !== 'unchanged');
-  const commit = shown.some(({ verb }) => verb !== 'kept') ? ['Commit these files and merge them.'] : [];
-  const tasks = [...adviceIn(steps), ...commit, ...remaining].flatMap((task, at) =>
-    task.split('\n').map((line, row) => (row === 0 ? `  ${at + 1}. ${line}` : `       ${line}`.trimEnd())),
+  throw new UserError(
+    `Unknown flow "${word}".`,
+    didYouMean(word, OPERANDS) ?? `The flows are: ${OPERANDS.join(', ')}.`,
   );
-  return [
-    ...shown.map((step) => `${step.verb.padEnd(7)}  ${step.path}${step.verb === 'kept' ? ` (${step.why})` : ''}`),
-    ...(commit.length > 0 ? [] : ['Nothing was changed.']),
-    ...(tasks.length > 0 ? ['', 'Left to do:', ...tasks] : []),
-  ];
+}
+
+function runnerFrom(flag: string | undefined): Runner | undefined {
+  const labels = flag?.split(',').map((label) => label.trim());
+  if (labels?.some((label) => !RUNNER_LABEL.test(label))) {
+    throw new UserError(`--runner cannot be "${flag}".`, 'Give a label, or several with commas: self-hosted,linux.');
+  }
+  return labels?.length === 1 ? labels[0] : labels;
+}
+
+async function labelsOnGitHub(io: Io): Promise<ProjectLabel[]> {
+  const { github } = (await import('../stage.ts')).openStage(io);
+  const labels = await github.list('/repos/{owner}/{repo}/labels', {});
+  return labels.map(({ name, description }) => ({ name, description: description ?? undefined }));
 }
 
 export default defineCommand({
-  operands: FLOW_NAMES.map((name) => `[${name}]`).join(' '),
+  operands: OPERANDS.map((name) => `[${name}]`).join(' '),
   flags: {
     update: { type: 'boolean', help: 'Upgrade every installed file that was not edited' },
+    remove: { type: 'boolean', help: 'Uninstall the named flows, or all of them; edited files stay' },
+    ...DRY_RUN_FLAG,
     action: { type: 'string', value: 'OWNER/REPO@SHA', help: 'Pin a published action; "local" copies this one' },
+    runner: { type: 'string', value: 'LABEL,…', help: 'The Linux runner for the workflows (default: ubuntu-24.04)' },
+    asdd: {
+      type: 'boolean',
+      help: 'Make the review require sign-off, disclosure and a lane, as the ASDD standard does',
+    },
+    online: {
+      type: 'boolean',
+      help: "Read the project's labels from GitHub; needs GITHUB_TOKEN and GITHUB_REPOSITORY",
+    },
     engine: { ...ENGINE_FLAGS.engine, help: `${ENGINE_FLAGS.engine.help} (default: the configured one, or anthropic)` },
     model: ENGINE_FLAGS.model,
     'base-url': ENGINE_FLAGS['base-url'],
   },
   examples: [
-    'sallyport init gate',
-    'sallyport init review',
-    'sallyport init issues --engine openai',
+    'sallyport init scan',
+    'sallyport init review --engine none',
+    'sallyport init issues --engine openai --dry-run',
     'sallyport init --update',
+    'sallyport init findings --remove',
   ],
-  async run({ update = false, action, ...engineFlags }, operands, io) {
+  async run({ remove, 'dry-run': dryRun, ...flags }, operands, io) {
+    const { update = false, action, runner, asdd, online, ...engineFlags } = flags;
+    const [other] = Object.keys(flags);
+    if (remove && other) throw new UserError(`--remove cannot be given with --${other}.`, 'Run init twice.');
     if (action !== undefined && action !== 'local' && !PINNED_ACTION.test(action)) {
       const advice = 'Write OWNER/REPO@SHA with all 40 digits of a commit, since a tag can move, or "local".';
       throw new UserError(`--action cannot be "${action}".`, advice);
     }
-    const outcome = await init(new Workspace(checkoutAround(io.cwd) ?? io.cwd), {
-      flows: operands.map(flowNamed),
+    const request: Request = {
+      flows: operands.flatMap(flowsNamed),
       update,
       action,
-      engine: (table) => engineSettingsFrom(engineFlags, table),
-      built: () => builtBeside(io.self),
-    });
-    for (const line of linesOf(outcome)) io.stdout.write(`${logLine(line)}\n`);
+      asdd,
+      runner: runnerFrom(runner),
+      engine: Object.keys(engineFlags).length > 0 ? (table) => engineSettingsFrom(engineFlags, table) : undefined,
+      labels: online ? () => labelsOnGitHub(io) : undefined,
+      build: () => readBuild(io),
+    };
+    const workspace = new Workspace(checkoutAround(io.cwd) ?? io.cwd, io.env);
+    await carryOut(await (remove ? planRemoval : planInstall)(workspace, request), workspace, { dryRun, io });
     return EXIT.passed;
   },
 });

@@ -5,6 +5,7 @@ import { UserError } from '../../text/errors.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
 import { logTo, readTasks } from '../issues.ts';
+import { decodeOutput } from '../job-output.ts';
 import { openStage } from '../stage.ts';
 
 export default defineCommand({
@@ -25,7 +26,7 @@ export default defineCommand({
     return withGate(stage, gateFlags, rights, async (gate) => {
       let code: number = EXIT.passed;
       for (const [at, task] of tasks.entries()) {
-        const result = resultAt(io.env.SALLYPORT_RESULTS ?? '', at);
+        const result = resultAt(decodeOutput(io.env.SALLYPORT_RESULTS ?? ''), at);
         await applyResult({ ...setup, ...place, github, gate, log }, task, result).catch((error: unknown) => {
           if (!(error instanceof UserError)) throw error;
           log(

@@ -5,7 +5,8 @@ import { type Task, toJobOutput } from '../../issues/tasks.ts';
 import { defineCommand, EXIT, type FlagValues } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
 import type { Io } from '../io.ts';
-import { logTo } from '../issues.ts';
+import { eventNameOf, logTo } from '../issues.ts';
+import { encodeOutput } from '../job-output.ts';
 import { setOutputs } from '../runner.ts';
 import { openStage, readEvent } from '../stage.ts';
 
@@ -26,10 +27,12 @@ export default defineCommand({
   },
   examples: ['GITHUB_EVENT_NAME=issues GITHUB_EVENT_PATH=event.json sallyport issues event --dry-run'],
   async run(flags, _operands, io) {
-    const event = parseEvent(await readEvent(io), flags.discussions);
+    const { name, payload } = await readEvent(io);
+    const event = parseEvent({ name: (await eventNameOf(io)) ?? name, payload }, flags.discussions);
     const tasks = event && !isIgnored(event) ? await tasksOf(event, flags, io) : [];
-    io.stdout.write(`Tasks: ${toJobOutput(tasks)}\n`);
-    await setOutputs(io, { tasks: toJobOutput(tasks), 'has-tasks': tasks.length > 0 });
+    const list = toJobOutput(tasks);
+    io.stdout.write(`Tasks: ${list}\n`);
+    await setOutputs(io, { tasks: list, 'tasks-encoded': encodeOutput(list), 'has-tasks': tasks.length > 0 });
     return EXIT.passed;
   },
 });

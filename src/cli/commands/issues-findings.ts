@@ -12,6 +12,7 @@ import { logLine } from '../../text/log.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
 import type { Io } from '../io.ts';
+import { eventNameOf } from '../issues.ts';
 import { addSummary } from '../runner.ts';
 import { openStage, readEvent, type Stage } from '../stage.ts';
 
@@ -38,7 +39,7 @@ export default defineCommand({
   async run(flags, _operands, io) {
     const stage = openStage(io);
     const acceptances = await loadAcceptances(stage.files);
-    const event = io.env.GITHUB_EVENT_NAME === 'workflow_run' ? await readEvent(io) : undefined;
+    const event = (await eventNameOf(io)) === 'workflow_run' ? await readEvent(io) : undefined;
     const pulls = scannedPulls(event?.payload, stage.github.repository);
     const alerts = await (pulls ? alertsOfPulls(stage, pulls) : readOpenAlerts(stage.github));
     if (!alerts) {

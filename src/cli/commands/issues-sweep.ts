@@ -3,7 +3,7 @@ import { renderComment } from '../../markdown/comment.ts';
 import { paragraph } from '../../markdown/parts.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
-import { logTo } from '../issues.ts';
+import { eventNameOf, logTo } from '../issues.ts';
 import { addSummary } from '../runner.ts';
 import { openStage, type Stage } from '../stage.ts';
 
@@ -30,7 +30,7 @@ export default defineCommand({
   async run(flags, _operands, io) {
     const stage = openStage(io);
     const settings = await stage.settings();
-    if (io.env.GITHUB_EVENT_NAME === 'workflow_run' && !settings.releases.sweep_after_release_workflow) {
+    if ((await eventNameOf(io)) === 'workflow_run' && !settings.releases.sweep_after_release_workflow) {
       io.stdout.write('Nothing to do: releases.sweep_after_release_workflow is off.\n');
       return EXIT.passed;
     }

@@ -21,13 +21,9 @@ export function labelsGrant(labels: readonly Label[]): Grant {
 
 /** Optional, so that a label that GitHub refuses holds up no other. */
 export function planLabels(labels: readonly Label[]): Action[] {
-  return labels.map(({ name, color, description }) => ({
-    kind: 'define-label',
-    name,
-    color,
-    description,
-    optional: true,
-  }));
+  return labels.flatMap(({ name, color, description }): Action[] =>
+    color ? [{ kind: 'define-label', name, color, description, optional: true }] : [],
+  );
 }
 
 async function isAssignable(github: GitHubReader, assignee: string): Promise<boolean> {

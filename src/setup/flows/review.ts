@@ -1,3 +1,6 @@
+import { reviewSettings } from '../../config/review.ts';
+import { parseSettings } from '../../config/schema.ts';
+import { CONFIG_PATH } from '../../config/source.ts';
 import {
   DISCLOSURE,
   INTAKE_RUN_NAME,
@@ -7,9 +10,12 @@ import {
   STATUS_CONTEXT,
   WORKFLOWS,
 } from '../../review/workflows.ts';
-import type { Flow, Options, SetupFile } from '../flow.ts';
-import { ACTION_FOLDER } from '../local-action.ts';
-import { exportJob, sharedSlots } from '../steps.ts';
+import { ACTION_FOLDER } from '../action/copy.ts';
+import type { EditedSettings, Flow, Options, Project, SetupFile } from '../flow.ts';
+import { DISCLOSURE_WORDS, habitsOf, PULL_REQUEST_TEMPLATE } from '../project/habits.ts';
+import { following, scheduleFile, scheduleName } from '../schedule.ts';
+import { tomlValue, withDefaults, withTables, withValues } from '../settings.ts';
+import { ACTIONLINT_SETTINGS, exportJob, sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
 import intake from '../templates/review/intake.yml?raw';
 import publish from '../templates/review/publish.yml?raw';
@@ -24,12 +30,30 @@ const BOXES = Object.values(DISCLOSURE)
 const ONCE_INSTALLED = `# The pull request that installs Sallyport does not find it on the default branch yet.
 if: hashFiles('${ACTION_FOLDER}/action.yml') != ''`;
 
+/** The ASDD standard's contribution rules, which are also what absent keys mean. */
+const STANDARD = reviewSettings.parse({});
+
+export function pullRequestTemplate({ review = STANDARD }: Options): SetupFile[] {
+  if (!review.require_disclosure) return [];
+  const signOff = review.require_signoff ? 'Sign off every commit with `git commit --signoff`.' : '';
+  return [
+    {
+      path: '.github/pull_request_template.md',
+      content: fill(pullRequest, { disclosure: BOXES, signOff }),
+      kind: 'starter',
+      rivals: PULL_REQUEST_TEMPLATE,
+      needs: () => ({ words: DISCLOSURE_WORDS, advice: `Add these boxes:\n${BOXES}` }),
+    },
+  ];
+}
+
 function files(options: Options): SetupFile[] {
   const shared = sharedSlots(options);
   const slots = {
     ...shared,
     intakeName: WORKFLOWS.intake.name,
     reviewName: WORKFLOWS.review.name,
+    scheduleName: scheduleName('review'),
     publishName: WORKFLOWS.publish.name,
     intakeRunName: INTAKE_RUN_NAME,
     reviewRunName: REVIEW_RUN_NAME,
@@ -41,23 +65,43 @@ function files(options: Options): SetupFile[] {
   };
   return [
     { path: WORKFLOWS.intake.path, content: fill(intake, slots), kind: 'managed' },
-    { path: WORKFLOWS.review.path, content: fill(review, slots), kind: 'managed' },
+    { path: WORKFLOWS.review.path, content: fill(review, slots), kind: 'managed', needs: following('review') },
     { path: WORKFLOWS.publish.path, content: fill(publish, slots), kind: 'managed' },
-    {
-      path: '.github/pull_request_template.md',
-      content: fill(pullRequest, { disclosure: BOXES }),
-      kind: 'starter',
-      rivals: /^(?:\.github\/|docs\/)?pull_request_template(?:\.md|\.txt)?$/i,
-      needs: { words: ['by a human', 'under human direction'], advice: `Add these boxes:\n${BOXES}` },
-    },
+    scheduleFile('review', shared),
+    ...pullRequestTemplate(options),
+    ACTIONLINT_SETTINGS,
   ];
+}
+
+/** Asks of contributors only what the project asks of them already. */
+async function withHabits(text: string, { workspace }: Project): Promise<EditedSettings> {
+  const habits = Object.entries(await habitsOf(workspace));
+  const values = Object.fromEntries(habits.map(([key, { value }]) => [key, value]));
+  const table = fill(settings, Object.fromEntries(habits.map(([key, { value }]) => [key, tomlValue(value)])));
+  const edited = withDefaults(withTables(text, table), 'review', values);
+  const chosen: Record<string, unknown> = parseSettings(edited, CONFIG_PATH).review;
+  const notes = habits.flatMap(([key, { value, why }]) =>
+    tomlValue(chosen[key]) === tomlValue(value) ? `${key} = ${tomlValue(value)}: ${why}` : [],
+  );
+  return { text: edited, notes: [...notes, '"sallyport init review --asdd" turns on the whole ASDD standard.'] };
+}
+
+/** A project's own lanes stay. */
+export function withStandard(text: string): EditedSettings {
+  const own = parseSettings(text, CONFIG_PATH).review.lanes;
+  const lanes = own.length > 0 ? own : STANDARD.lanes;
+  const values = { require_signoff: true, require_disclosure: true, lanes };
+  const note = `ASDD is on: a pull request needs signed-off commits, a disclosure, and one of the labels ${lanes.join(', ')}.`;
+  return { text: withValues(text, 'review', values), notes: [note] };
 }
 
 export const reviewFlow: Flow = {
   files,
-  settings,
-  remaining: () => [
-    'Create a label for each of the lanes in the settings, or set "lanes = []".',
+  usesEngine: true,
+  settings: withHabits,
+  remaining: ({ review = STANDARD }) => [
+    ...(review.lanes.length > 0 ? [`Create those of these labels that you lack: ${review.lanes.join(', ')}.`] : []),
     `After the merge, make ${STATUS_CONTEXT}, from GitHub Actions, a required status check of the default branch.`,
   ],
+  leaving: [`Stop requiring the status check ${STATUS_CONTEXT} before you merge this: nothing will set it any more.`],
 };

@@ -17,7 +17,7 @@ import { type Script, startModel } from '../model/server.ts';
 import { type Files, scratch, scratchRepository } from '../scratch.ts';
 import { NOWHERE, runAct } from './act.ts';
 import { webhook } from './payloads.ts';
-import { isTriggered, type Payload, provisioned, titleOf, type Workflow } from './workflow.ts';
+import { deploys, isTriggered, type Payload, provisioned, titleOf, type Workflow } from './workflow.ts';
 
 const WORKFLOW_FOLDER = '.github/workflows';
 
@@ -72,6 +72,9 @@ export async function install({ init, script, engine = 'anthropic', files = {} }
     env: Object.fromEntries(variables.filter((pair) => !isKey(pair))),
     actions: {} as Record<string, string>,
   };
+  const disabled = new Set<string>();
+  /** The jobs for which GitHub has listed a deployment. */
+  const deployments: string[] = [];
 
   /** Makes the stand-in's branches and files those of the local repository. */
   function push() {
@@ -119,9 +122,11 @@ export async function install({ init, script, engine = 'anthropic', files = {} }
         GITHUB_RUN_ID: String(stored.id),
         GITHUB_TRIGGERING_ACTOR: payload.sender.login,
         SHA_REF: head.sha,
+        MERGE_COMMIT: payload.pull_request?.merge_commit_sha ?? '',
         ARTIFACTS: artifacts,
       },
     });
+    deployments.push(...Object.keys(result.jobs).filter((id) => workflow.jobs[id] && deploys(workflow.jobs[id])));
     stored.conclusion = result.conclusion;
     for (const [name, ended] of Object.entries(result.jobs))
       addJob(repo, stored, { name, conclusion: ended as 'success' });
@@ -136,7 +141,7 @@ export async function install({ init, script, engine = 'anthropic', files = {} }
     const payload = webhook(event, { sender: user('maintainer'), ...facts, repository });
     const runs: Run[] = [];
     for (const { path, workflow } of workflowsAt(facts.pull_request?.head.sha ?? 'main')) {
-      const isWanted = only.test(path) && isTriggered(workflow, event, payload);
+      const isWanted = only.test(path) && !disabled.has(path) && isTriggered(workflow, event, payload);
       if (isWanted) runs.push(await runWorkflow(path, workflow, event, payload));
     }
     return runs;
@@ -152,9 +157,30 @@ export async function install({ init, script, engine = 'anthropic', files = {} }
     return all;
   }
 
+  /** Sixty days without a commit: GitHub disables each workflow that has a schedule, whatever else starts it. */
+  function goQuiet() {
+    hub.clock.advance({ days: 60 });
+    for (const { path, workflow } of workflowsAt('main')) if ('schedule' in workflow.on) disabled.add(path);
+  }
+
   push();
   const fire = async (...event: Parameters<typeof start>) => finish(await start(...event));
-  return { hub, repo, model, local, hosted, openHost, ...settings, push, start, after, finish, fire };
+  return {
+    hub,
+    repo,
+    model,
+    local,
+    hosted,
+    openHost,
+    ...settings,
+    deployments,
+    goQuiet,
+    push,
+    start,
+    after,
+    finish,
+    fire,
+  };
 }
 
 export type Site = Awaited<ReturnType<typeof install>>;

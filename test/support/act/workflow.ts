@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { data, Evaluator, Lexer, Parser } from '@actions/expressions';
 import type { Permissions } from '../github/world.ts';
 
 interface Step {
+  id?: string;
   name?: string;
   uses?: string;
   run?: string;
@@ -14,7 +16,8 @@ export interface Job {
   'runs-on': string;
   'timeout-minutes'?: number;
   permissions?: Permissions;
-  environment?: string;
+  environment?: string | { name: string; deployment?: boolean };
+  outputs?: Record<string, string>;
   env?: Record<string, string>;
   steps: Step[];
 }
@@ -53,18 +56,39 @@ export interface Provisions {
   secrets: Record<string, Record<string, string>>;
 }
 
+const environmentOf = ({ environment }: Job) => (typeof environment === 'object' ? environment.name : environment);
+
+/** GitHub lists a deployment for each run of such a job. */
+export const deploys = ({ environment }: Job) =>
+  typeof environment === 'object' ? environment.deployment !== false : environment !== undefined;
+
+/** act passes on every output, so a last step drops those that the runner would. */
+function withMasks(job: Job, secrets: string[]): Job {
+  const outputs = Object.entries(job.outputs ?? {});
+  if (outputs.length === 0) return job;
+  const env = {
+    JOB_SECRETS: JSON.stringify(secrets),
+    OUTPUT_NAMES: JSON.stringify(outputs.map(([name]) => name)),
+    ...Object.fromEntries(outputs.map(([, value], at) => [`OUTPUT_${at}`, value])),
+  };
+  const masking = { id: 'masked', if: 'always()', env, run: `node '${join(import.meta.dirname, 'job-outputs.cjs')}'` };
+  const kept = outputs.map(([name]) => [name, `\${{ steps.masked.outputs.${name} }}`]);
+  return { ...job, steps: [...job.steps, masking], outputs: Object.fromEntries(kept) };
+}
+
 /**
  * act has one token and one set of secrets for a whole run, so each job's own are written into a copy. The copy has no
- * `concurrency.queue`, which act does not know.
+ * `concurrency.queue` and no `environment.deployment`, which act does not know.
  */
 export function provisioned(workflow: Workflow, { token, secrets }: Provisions) {
   const provision = (job: Job): Job => {
     const JOB_TOKEN = token(job.permissions ?? workflow.permissions ?? {});
+    const own = secrets[environmentOf(job) ?? ''] ?? {};
     const text = JSON.stringify(job)
       .replaceAll('${{ github.token }}', JOB_TOKEN)
-      .replace(/\$\{\{ secrets\.(\w+) \}\}/g, (_, name) => secrets[job.environment ?? '']?.[name] ?? '');
-    const filled: Job = JSON.parse(text);
-    return { ...filled, env: { ...filled.env, JOB_TOKEN } };
+      .replace(/\$\{\{ secrets\.(\w+) \}\}/g, (_, name) => own[name] ?? '');
+    const filled = withMasks(JSON.parse(text), [JOB_TOKEN, ...Object.values(own)]);
+    return { ...filled, environment: environmentOf(job), env: { ...filled.env, JOB_TOKEN } };
   };
   const jobs = Object.entries(workflow.jobs).map(([id, job]) => [id, provision(job)]);
   const concurrency = workflow.concurrency && { ...workflow.concurrency, queue: undefined };

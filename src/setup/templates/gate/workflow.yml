@@ -21,18 +21,36 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
-  agent:
-    name: Let the agent work
-    # An issue form sets labels in its reporter's name, so a stranger's own label does not count.
+  # An issue form sets labels in its reporter's name, so a label alone proves nothing. This job has no secret.
+  authorize:
+    name: Ask who started this
     if: >-
       github.ref_name == github.event.repository.default_branch &&
       (github.event_name == 'workflow_dispatch' ||
-      (github.event.label.name == (vars.<% labelVariable %> || '<% label %>') &&
-      (github.event.sender.id != github.event.issue.user.id ||
-      contains(fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]'), github.event.issue.author_association))))
-    runs-on: ubuntu-24.04
+      github.event.label.name == (vars.<% labelVariable %> || '<% label %>'))
+    runs-on: <% runner %>
+    timeout-minutes: 5
+    permissions:
+      contents: read
+    outputs:
+      allowed: ${{ steps.sallyport.outputs.allowed }}
+    steps:
+      <% checkout %>
+      - name: Look up their role
+        id: sallyport
+        uses: <% sallyport %>
+        with:
+          command: authorize
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+
+  agent:
+    name: Let the agent work
+    needs: authorize
+    if: needs.authorize.outputs.allowed == 'true'
+    runs-on: <% runner %>
     timeout-minutes: 60
-    environment: <% agentEnvironment %>
+    <% agentEnvironment %>
     permissions:
       contents: read
     outputs:
@@ -90,7 +108,7 @@ jobs:
     name: Judge the work
     needs: agent
     if: needs.agent.outputs.changed == 'true'
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 30
     <% keyEnvironment %>
     permissions:
@@ -128,7 +146,7 @@ jobs:
     name: Open a draft pull request
     needs: detect
     if: needs.detect.outputs.outcome == 'passed'
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
       contents: write # A new sallyport/ branch.

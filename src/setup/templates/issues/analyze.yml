@@ -6,9 +6,9 @@ permissions:
   discussions: read # What the model reads.
   issues: read # What the model reads.
 env:
-  NODE_USE_SYSTEM_CA: "1" # The firewall ends TLS with a certificate of its own.
+  NODE_USE_SYSTEM_CA: 1 # The firewall ends TLS with a certificate of its own.
 outputs:
-  results: ${{ steps.sallyport.outputs.results }}
+  results: ${{ steps.sallyport.outputs.results-encoded }}
 steps:
   <% guard %>
   - name: Check out the default branch

@@ -2,7 +2,7 @@
 # The job that runs a model cannot write, and the jobs that write run no model.
 name: Sallyport <% subject %>
 
-on:
+on: # zizmor: ignore[dangerous-triggers] It takes nothing from the run that starts it.
   <% triggers %>
 
 permissions: {}
@@ -20,13 +20,13 @@ jobs:
     name: Choose the tasks
     if: >-
       <% condition %>
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
       contents: read
       <% eventPermissions %>
     outputs:
-      tasks: ${{ steps.sallyport.outputs.tasks }}
+      tasks: ${{ steps.sallyport.outputs.tasks-encoded }}
       has-tasks: ${{ steps.sallyport.outputs.has-tasks }}
       ledger-tip: ${{ steps.sallyport.outputs.export-tip }} # Empty while the export is off.
     steps:
@@ -62,7 +62,7 @@ jobs:
     name: Check and post the answers
     needs: [event, analyze, analyze-fallback]
     if: ${{ !cancelled() && needs.event.outputs.has-tasks == 'true' }}
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
       contents: read

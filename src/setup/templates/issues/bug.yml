@@ -1,6 +1,6 @@
 name: Bug report
 description: Something does not work as it should.
-labels: [bug]
+labels: [<% bug %>]
 body:
   - type: textarea
     id: problem

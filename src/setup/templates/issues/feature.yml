@@ -1,6 +1,6 @@
 name: Feature request
 description: Something that the project does not do yet.
-labels: [enhancement]
+labels: [<% enhancement %>]
 body:
   - type: textarea
     id: need

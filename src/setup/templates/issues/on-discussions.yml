@@ -1,8 +1,7 @@
 discussion:
   types: [created]
 # Takes up discussions that were over a limit, or whose run was lost.
-schedule:
-  - cron: "11 5 * * *"
+<% onSchedule %>
 workflow_dispatch:
   inputs:
     issue:

@@ -2,10 +2,8 @@ issues:
   types: [opened, edited]
 issue_comment:
   types: [created]
-# Takes up deferred and missed issues: every six hours, and in a public repository, whose minutes are free, in between.
-schedule:
-  - cron: "41 */6 * * *"
-  - cron: "<% hoursBetween %>"
+# Takes up deferred and missed issues.
+<% onSchedule %>
 workflow_dispatch:
   inputs:
     issue:

@@ -6,11 +6,16 @@ run-name: <% intakeRunName %>
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, edited, labeled, unlabeled, ready_for_review, closed]
+    types:
+      - opened
+      - synchronize
+      - reopened
+      - edited
+      - labeled
+      - unlabeled
+      - ready_for_review
+      - closed
   merge_group:
-  # For pull requests that start no run themselves, such as those with a conflict.
-  schedule:
-    - cron: "23 */6 * * *"
   workflow_dispatch:
     inputs:
       <% pullRequestInput %>:
@@ -29,7 +34,7 @@ jobs:
     name: Intake
     # A skipped run costs nothing, and still wakes the analysis.
     if: github.event_name == 'pull_request' && github.event.action != 'closed'
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
       contents: read

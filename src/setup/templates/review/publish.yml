@@ -19,7 +19,7 @@ concurrency:
 jobs:
   publish:
     name: Publish
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
       actions: read # The analysis run and its artifact.

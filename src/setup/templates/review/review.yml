@@ -6,7 +6,7 @@ run-name: <% reviewRunName %>
 
 on: # zizmor: ignore[dangerous-triggers] It runs the default branch's code with a token that only reads.
   workflow_run:
-    workflows: [<% intakeName %>]
+    workflows: [<% intakeName %>, <% scheduleName %>]
     types: [completed]
 
 permissions:
@@ -24,7 +24,7 @@ concurrency:
 jobs:
   analyze:
     name: Analyse
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 120
     <% keyEnvironment %>
     permissions:

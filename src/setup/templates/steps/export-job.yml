@@ -2,9 +2,9 @@ export:
   name: Export the ledger
   needs: [<% jobs %>]
   if: ${{ !cancelled() && (<% anyTip %>) }}
-  runs-on: ubuntu-24.04
+  runs-on: <% runner %>
   timeout-minutes: 10
-  environment: <% auditEnvironment %>
+  <% auditEnvironment %>
   permissions:
     contents: read
   steps:

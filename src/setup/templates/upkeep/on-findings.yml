@@ -1,8 +1,7 @@
-schedule:
-  - cron: '53 6 * * *'
 push:
-  branches: ['**']
+  # prettier-ignore
+  branches: ["**"]
   paths: [<% findingsPath %>]
 workflow_run:
-  workflows: [CodeQL]
+  workflows: [CodeQL, <% scheduleName %>]
   types: [completed]

@@ -1,3 +1,4 @@
 push:
-  branches: ['**']
+  # prettier-ignore
+  branches: ["**"]
   paths: [<% labelsPath %>]

@@ -1,10 +1,9 @@
-schedule:
-  - cron: '23 6 * * *'
 push:
-  branches: ['**']
+  # prettier-ignore
+  branches: ["**"]
 release:
   types: [released]
 # A release that a workflow publishes with its own token starts no other workflow.
 workflow_run:
-  workflows: [Release]
+  workflows: [Release, <% scheduleName %>]
   types: [completed]

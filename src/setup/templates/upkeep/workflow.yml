@@ -25,11 +25,12 @@ jobs:
     if: >-
       !github.event.repository.fork
       && (github.event_name != 'push' || github.ref_name == github.event.repository.default_branch)
-    runs-on: ubuntu-24.04
+    runs-on: <% runner %>
     timeout-minutes: 30
     permissions:
       contents: read
       <% permissions %>
+    <% env %>
     outputs:
       ledger-tip: ${{ steps.sallyport.outputs.export-tip }} # Empty while the export is off.
     steps:

@@ -1,0 +1,3 @@
+workflow_run:
+  workflows: [<% scheduleName %>]
+  types: [completed]

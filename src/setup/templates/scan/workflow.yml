@@ -1,0 +1,40 @@
+<% banner %>
+name: Sallyport scan
+
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: sallyport-scan-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  scan:
+    name: Scan
+    runs-on: <% runner %>
+    timeout-minutes: 20
+    steps:
+      <% trustedCheckout %>
+      - name: Check out the change, merged into its base
+        uses: <% checkoutAction %>
+        with:
+          path: <% change %>
+          fetch-depth: 0
+          persist-credentials: false
+      # The pull request that installs Sallyport does not find it on the default branch yet.
+      - name: Look for secrets, injection and malicious code
+        if: <% isInstalled %>
+        uses: <% sallyport %>
+        with:
+          working-directory: <% change %>
+          command: scan --git HEAD^1..HEAD --config ../<% config %> --format github
+      - name: Check the workflows
+        if: ${{ !cancelled() && <% isInstalled %> }}
+        uses: <% sallyport %>
+        with:
+          working-directory: <% change %>
+          command: check --base HEAD^1 --config ../<% config %> --format github
