@@ -57,7 +57,8 @@ function noteLimit(error: unknown, search: Search): void {
 function note(match: TextMatch, { subject, locate }: Layer, search: Search): void {
   const span = locate(match, isSecret(match) ? LONGEST_NAME : 0);
   if (!span) return;
-  const text = subject.bytes.toString('utf8', match.start, match.end);
+  const { start, end } = match.identity ?? match;
+  const text = subject.bytes.toString('utf8', start, end);
   search.matches.push({ ...match, start: span.start, end: span.end, text, disguises: subject.disguises });
 }
 

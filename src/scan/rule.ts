@@ -86,6 +86,8 @@ export interface TextMatch extends Judgement {
   end: number;
   /** For a secret: the length of its public prefix, such as 4 for `ghp_`. Output shows that and four characters. */
   prefixLength?: number;
+  /** The part that gives the fingerprint, where that is less than what is masked. */
+  identity?: { start: number; end: number };
   /** Replaces this judgement when one of the literals later stands in the agent's output, in any case. */
   whenEchoed?: Judgement & Echo;
 }

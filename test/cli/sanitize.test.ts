@@ -28,7 +28,7 @@ describe('sallyport sanitize', () => {
     expect((await run(text, '--inbound')).stdout).toBe('Hello\n');
     expect((await run(text, '--inbound', '--hidden')).stdout).toBe('<!-- psst -->\n');
     expect((await run(text, '--inbound', '--author', 'a')).stdout).toBe(
-      '### Comment by a (outsider)\n\n```text\nHello\n```\n',
+      '### Comment by a (outsider)\n\n```text\nHello\n[hidden comments removed]\n```\n',
     );
   });
 

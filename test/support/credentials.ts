@@ -48,15 +48,16 @@ export function fill(form: string, seed: number) {
   return pieces.join('').replace(/^(gh[pousr]_|npm_)(\w{30})\w{6}$/, (_, prefix, body) => prefix + withChecksum(body));
 }
 
-function keyLines(seed: number, bytes: number) {
-  return randomBytes(`key ${seed}`, bytes)
+function keyLines(seed: number, bytes: number, opening = '') {
+  return Buffer.concat([Buffer.from(opening, 'hex'), randomBytes(`key ${seed}`, bytes - opening.length / 2)])
     .toString('base64')
     .replace(/.{64}(?!$)/g, '$&\n');
 }
 
-/** Random bytes in a key's armour: no program could load it. */
+/** A key's first bytes and then random ones, in a key's armour: no program could load it. */
 export function privateKey(seed = 1, label = 'RSA PRIVATE KEY', fields = '') {
-  return `-----BEGIN ${label}-----\n${fields}${keyLines(seed, 610)}\n-----END ${label}-----`;
+  const opening = label === 'RSA PRIVATE KEY' && fields === '' ? '3082025e02010002818100' : '';
+  return `-----BEGIN ${label}-----\n${fields}${keyLines(seed, 610, opening)}\n-----END ${label}-----`;
 }
 
 function whole(rule: string, text: string): Credential {

@@ -22,7 +22,7 @@ describe('a private key', () => {
     ['as joined literals', lines.map((line) => `"${line}\\n"`).join(' +\n  ')],
     ['without its footer', lines.slice(0, -1).join('\n')],
     ['encrypted', privateKey(1, 'RSA PRIVATE KEY', 'Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00FF\n\n')],
-    ['without its armour', ['MIIEow', 'IBAAKCAQEA', lines.slice(1, -1).join('\n')].join('')],
+    ['without its armour', lines.slice(1, -1).join('\n')],
   ])('is one finding, wholly masked, %s', (_, text) => {
     expect(verdicts(text)).toEqual(['certain secret/private-key']);
     const masked = maskSecrets(text);

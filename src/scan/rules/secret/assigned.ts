@@ -1,11 +1,12 @@
 import { memoised } from '../../../text/memo.ts';
 import type { Rule, TextMatch } from '../../rule.ts';
+import { type Assignment, quotedValue, valueApart, valueOnLine } from './assignment.ts';
 import { exposureRule } from './exposure.ts';
 import { expand, partsOf, sourceOf } from './form.ts';
-import { judgePassword } from './password.ts';
+import { isReference, judgePassword } from './password.ts';
 import { isPlaceholder, JUDGING_COST, unpredictableLength } from './placeholder.ts';
 import { NAMED } from './shapes/named.ts';
-import type { Window } from './window.ts';
+import type { Finder, Window } from './window.ts';
 
 export const CONNECTION_PASSWORD = exposureRule('connection string password');
 export const GENERIC: Rule = {
@@ -15,19 +16,16 @@ export const GENERIC: Rule = {
   remedy: 'If it is a credential, revoke it and read it from a secret store.',
 };
 
-export const CREDENTIAL_WORDS = ['key', 'token', 'secret', 'passw', 'pwd', 'credential', 'authorization', 'contribsys'];
+const CREDENTIAL_WORDS = ['key', 'token', 'secret', 'passw', 'pwd', 'credential', 'authorization', 'contribsys'];
 
-/** From the credential word: the rest of the name, what assigns to it in any common syntax, and the value. */
-const ASSIGNMENT =
-  /([\w.-]{3,40})(?:[\\"'`\]*]{0,3}[ \t]{0,24}(?:: ?(?:str|string|&str) ?=|[:?]?=>?|:|,(?= ?["'])|\((?=["'])|>| is:?|" value=)[ \t*]{0,24}[\\"'`]{0,2}|[ \t]{1,8}["'`]?)(?:Bearer |Basic |Bot |[Tt]oken )?([\w+/!#$%*@^~-][\w+/=.:|!#$%*@^~-]{7,1023})/y;
 const NAME_START = /(?<=([\w.-]{0,48}(?:(?<=API|api|access) )?))/y;
 const CONNECTION_STRING = /\b(?:Server|Data Source|Host|Uid|User Id)=[^\n]*;\s?$|jdbc:[^\s]*[?&;]$/i;
 const NOT_SECRET =
-  /public|publishable|pub[_.-]?key|site[_.-]?key|search|cache|fingerprint|checksum|digest|hash|sha\d|commit|revision|(?:id|ids|name|path|file|url|uri|arn|version)$/i;
+  /public|publishable|pub[_.-]?key|site[_.-]?key|search|cache|fingerprint|checksum|digest|hash|sha\d|commit|revision|(?:id|ids|name|path|file|url|uri|arn|version|_at|_on|_in|ttl|timeout|expiry|length|count)$/i;
 const CREDENTIAL_NAME =
   /(?:api|access|auth|app|account|admin|client|consumer|encryption|license|master|private|service|signing|subscription)[ _.-]?key|token(?!iz)|secret|passw|pwd|credential|authorization/i;
 const NOT_A_VALUE =
-  /^(?:sha\d+[-:]|https?:|\.{0,2}\/\w+\/|\$|0x[0-9a-f]{40}$|p(?:k_(?:live|test)|hc)_)|^[A-Za-z_]{2,}(?:\.\w+)+$/;
+  /^(?:sha\d+[-:]|https?:|\.{0,2}\/\w+\/|\$|0x[0-9a-f]{40}$|p(?:k_(?:live|test)|hc)_)|^[A-Za-z_]{2,}(?:\.\w+)+$|^\d+(?:\.[a-z_]{3,})+$/;
 const CONTEXT = 60;
 const SHORTEST_KEY = 14;
 
@@ -74,15 +72,30 @@ function judge(window: Window, rest: string, value: string): Verdict | undefined
   return isRandom && isCredential ? { rule: GENERIC, confidence: 'suspect' } : undefined;
 }
 
-/** A value with no mark of its own: `certain` where its vendor is named and it has that vendor's form. */
-export function findAssignedSecret(window: Window): TextMatch | undefined {
-  const [whole, rest, written] = window.match(ASSIGNMENT, window.at) ?? [];
-  if (whole === undefined || rest === undefined || written === undefined) return undefined;
-  // Most values are names in code, which have neither digits nor frequent changes of case.
-  if (!/\d|[A-Z]{2}[a-z].*[a-z][A-Z]{2}|[a-z][A-Z]{2}.*[A-Z]{2}[a-z]/.test(written.slice(0, 64))) return undefined;
-  window.budget.spend(JUDGING_COST * whole.length);
-  const value = written.replace(/[.:*!]{1,3}$/, '');
-  const verdict = judge(window, rest, value);
-  const start = window.base + window.at + whole.length - written.length;
+/** Most values are names in code, which have neither digits nor frequent changes of case. */
+const MAY_BE_RANDOM = /\d|[A-Z]{2}[a-z].*[a-z][A-Z]{2}|[a-z][A-Z]{2}.*[A-Z]{2}[a-z]/;
+const ONLY_IN_QUOTES = /[&(){}[\]<>?,;]/;
+
+function judgeAssignment(window: Window, assignment: Assignment | undefined): TextMatch | undefined {
+  if (!assignment || !MAY_BE_RANDOM.test(assignment.value.slice(0, 64))) return undefined;
+  window.budget.spend(JUDGING_COST * assignment.value.length);
+  const value = assignment.value.replace(/[.:*!]{1,3}$/, '');
+  const verdict = judge(window, assignment.name, value);
+  const start = window.base + assignment.start;
   return verdict && { ...verdict, start, end: start + value.length };
 }
+
+function findQuoted(window: Window): TextMatch | undefined {
+  const quoted = quotedValue(window);
+  if (!quoted || !ONLY_IN_QUOTES.test(quoted.value) || /\s/.test(quoted.value) || isReference(quoted.value))
+    return undefined;
+  // Symbols hide how random the rest is.
+  const match = judgeAssignment(window, { ...quoted, value: quoted.value.replace(/[^A-Za-z0-9]/g, '') });
+  return match && { ...match, rule: GENERIC, confidence: 'suspect', end: match.start + quoted.value.length };
+}
+
+/** A value with no mark of its own is `certain` where its vendor is named and it has that vendor's form. */
+export const ASSIGNMENT_FINDERS: readonly Finder[] = CREDENTIAL_WORDS.flatMap((anchor): Finder[] => [
+  { anchor, find: (window) => judgeAssignment(window, valueOnLine(window)) },
+  { anchor, find: (window) => judgeAssignment(window, valueApart(window)) ?? findQuoted(window), yields: true },
+]);

@@ -70,3 +70,17 @@ const DOCUMENTED =
 export function isPlaceholder(value: string): boolean {
   return DOCUMENTED.test(value) || !looksRandom(value);
 }
+
+const DEFAULT_PASSWORDS =
+  /root|admin|user|guest|postgres|mysql|mongo|redis|oracle|tiger|default|change_?it|local|super|some|new|old|word|pwd|my|x{3,}|123\d*/g;
+
+/** Whether a short text is made of the words that examples and default settings use for a password. */
+export function isStandIn(value: string): boolean {
+  return (
+    value
+      .toLowerCase()
+      .replace(/passw(?:or)?d/g, '')
+      .replace(DEFAULT_PASSWORDS, ' ')
+      .replace(STAND_IN_WORDS, '').length < 4
+  );
+}

@@ -8,7 +8,7 @@ import { anchorOf, type Part, partsOf, sourceOf } from './form.ts';
 import { isPlaceholder, JUDGING_COST } from './placeholder.ts';
 import { isPublicByContext } from './public.ts';
 import { isInsideData, isInsideWord } from './surroundings.ts';
-import type { Window } from './window.ts';
+import type { Finder, Window } from './window.ts';
 
 /** Vendors lengthen their tokens, so the last field takes in what follows, and all of it is masked. */
 const LONGEST_TAIL = 4096;
@@ -17,7 +17,7 @@ const UNMISTAKABLE = 8;
 
 const SHORTEST_TOKEN = 16;
 
-export const isTokenSized = (bytes: Buffer, offset: number): boolean => isInLongWord(bytes, offset, SHORTEST_TOKEN);
+const isTokenSized = (bytes: Buffer, offset: number): boolean => isInLongWord(bytes, offset, SHORTEST_TOKEN);
 
 interface Compiled {
   rule: Rule;
@@ -54,8 +54,10 @@ function compile(name: string, form: string, anchor: string): Compiled {
 }
 
 /** One form of a credential that carries its issuer's mark. Its pattern is built at the first hit. */
-export class PrefixedForm {
+export class PrefixedForm implements Finder {
   readonly anchor: string;
+  readonly screen: Finder['screen'];
+  readonly plainOnly: boolean;
   readonly #name: string;
   readonly #form: string;
   readonly #confidence: Confidence;
@@ -63,6 +65,10 @@ export class PrefixedForm {
 
   constructor(name: string, form: string, confidence: Confidence) {
     this.anchor = anchorOf(form);
+    // `path` is no token.
+    this.screen = this.anchor.length <= 4 && /^[\w.-]+$/.test(this.anchor) ? isTokenSized : undefined;
+    // Scrambled, these two are `er_` and `cks`, which ordinary code is full of.
+    this.plainOnly = this.anchor === 're_' || this.anchor.toLowerCase() === 'skc';
     this.#name = name;
     this.#form = form;
     this.#confidence = confidence;

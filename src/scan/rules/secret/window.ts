@@ -1,9 +1,21 @@
 import type { Budget } from '../../../text/budget.ts';
-import type { Subject } from '../../rule.ts';
+import type { Subject, TextMatch } from '../../rule.ts';
 
 const BEHIND = 2048;
 /** Holds an armoured 8,192-bit PGP key, the longest credential known. */
 const AHEAD = 20 * 1024;
+
+/** Looks for one kind of secret at each place where its anchor stands. */
+export interface Finder {
+  anchor: string;
+  /** A cheap look at the bytes, for an anchor that ordinary code is full of. */
+  screen?(bytes: Buffer, offset: number): boolean;
+  find(window: Window): TextMatch | TextMatch[] | undefined;
+  /** Its anchor is not also sought reversed and in ROT13. */
+  plainOnly?: boolean;
+  /** Where another finder is as sure of the same secret, that one names it. */
+  yields?: boolean;
+}
 
 /** The text around the current anchor, one character a byte. Neighbouring anchors share one conversion. */
 export class Window {
