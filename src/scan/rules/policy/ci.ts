@@ -2,7 +2,7 @@
 import type { FileChange } from '../../../git/change.ts';
 import { pathMatcher } from '../../../text/globs.ts';
 import type { Audit, PolicyMatch } from './audit.ts';
-import { type Edit, editOf, gained, isActive, type Line, matching } from './lines.ts';
+import { anyOf, type Edit, editOf, gained, isActive, type Line, matching } from './lines.ts';
 import { POLICY } from './rules.ts';
 
 export const isPipeline = pathMatcher([
@@ -30,9 +30,13 @@ const CHECKS: Record<string, RegExp> = {
   'a security scanner':
     /\b(?:codeql|semgrep|gitleaks|trufflehog|trivy|snyk|zizmor|bandit|gosec|govulncheck|osv-scanner|scorecard|dependency-review|secretlint|detect-secrets|ggshield|brakeman|audit|sonar\w*|sast|secret-detection)\b/i,
 };
-/** Lines that only mention a check: titles, filters, versions of packages, and the keys of jobs. */
-const MENTIONS =
-  /^(?:- )?(?:(?:name|description|needs|if|key|path|paths|stage|group|cache\w*):|(?:run: )?echo\b[^;&|]*$|\.PHONY)|^[\w -]+:$|^"[^"]+":\s*"[\^~>=]*\d/;
+/** Lines that only mention a check: settings that run nothing, sentences, messages, and versions of packages. */
+const MENTIONS = anyOf(
+  /^(?:- )?(?!(?:run|uses|script|command|cmd|entry|id|repo|task|template|bash|pwsh):)[\w .-]+:(?: |$)/,
+  /^(?:[-*] |\d+\. )?\**[A-Z][a-z]+\b/,
+  /^(?:- )?(?:run: )?echo\b[^;&|]*$/,
+  /^"[^"]+":\s*"(?:[\^~>=]*\d|(?:echo\b[^&|]*|exit 0|true|:|)",?$)/,
+);
 const NEVER_FAILS = /^(?:- )?(?:continue-on-error|continueOnError|allow_failure|soft_fail):\s*["']?(?:\$\{\{\s*)?true/i;
 const NEVER_RUNS = /^(?:- )?(?:if|condition):\s*["']?(?:\$\{\{\s*)?false\b|^when: (?:never|manual)$/i;
 const SWALLOWS_FAILURE = /(?:\|\|\s*(?:true\b|:|exit 0|echo\b)|;\s*(?:exit 0|true)\b|--exit-zero|--exit-code[ =]0)/;
@@ -43,7 +47,7 @@ const CHANGE_TRIGGER = /^(?:- |on:.*\b)?(?:pull_request(?:_target)?|merge_group|
 const commandOf = (text: string): string => text.replace(/^"[^"]+":\s*(?=")/, '');
 
 function checksIn(text: string): string[] {
-  if (MENTIONS.test(text) || /^"[^"]+":\s*"(?:echo\b[^&|]*|exit 0|true|:|)",?$/.test(text)) return [];
+  if (MENTIONS.test(text)) return [];
   return Object.keys(CHECKS).filter((name) => CHECKS[name]?.test(text));
 }
 

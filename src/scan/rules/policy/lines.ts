@@ -39,6 +39,8 @@ export function editOf(change: FileChange): Edit {
   return { lines, added: introduced(added, removed, textOf), removed: introduced(removed, added, textOf) };
 }
 
+export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
+
 export const matching = (lines: readonly Line[], pattern: RegExp): Line[] =>
   lines.filter(({ text }) => pattern.test(text));
 

@@ -40,13 +40,14 @@ export function protectionUnder(
   return (path) => (isListed(path) ? 'listed' : isBuiltIn(path) || isKnownToTheRules(path) ? 'built-in' : undefined);
 }
 
+const TEMPLATES = /^\.github\/(?:ISSUE|DISCUSSION)_TEMPLATE\//i;
 const VERSION_NUMBER = /\bv?\d+(?:\.\d+)+(?:-[\w.]+)?/g;
 
 /** An edit to a built-in path that is not worth a warning: to a lock file, to prose, or to version numbers alone. */
 export function isRoutine(change: FileChange): boolean {
   const { path, status, oldPath } = change;
   if (LOCK_FILE.test(path) || /(?:^|\/)go\.sum$/.test(path)) return true;
-  if (languageOf(path) === 'prose' && !namesPackageSources(path)) return true;
+  if (TEMPLATES.test(path) || (languageOf(path) === 'prose' && !namesPackageSources(path))) return true;
   if (status !== 'modified' || oldPath !== undefined || change.binary || change.mode !== change.oldMode) return false;
   const { added, removed } = editOf(change);
   const unversioned = (lines: Line[]): string => lines.map(({ text }) => text.replace(VERSION_NUMBER, '')).join('\n');

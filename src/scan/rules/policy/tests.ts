@@ -3,15 +3,13 @@ import type { FileChange } from '../../../git/change.ts';
 import { counted } from '../../../text/words.ts';
 import { isCodeFile, languageOf } from '../patch/file-kind.ts';
 import type { Audit, PolicyMatch } from './audit.ts';
-import { type Edit, editOf, gained, type Line, matching } from './lines.ts';
+import { anyOf, type Edit, editOf, gained, type Line, matching } from './lines.ts';
 import { POLICY } from './rules.ts';
 
 const TEST_FOLDER = /(?:^|\/)(?:[\w.-]*[._-])?(?:tests?|__tests__|specs?|e2e)\//i;
 const TEST_NAME =
   /(?:^|\/)(?:test[_-][^/]+|[^/]*(?:[._-](?:tests?|spec|cy)|[a-z](?:Tests?|Spec|IT))|tests?)\.\w+$|\.bats$/;
 const TEST_DATA = /(?:^|\/)_*(?:fixtures?|testdata|snapshots|mocks|node_modules|vendor)_*\//i;
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 const DECLARES_TEST = anyOf(
   /^(?:[xf]?it|x?test|specify|scenario|Deno\.test|t\.Run|@test)(?:\.\w+)*(?:\s*\(|\s+["'`])/,
