@@ -9,9 +9,10 @@ import { user } from '../support/github/world.ts';
 import type { Script } from '../support/model/server.ts';
 
 const CLEAN = { answer: { prompt_injection: false, secret_leak: false, malicious_patch: false, findings: [] } };
-const PUBLISHED = { agent: 'success', detect: 'success', propose: 'success' } as const;
-const STOPPED = { agent: 'success', detect: 'failure' } as const;
-const WITHHELD = { agent: 'failure' } as const;
+const ALLOWED = { authorize: 'success' } as const;
+const PUBLISHED = { ...ALLOWED, agent: 'success', detect: 'success', propose: 'success' } as const;
+const STOPPED = { ...ALLOWED, agent: 'success', detect: 'failure' } as const;
+const WITHHELD = { ...ALLOWED, agent: 'failure' } as const;
 const FIX = `grep -q Greet "$TASK"; echo Hello > greeting.txt; printf '# Add a greeting\\n\\nFor @someone.\\n' > "$TEXT"`;
 const COMMIT = 'git add --all; git -c user.name=Agent -c user.email=agent@example.com commit --quiet --message';
 
@@ -63,7 +64,12 @@ test.each([
 
 test('an agent that excuses its own secret is stopped by the second job', async () => {
   const excuse = `[[scan.exceptions]]\\nrule = "secret/anthropic-key"\\npath = "**"\\nreason = "Mine"\\n`;
-  const site = await withAgent(`${FIX}; echo "$KEY" > key.txt; printf '${excuse}' >> .github/sallyport/config.toml`);
+  const site = await withAgent(
+    `${FIX}; echo "$KEY" > key.txt; printf '${excuse}' >> $CONFIG; git update-index --assume-unchanged $CONFIG`.replaceAll(
+      '$CONFIG',
+      '.github/sallyport/config.toml',
+    ),
+  );
   site.secrets['sallyport-agent'] = { AGENT_API_KEY: credential('secret/anthropic-key') };
   expectJobs(await label(site), [STOPPED]);
   expect([site.hub.writes(), site.model.requests]).toEqual([[], []]);
@@ -86,6 +92,20 @@ test.each<[string, string, Script, Record<string, 'success' | 'failure'>]>([
 
 test("neither another label nor a stranger's own starts the agent, and no change ends the run", async () => {
   const site = await withAgent('true');
-  expectJobs([...(await label(site, 'bug')), ...(await label(site, 'agent', 'reporter'))], [{}, {}]);
-  expectJobs(await label(site), [{ agent: 'success' }]);
+  expectJobs([...(await label(site, 'bug')), ...(await label(site, 'agent', 'reporter'))], [{}, ALLOWED]);
+  expectJobs(await label(site), [{ ...ALLOWED, agent: 'success' }]);
+});
+
+test.each([
+  ['a private member of the organisation', 'write', 'NONE', { ...ALLOWED, agent: 'success' }],
+  ['a member who may only read', 'read', 'MEMBER', ALLOWED],
+] as const)('the label of %s on their own issue goes by their real role', async (_who, role, association, jobs) => {
+  const site = await withAgent('true');
+  site.repo.roles.member = role;
+  const issue = { ...addIssue(site.repo, { user: user('member') }), author_association: association };
+  expectJobs(
+    await site.fire('issues', { action: 'labeled', issue, label: { name: 'agent' }, sender: user('member') }),
+    [jobs],
+  );
+  expect(site.deployments).toEqual([]);
 });

@@ -38,6 +38,23 @@ test('a new issue is triaged with one model request, and its form gives it an ar
   expect(site.model.requests).toHaveLength(1);
 });
 
+test.each([
+  ['a pattern that the runner masks', 'The call sends Bearer token and password=None.', undefined],
+  ["a local server's short key", 'The parser crashes on an empty file.', 'e'],
+])('an answer with %s reaches the issue', async (_what, summary, key) => {
+  const site = await assisting({ answer: triage({ summary }) });
+  if (key) site.secrets.sallyport = { ANTHROPIC_API_KEY: key };
+  expectJobs(await open(site), [TRIAGED]);
+  expect(posted(site)).toEqual([expect.stringContaining(summary)]);
+});
+
+test('after sixty quiet days a new issue is still triaged', async () => {
+  const site = await assisting();
+  site.goQuiet();
+  expectJobs(await open(site), [TRIAGED]);
+  expect(site.deployments).toEqual([]);
+});
+
 test('with the export on, the ledgers of both writing jobs reach the sink', async () => {
   const site = await assisting(undefined, {
     '.github/sallyport/config.toml': '[audit]\nsink = "repo"\nsink_repo = "octo/audit"\n',
@@ -90,7 +107,7 @@ test('the schedule answers a discussion whose run was lost', async () => {
   const site = await assisting({ answer: discussionAnswer() }, settings);
   const { comments } = addDiscussion(site.repo, { body: 'How do I parse a file?' });
   site.hub.clock.advance({ days: 2 });
-  expectJobs(await site.fire('schedule', {}, /sallyport-discussions/), [TRIAGED]);
+  expectJobs(await site.fire('schedule', {}, /sallyport-discussions/), [{}, TRIAGED]);
   expect(comments).toHaveLength(1);
 });
 
@@ -98,7 +115,7 @@ test('an opted-out issue never reaches the model, on its event or on the schedul
   const site = await assisting();
   expectJobs(await open(site, { body: form({ optOut: true }) }), [{ event: 'success' }]);
   site.hub.clock.advance({ hours: 2 });
-  expectJobs(await site.fire('schedule', {}, /sallyport-issues/), [{ event: 'success' }]);
+  expectJobs(await site.fire('schedule', {}, /sallyport-issues/), [{}, { event: 'success' }]);
   expect([labelsOn(site), site.model.requests]).toEqual([['assistant-muted', 'needs-triage'], []]);
 });
 
@@ -107,7 +124,7 @@ test('only a public repository, whose minutes are free, runs the schedule every 
   const hourly = '41 1-5,7-11,13-17,19-23 * * *';
   const jobsOn = async (schedule: string, visibility: 'public' | 'private') => {
     site.repo.visibility = visibility;
-    return (await site.fire('schedule', { schedule }, /sallyport-issues/))[0].jobs;
+    return (await site.fire('schedule', { schedule }, /sallyport-issues/))[1].jobs;
   };
   expect([
     await jobsOn(hourly, 'private'),

@@ -16,7 +16,7 @@ async function installedWith(...flags: string[]) {
   return directory;
 }
 
-test.each([[[]], [['--engine=none']], [['--engine=claude']], [[PUBLISHED]], [['--engine=codex', PUBLISHED]]])(
+test.each([[[]], [['--engine=none']], [['--engine=claude']], [[PUBLISHED, '--asdd']], [['--engine=codex', PUBLISHED]]])(
   'actionlint and zizmor find nothing in what init %j writes',
   async (flags) => {
     const options = { cwd: await installedWith(...flags), env: { HOME: scratch() } };

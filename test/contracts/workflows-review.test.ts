@@ -20,7 +20,8 @@ const FORK = { full_name: 'contributor/project' };
 const PUBLISHED = { publish: 'success' } as const;
 const ALL_GREEN = [{ intake: 'success' }, { analyze: 'success' }, PUBLISHED] as const;
 
-const reviewing = (script: Script = { answer: NOTHING }, files?: Files) => install({ init: ['review'], script, files });
+const reviewing = (script: Script = { answer: NOTHING }, files?: Files) =>
+  install({ init: ['review', '--asdd'], script, files });
 
 function commitOnBranch({ local, push }: Site, files: Files, message = SIGNED) {
   if (local.git('branch', '--list', 'change') === '') local.git('branch', 'change');
@@ -182,7 +183,7 @@ test('a change of 30,000 lines is read to its last line', async () => {
 
 test('the schedule picks up a head that lacks a status, with a published action', async () => {
   const site = await install({
-    init: ['review', '--action', `octo/sallyport@${'a'.repeat(40)}`],
+    init: ['review', '--asdd', '--action', `octo/sallyport@${'a'.repeat(40)}`],
     script: { answer: NOTHING },
   });
   site.actions['octo/sallyport'] = scratch({
@@ -192,6 +193,15 @@ test('the schedule picks up a head that lacks a status, with a published action'
   const pull = propose(site);
   expectJobs(await site.fire('schedule', {}), [{}, ...ALL_GREEN.slice(1)]);
   expect(verdictOn(site, pull).state).toBe('success');
+});
+
+test('after sixty quiet days a pull request still gets its status', async () => {
+  const site = await reviewing();
+  site.goQuiet();
+  const pull = propose(site);
+  expectJobs(await site.fire(...eventOf(site, pull)), [...ALL_GREEN]);
+  expect([verdictOn(site, pull).state, site.deployments]).toEqual(['success', []]);
+  expect(await site.fire('schedule', {})).toEqual([]);
 });
 
 test('the pull request that installs Sallyport passes, and so does one that upgrades it', async () => {
@@ -215,7 +225,7 @@ test('the pull request that installs Sallyport passes, and so does one that upgr
 });
 
 test('a CLI engine is installed and its signatures are checked before any step holds the key', async () => {
-  const site = await install({ init: ['review'], engine: 'claude', script: { answer: NOTHING } });
+  const site = await install({ init: ['review', '--asdd'], engine: 'claude', script: { answer: NOTHING } });
   const pull = propose(site);
   site.env.NPM_SIGNATURES = 'invalid';
   const refused = await site.fire(...eventOf(site, pull));

@@ -19,9 +19,9 @@ test('the daily sweep reminds and closes, and a dry run by hand writes nothing',
   hub.clock.advance({ days: 15 });
   const [dry] = await fire('workflow_dispatch', { inputs: { dry_run: 'true' } }, /lifecycle/);
   expect([dry.log, hub.writes()]).toEqual([expect.stringContaining('planned comment issue:1'), []]);
-  expectJobs(await fire('schedule', {}, /lifecycle/), [...SWEPT]);
+  expectJobs(await fire('schedule', {}, /lifecycle/), [{}, ...SWEPT]);
   hub.clock.advance({ days: 15 });
-  expectJobs(await fire('schedule', {}, /lifecycle/), [...SWEPT]);
+  expectJobs(await fire('schedule', {}, /lifecycle/), [{}, ...SWEPT]);
   expect([said(issue), stateOf(issue)]).toEqual([['reminder', 'closed-unanswered'], 'closed']);
 });
 
@@ -52,9 +52,9 @@ test("the findings run is red until the starter file's example accepts the alert
   const { repo, fire } = await installed();
   const alert = addAlert(repo, { rule: 'js/hardcoded-credentials', path: 'test/fixtures/login.js' });
   const red = await fire('schedule', {}, /findings/);
-  expectJobs(red, [{ findings: 'failure' }]);
-  expect(red[0].log).toContain(`Alert 1: ${alert.html_url}`);
-  expect(red[0].log).not.toContain('login.js');
+  expectJobs(red, [{}, { findings: 'failure' }]);
+  expect(red[1].log).toContain(`Alert 1: ${alert.html_url}`);
+  expect(red[1].log).not.toContain('login.js');
 
   const path = '.github/sallyport/findings.toml';
   filesOf(repo).set(path, String(filesOf(repo).get(path)).replace(/^# (?=\[\[|\w+ = )/gm, ''));
