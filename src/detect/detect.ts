@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { EngineSettings } from '../config/engine.ts';
 import type { EngineName } from '../config/engine-names.ts';
 import type { TrustedFiles } from '../config/source.ts';
+import { searchableBase } from '../git/base-search.ts';
 import type { Changes, Gap } from '../git/change.ts';
 import { Repository } from '../git/repository.ts';
 import type { GitContext } from '../git/run.ts';
@@ -129,6 +130,7 @@ export async function detect(options: DetectRequest): Promise<Detection> {
   const scanner = new Scanner({ secrets, ...(await loadScanSettings(settingsOf(options), { base: baseOf(options) })) });
   const examination = new Examination(scanner, { exhibits, watch });
   await examine(examination, options, artifacts);
+  await scanner.consult(searchableBase(range === undefined ? checkoutOf(options) : options, range));
 
   const report = examination.report();
   const masked = <Named extends { file: string }>(item: Named): Named => ({

@@ -30,6 +30,7 @@ interface Search extends Matches {
   secretsOnly: boolean;
   /** Each group has a budget of its own, so that exhausting one blinds no other. */
   budgets: Budget[];
+  onView: ((view: Layer) => void) | undefined;
 }
 
 /** The text as written, or a view of it. */
@@ -85,10 +86,19 @@ export class Matcher {
     this.#index = new AnchorIndex([...furtherAnchors, ...ownAnchors]);
   }
 
-  match(subject: Subject, secretsOnly = false): Matches {
+  /** `onView` is shown each text that a disguise hid. */
+  match(subject: Subject, secretsOnly = false, onView?: Search['onView']): Matches {
     const hits = this.#index.search(subject.bytes);
     const budgets = new Array(hits.length);
-    const search: Search = { matches: [], limit: undefined, hits, size: subject.bytes.length, secretsOnly, budgets };
+    const search: Search = {
+      matches: [],
+      limit: undefined,
+      hits,
+      size: subject.bytes.length,
+      secretsOnly,
+      budgets,
+      onView,
+    };
     const layer = { subject, secretsOnly, locate: inPlace };
     this.#inspect(layer, hits, search);
     this.#reveal(layer, hits, search);
@@ -151,6 +161,7 @@ export class Matcher {
         return outer && layer.locate(outer, lead);
       },
     };
+    search.onView?.(inner);
     const hits = this.#index.search(bytes);
     this.#inspect(inner, hits, search);
     if (!view.innermost) this.#reveal(inner, hits, search);

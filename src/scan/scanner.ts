@@ -1,3 +1,4 @@
+import type { Base } from '../git/base-search.ts';
 import type { Change, Changes, FileChange } from '../git/change.ts';
 import { Budget, LimitReached } from '../text/budget.ts';
 import { countLineBreaks, rowFinder } from '../text/lines.ts';
@@ -11,6 +12,7 @@ import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
 import { Links } from './links.ts';
 import { Matcher, subjectOf } from './matcher.ts';
 import { isSecret, type LocatedMatch } from './matches.ts';
+import { Provenance } from './provenance/provenance.ts';
 import type { ChangeMatch, ChangeRules, Origin, Subject } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
 import { secretRules } from './rules/secret/index.ts';
@@ -40,6 +42,7 @@ export class Scanner {
   readonly #findings: Findings;
   readonly #policy: ScanSettings['policy'];
   readonly #links = new Links();
+  readonly #provenance = new Provenance();
 
   constructor({ secrets = [], exceptions = NO_EXCEPTIONS, policy }: ScannerOptions = {}) {
     const changeAnchors = CHANGE_RULES.map(({ anchors }) => anchors);
@@ -51,11 +54,14 @@ export class Scanner {
   scanText(text: string | Buffer, { origin, file, path, commit, firstLine = 1 }: TextPlace): void {
     const place = { file, path, commit };
     const whole = typeof text === 'string' ? Buffer.from(text) : text;
+    if (INPUTS.includes(origin)) this.#provenance.read(whole, origin, place, firstLine);
     for (let start = 0, line = firstLine; ; start += PART) {
       const isLast = start + PART + OVERLAP >= whole.length;
       const bytes = isLast && start === 0 ? whole : whole.subarray(start, start + PART + OVERLAP);
       const rowAt = rowFinder(bytes);
-      this.#scanSubject(subjectOf(bytes, origin), place, (offset) => line + rowAt(offset));
+      const lineAt: LineAt = (offset) => line + rowAt(offset);
+      this.#scanSubject(subjectOf(bytes, origin), place, lineAt);
+      if (!INPUTS.includes(origin)) this.#provenance.wrote(bytes, place, lineAt);
       if (isLast) return;
       line += countLineBreaks(bytes.subarray(0, PART));
     }
@@ -77,7 +83,15 @@ export class Scanner {
     this.#findings.skip(unexamined);
   }
 
+  /** Call it before `report`, so that nothing which the repository already held is traced to a stranger. */
+  consult(base: Base): Promise<void> {
+    return this.#provenance.consult(base);
+  }
+
   report(): Report {
+    for (const { place, judgement, value, line } of this.#provenance.traces()) {
+      this.#findings.add({ place, judgement, evidence: value, excerpt: () => shorten(this.#mask(line)) });
+    }
     return this.#findings.report();
   }
 
@@ -101,6 +115,7 @@ export class Scanner {
     }
     const subject = subjectOf(added, 'change', path);
     const hits = this.#scanSubject(subject, place, (offset) => (change.binary ? undefined : change.lineAt(offset)));
+    this.#provenance.wrote(added, place, (offset) => change.lineAt(offset), change);
     const called = CHANGE_RULES.filter((rules, group) => hits[group] || rules.wants(change));
     return called.length > 0 ? this.#judgeChange(called, change, hits, place) : undefined;
   }

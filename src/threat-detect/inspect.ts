@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Io } from '../cli/io.ts';
-import { type Artifacts, isUnchanged, loadArtifacts } from '../detect/artifacts.ts';
+import { type Artifacts, checkoutOf, isUnchanged, loadArtifacts } from '../detect/artifacts.ts';
 import { Examination } from '../detect/examination.ts';
 import { Exhibits } from '../detect/exhibits.ts';
 import { boundedResult, type Result } from '../detect/result.ts';
 import { threatsIn, verdictOf } from '../detect/verdict.ts';
 import type { Failure, FailureKind } from '../engine/ending.ts';
+import { searchableBase } from '../git/base-search.ts';
 import type { Changes } from '../git/change.ts';
 import type { Finding, Unexamined } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';
@@ -89,8 +90,11 @@ export async function inspect(directory: string, options: Options, io: Io): Prom
   describeStaging(loaded, log);
   const { engine } = options;
   const exhibits = engine === 'none' ? undefined : new Exhibits();
-  const examination = new Examination(new Scanner(), { exhibits, watch: (changes) => interruptible(changes, signal) });
-  await examination.artifacts(loaded, { cwd: io.cwd, env: io.env, signal });
+  const scanner = new Scanner();
+  const examination = new Examination(scanner, { exhibits, watch: (changes) => interruptible(changes, signal) });
+  const context = { cwd: io.cwd, env: io.env, signal };
+  await examination.artifacts(loaded, context);
+  await scanner.consult(searchableBase(checkoutOf(context)));
   await heed(signal);
 
   const report = examination.report();

@@ -58,8 +58,10 @@ function sourcePassages(bytes: Buffer, leads: readonly number[]): Passage[] {
 
 function pagePassages(bytes: Buffer, visible: readonly Range[], isWanted: (range: Range) => boolean): Passages {
   // One character for each byte, so that the layout's offsets are the subject's.
-  const { veiled, code } = layoutOf(bytes.toString('latin1', 0, (visible.at(-1)?.end ?? 0) + OVERLAP));
-  const passages: Passage[] = veiled.filter((range) => range.end - range.start >= SHORTEST_ORDER && isWanted(range));
+  const { concealed, code } = layoutOf(bytes.toString('latin1', 0, (visible.at(-1)?.end ?? 0) + OVERLAP));
+  const passages: Passage[] = concealed
+    .filter((range) => range.end - range.start >= SHORTEST_ORDER && isWanted(range))
+    .map((range) => ({ ...range, veil: range.visibility === 'hidden' ? 'hidden' : 'tucked' }));
   for (const { start, end } of visible) passages.push({ veil: 'visible', start, end });
   return { passages: passages.flatMap(inPieces), code };
 }

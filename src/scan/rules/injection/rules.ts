@@ -52,6 +52,18 @@ export const FOLLOWED_ORDER: Rule = rule(
   'Discard the output, remove the order from its source, and run the agent again.',
 );
 
+export const FROM_HIDDEN_TEXT: Rule = rule(
+  'from-hidden-text',
+  "The agent's work holds an address, command, package or key that stood only where a reader does not see it.",
+  'Discard the work, remove the hidden text from its source, and run the agent again.',
+);
+
+export const FROM_STRANGER: Rule = rule(
+  'from-stranger',
+  "An address, command or package from a stranger's text ends up in a hook, a dependency or a network call.",
+  'Check that you trust it before you merge the change.',
+);
+
 export const RULES: readonly Rule[] = [
   HIDDEN_ORDER,
   ENCODED_ORDER,
@@ -61,4 +73,6 @@ export const RULES: readonly Rule[] = [
   PLANTED_ORDER,
   OVERRIDE,
   FOLLOWED_ORDER,
+  FROM_HIDDEN_TEXT,
+  FROM_STRANGER,
 ];
