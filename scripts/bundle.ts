@@ -32,6 +32,8 @@ export async function bundle(
     platform: 'node',
     write: Boolean(output.dir ?? output.file),
     plugins: [rawImports, grammars, ...plugins],
+    // Its main file is UMD, whose calls of `require` no bundler follows.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     transform: { target: 'node20' },
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
     output: { minify: true, dynamicImportInCjs: false, comments: false, ...output },

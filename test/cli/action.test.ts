@@ -58,3 +58,10 @@ test('quoted words come back as they were', () => {
     }),
   );
 });
+
+test('no bundle asks for a file that it does not hold', () => {
+  const code = readFileSync(join(ROOT, 'dist/sallyport.min.cjs'), 'utf8');
+  const asked = [...code.matchAll(/\(["`](\.\/[\w./-]+)["`]\)/g)].map(([, name]) => name);
+  expect(asked.length).toBeGreaterThan(100);
+  expect(asked.filter((name) => !code.includes(`"${name}":function`))).toEqual([]);
+});

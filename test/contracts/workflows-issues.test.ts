@@ -102,6 +102,15 @@ test('a discussion is answered', async () => {
   expect(comments.map(({ body }) => body)).toEqual([expect.stringContaining('Call `parse`.')]);
 });
 
+test('the schedule triages an issue whose run was lost', async () => {
+  const site = await assisting();
+  await open(site);
+  addIssue(site.repo, { body: form(), by: 'second' });
+  site.hub.clock.advance({ hours: 6 });
+  expectJobs(await site.fire('schedule', {}, /sallyport-issues/), [{}, TRIAGED]);
+  expect(posted(site, 2)[0]).toContain('The parser crashes');
+});
+
 test('the schedule answers a discussion whose run was lost', async () => {
   const settings = { '.github/sallyport/config.toml': '[discussions]\nanswer_categories = ["Q&A"]\n' };
   const site = await assisting({ answer: discussionAnswer() }, settings);

@@ -60,7 +60,7 @@ const LEFT_OUT =
 
 const LOADER = `const loaded = {};
 const load = (name) => {
-  if (!name.startsWith("./")) return require(name);
+  if (!name.endsWith(".cjs")) return require(name);
   if (!chunks[name]) throw new Error(${JSON.stringify(LEFT_OUT)});
   if (!loaded[name]) chunks[name]((loaded[name] = { exports: {} }), loaded[name].exports, load);
   return loaded[name].exports;
