@@ -2,6 +2,7 @@ import { chmod, rm, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { bytecodeOf, compileChunk } from '../src/cli/bin/load.ts';
 import { tuneForShortRuns } from '../src/cli/bin/tune.ts';
+import { checkShapes } from '../src/scan/rules/secret/shapes/check.ts';
 import { buildAction } from './action.ts';
 import { bundle, bundleAlone, LAYERS } from './bundle.ts';
 import { noticesOf } from './notices.ts';
@@ -21,6 +22,7 @@ async function buildLauncher(command: string): Promise<void> {
   await chmod(`dist/${command}.cjs`, 0o755);
 }
 
+checkShapes();
 await Promise.all(['dist/program', 'dist/library'].map((folder) => rm(folder, { recursive: true, force: true })));
 const [program] = await Promise.all([
   // CommonJS, since Node's loader for ES modules adds 15 ms to every start.

@@ -56,7 +56,11 @@ export async function withGate<T>(
     throw error;
   });
   const ledger = await openLedger(stage, grant.stage, settings, flags.ledger);
-  const secrets = [{ name: 'GITHUB_TOKEN', value: connection.token }, ...(text?.secrets ?? [])];
+  const secrets = [
+    { name: 'GITHUB_TOKEN', value: connection.token },
+    ...(text?.secrets ?? []),
+    ...settings.scan.secrets,
+  ];
   const gate = new Gate({
     github,
     connection,

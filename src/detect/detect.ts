@@ -105,18 +105,7 @@ function notesOn({ warnings, inventory }: Artifacts): Detection['notes'] {
 
 /** The verdict on an agent's run: by the rules, and then by a model if one is named and no rule is certain. */
 export async function detect(options: DetectRequest): Promise<Detection> {
-  const {
-    cwd,
-    env,
-    directory,
-    git: range,
-    patches = [],
-    publish = [],
-    untrusted = [],
-    secrets,
-    engine,
-    watch,
-  } = options;
+  const { cwd, env, directory, git: range, patches = [], publish = [], untrusted = [], engine, watch } = options;
   if (directory === undefined && range === undefined && patches.length + publish.length + untrusted.length === 0) {
     throw new UserError(
       'There is nothing to examine.',
@@ -127,7 +116,9 @@ export async function detect(options: DetectRequest): Promise<Detection> {
     throw new UserError('An empty directory or range names nothing.', 'Check the variable that holds it.');
   const artifacts = directory === undefined ? undefined : loadArtifacts(resolve(cwd, directory), env);
   const exhibits = engine && new Exhibits();
-  const scanner = new Scanner({ secrets, ...(await loadScanSettings(settingsOf(options), { base: baseOf(options) })) });
+  const settings = await loadScanSettings(settingsOf(options), { base: baseOf(options) });
+  const scanner = new Scanner({ secrets: options.secrets, ...settings });
+  const secrets = [...(options.secrets ?? []), ...(settings.shapes ?? [])];
   const examination = new Examination(scanner, { exhibits, watch });
   await examine(examination, options, artifacts);
   await scanner.consult(searchableBase(range === undefined ? checkoutOf(options) : options, range));
@@ -148,5 +139,5 @@ export async function detect(options: DetectRequest): Promise<Detection> {
   if (!engine || !exhibits || byRules.outcome === 'threat') return byRules;
   if (!exhibits.holdWork && untrusted.length === 0) return byRules;
   const { withModel } = await import('./with-model.ts');
-  return withModel(byRules, exhibits, { ...options, engine });
+  return withModel(byRules, exhibits, { ...options, secrets, engine });
 }

@@ -1,3 +1,5 @@
+import type { SecretShape } from '../config/secret-shapes.ts';
+
 /** What text may point at. Everything that is not listed is made inert. */
 export interface TextPolicy {
   /** `owner/name`. Links to its files, folders and releases stay links. */
@@ -10,8 +12,8 @@ export interface TextPolicy {
   issues?: readonly number[] | undefined;
   /** Full hashes of commits known to be in the repository's own history, not only in a fork's. */
   commits?: readonly string[] | undefined;
-  /** Values to refuse, beside the shapes that the rules know. */
-  secrets?: readonly { name: string; value: string }[] | undefined;
+  /** Values and shapes to refuse, beside the shapes that the rules know. */
+  secrets?: readonly ({ name: string; value: string } | SecretShape)[] | undefined;
 }
 
 /** @limit Characters in a comment that we post, which is GitHub's own limit | The text is cut, with a note. */

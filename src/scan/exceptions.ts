@@ -1,8 +1,10 @@
+import type { SecretShape } from '../config/secret-shapes.ts';
 import { CONFIG_PATH } from '../config/source.ts';
 import { UserError } from '../text/errors.ts';
 import { allRules } from './catalog.ts';
 import type { Finding } from './finding.ts';
 import { KNOWN_SECRET } from './known-secrets.ts';
+import { exposureRule } from './rules/secret/exposure.ts';
 
 export interface Exception {
   /** A rule's id, or `secret/*`. */
@@ -24,10 +26,14 @@ export const NO_EXCEPTIONS: Exceptions = { file: CONFIG_PATH, cover: () => false
 /** A whole family can be lifted only for secrets, whose fixtures and test keys come in many shapes. */
 const ALL_SECRETS = 'secret/*';
 
-export async function compileExceptions(exceptions: readonly Exception[], file = CONFIG_PATH): Promise<Exceptions> {
+export async function compileExceptions(
+  exceptions: readonly Exception[],
+  file = CONFIG_PATH,
+  shapes: readonly SecretShape[] = [],
+): Promise<Exceptions> {
   if (exceptions.length === 0) return NO_EXCEPTIONS;
   const [{ matcherOf }, { didYouMean }] = await Promise.all([import('../text/globs.ts'), import('../text/suggest.ts')]);
-  const ids = [...allRules().map(({ id }) => id), ALL_SECRETS];
+  const ids = [...allRules(), ...shapes.map(({ name }) => exposureRule(name))].map(({ id }) => id).concat(ALL_SECRETS);
   // `allow --all` can write thousands, so those with a fingerprint are looked up and not tried in turn.
   const byFingerprint = new Map<string | undefined, Exceptions['cover'][]>();
   for (const { rule, path, fingerprint } of exceptions) {

@@ -1,11 +1,17 @@
+import type { SecretShape } from '../config/secret-shapes.ts';
 import { UserError } from '../text/errors.ts';
 import type { Rule, TextMatch, TextRules } from './rule.ts';
+import { rulesOf } from './rules/secret/index.ts';
+import { finderOfShape } from './rules/secret/own-shapes.ts';
 
 /** A value that must not appear, whatever its shape. */
-export interface KnownSecret {
+interface KnownValue {
   name: string;
   value: string;
 }
+
+/** What the caller or the settings add to the built-in rules. */
+export type KnownSecret = KnownValue | SecretShape;
 
 const SHORTEST_VALUE = 6;
 /** The decoders pass over anything shorter, so such values are sought in their encoded spellings. */
@@ -29,7 +35,7 @@ function base64Spellings(bytes: Buffer): string[] {
   });
 }
 
-function spellingsOf({ name, value }: KnownSecret): string[] {
+function spellingsOf({ name, value }: KnownValue): string[] {
   const text = value.trim();
   const bytes = Buffer.from(text);
   if (bytes.length < SHORTEST_VALUE) {
@@ -45,7 +51,7 @@ function spellingsOf({ name, value }: KnownSecret): string[] {
   return [...new Set([text, text.replace(/\r?\n/g, '\r\n'), text.replaceAll('\r', ''), ...quoted, ...encoded])];
 }
 
-export function knownSecretRules(secrets: readonly KnownSecret[]): TextRules {
+function knownValueRules(secrets: readonly KnownValue[]): TextRules {
   const sought = secrets.flatMap((secret) =>
     spellingsOf(secret).map((spelling) => ({
       message: `The value of ${secret.name}.`,
@@ -66,4 +72,13 @@ export function knownSecretRules(secrets: readonly KnownSecret[]): TextRules {
         return found ? [{ rule: KNOWN_SECRET, confidence: 'certain', message, start, end }] : [];
       }),
   };
+}
+
+export function knownSecretRules(secrets: readonly KnownSecret[]): TextRules[] {
+  const values = secrets.filter((secret) => 'value' in secret);
+  const shapes = secrets.filter((secret) => 'prefix' in secret);
+  return [
+    knownValueRules(values),
+    ...(shapes.length > 0 ? [{ rules: [], ...rulesOf(shapes.map(finderOfShape)) }] : []),
+  ];
 }

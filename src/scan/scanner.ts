@@ -44,9 +44,13 @@ export class Scanner {
   readonly #links = new Links();
   readonly #provenance = new Provenance();
 
-  constructor({ secrets = [], exceptions = NO_EXCEPTIONS, policy }: ScannerOptions = {}) {
+  constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy }: ScannerOptions = {}) {
     const changeAnchors = CHANGE_RULES.map(({ anchors }) => anchors);
-    this.#matcher = new Matcher([secretRules, knownSecretRules(secrets)], [injectionRules], changeAnchors);
+    this.#matcher = new Matcher(
+      [secretRules, ...knownSecretRules([...secrets, ...shapes])],
+      [injectionRules],
+      changeAnchors,
+    );
     this.#findings = new Findings(exceptions, this.#mask);
     this.#policy = policy;
   }

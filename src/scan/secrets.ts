@@ -9,7 +9,7 @@ const matchers = new WeakMap<readonly KnownSecret[], Matcher>();
 
 function search(bytes: Buffer, known: readonly KnownSecret[]): Matches {
   const key = known.length > 0 ? known : NONE;
-  const matcher = matchers.get(key) ?? new Matcher([secretRules, knownSecretRules(known)]);
+  const matcher = matchers.get(key) ?? new Matcher([secretRules, ...knownSecretRules(known)]);
   matchers.set(key, matcher);
   return matcher.match(subjectOf(bytes, 'output'));
 }

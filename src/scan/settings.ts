@@ -1,5 +1,6 @@
 // The one road by which trusted settings reach the scanner.
 import type { Settings } from '../config/schema.ts';
+import type { SecretShape } from '../config/secret-shapes.ts';
 import { CONFIG_PATH, settingsFrom, type TrustedFiles } from '../config/source.ts';
 import { compileExceptions, type Exceptions } from './exceptions.ts';
 import type { Policy, PolicyOptions } from './rules/policy/index.ts';
@@ -7,6 +8,8 @@ import type { Policy, PolicyOptions } from './rules/policy/index.ts';
 export interface ScanSettings {
   exceptions?: Exceptions;
   policy?: Policy;
+  /** The organisation's own credentials. Whatever masks or refuses text needs them too, among its `secrets`. */
+  shapes?: readonly SecretShape[];
 }
 
 /** Give `policy` where the changes are an agent's work or a pull request. `settings` is absent if there is no file. */
@@ -15,7 +18,8 @@ export async function compileScanSettings(
   { file, policy }: { file?: string | undefined; policy?: PolicyOptions | undefined } = {},
 ): Promise<ScanSettings> {
   return {
-    exceptions: await compileExceptions(settings?.scan.exceptions ?? [], file),
+    exceptions: await compileExceptions(settings?.scan.exceptions ?? [], file, settings?.scan.secrets),
+    shapes: settings?.scan.secrets,
     policy: policy && new (await import('./policy.ts')).Policy(settings, policy),
   };
 }

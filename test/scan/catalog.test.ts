@@ -3,6 +3,7 @@ import { allRules } from '../../src/scan/catalog.ts';
 import type { Rule } from '../../src/scan/rule.ts';
 import { PREFIXED, PUBLISHABLE } from '../../src/scan/rules/secret/shapes/index.ts';
 import { NAMED } from '../../src/scan/rules/secret/shapes/named.ts';
+import { VENDOR_PAGES } from '../../src/scan/rules/secret/shapes/pages.ts';
 import introduction from './rules-introduction.md?raw';
 
 const FAMILIES = {
@@ -31,7 +32,9 @@ function page() {
     return `## ${title}\n\n| Rule | Finds | Remedy |\n| --- | --- | --- |\n${rows.join('')}`;
   });
   const shapes = SHAPES.map(([title, when, forms]) => {
-    const rows = Object.keys(forms).map((name) => `| \`${shapeRule(name).id}\` | ${name} |\n`);
+    const rows = Object.keys(forms).map(
+      (name) => `| \`${shapeRule(name).id}\` | ${VENDOR_PAGES[name] ? `[${name}](<${VENDOR_PAGES[name]}>)` : name} |\n`,
+    );
     const { remedy } = shapeRule(Object.keys(forms)[0]);
     return `### ${title}\n\n${when} ${remedy}\n\n| Rule | Finds |\n| --- | --- |\n${rows.join('')}`;
   });

@@ -41,10 +41,11 @@ async function resultsOf(tasks: Task[], flags: FlagValues<typeof ENGINE_FLAGS>, 
   const chosen = { ...table, name };
   if (!hasKey(chosen, io.env)) return skipAll(`${ENGINES[name].keyVariables[0]} is not set, so no model was asked.`);
 
-  const secrets = [
+  const keys = [
     { name: 'GITHUB_TOKEN', value: connection.token },
     { name: "the engine's key", value: keyOf(chosen, io.env) ?? '' },
   ].filter(({ value }) => value.length >= SHORTEST_KEY);
+  const secrets = [...keys, ...settings.scan.secrets];
   const host = { env: io.env, signal: io.interruption(), secrets };
   const { repository, serverUrl } = connection;
   const context = {

@@ -23,7 +23,7 @@ export default defineCommand({
   examples: [`sallyport review analyze --out ${REVIEW_FILE}`],
   async run(flags, _operands, io) {
     const stage = openStage(io);
-    const secrets = [{ name: 'GITHUB_TOKEN', value: stage.connection.token }];
+    const token = { name: 'GITHUB_TOKEN', value: stage.connection.token };
     const analysis = await analyze(
       { ...stage, env: io.env },
       {
@@ -33,7 +33,10 @@ export default defineCommand({
           attempt: Number(io.env.GITHUB_RUN_ATTEMPT || 1),
           startedBy: io.env.GITHUB_TRIGGERING_ACTOR,
         },
-        engine: async () => engineFrom(flags, (await stage.settings()).engine, io, { secrets }),
+        engine: async () => {
+          const { engine, scan } = await stage.settings();
+          return engineFrom(flags, engine, io, { secrets: [token, ...scan.secrets] });
+        },
       },
     );
     const file = resolve(io.cwd, flags.out);

@@ -1,5 +1,6 @@
 import { allRules } from '../../scan/catalog.ts';
 import type { Rule } from '../../scan/rule.ts';
+import { vendorPageOf } from '../../scan/rules/secret/shapes/pages.ts';
 import { UserError } from '../../text/errors.ts';
 import { didYouMean } from '../../text/suggest.ts';
 import { defineCommand, EXIT, helpTable } from '../command.ts';
@@ -17,10 +18,12 @@ function rulesNamed(typed: string): Rule[] {
 }
 
 function explanation({ id, category, summary, remedy }: Rule): string {
+  const page = vendorPageOf(id);
   return [
     `${id} (${category})\n`,
     `${summary}\n`,
     `Remedy: ${remedy}\n`,
+    ...(page ? [`The vendor's page: ${page}\n`] : []),
     'To accept a finding, add this to .github/sallyport/config.toml on the default branch:\n',
     `  [[scan.exceptions]]\n  rule = "${id}"\n  fingerprint = "FROM THE FINDING"\n  reason = "WHY IT IS SAFE"\n`,
   ].join('\n');

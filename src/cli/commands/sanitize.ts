@@ -25,6 +25,7 @@ const FLAGS = {
   },
   role: { type: 'string', value: 'ROLE', default: 'outsider', help: "With --author: the author's role" },
   hidden: { type: 'boolean', help: 'With --inbound: give what a reader does not see instead' },
+  config: { type: 'string', value: 'FILE', help: 'Also refuse the [[scan.secrets]] shapes of this settings file' },
 } as const;
 
 type Flags = FlagValues<typeof FLAGS>;
@@ -34,8 +35,17 @@ function checked(flag: string, value: string, shape: RegExp, example: string): s
   throw new UserError(`"${value}" is not a valid --${flag}.`, `Write it like this: --${flag} ${example}`);
 }
 
-function policyOf(flags: Flags, io: Io): TextPolicy {
+async function shapesIn(config: string, { cwd }: Io): Promise<TextPolicy['secrets']> {
+  const [{ loadScanSettings }, { configFiles }] = await Promise.all([
+    import('../../scan/settings.ts'),
+    import('../report/flags.ts'),
+  ]);
+  return (await loadScanSettings(configFiles(config, cwd))).shapes;
+}
+
+async function policyOf(flags: Flags, io: Io): Promise<TextPolicy> {
   return {
+    secrets: flags.config === undefined ? undefined : await shapesIn(flags.config, io),
     repository: flags.repo === undefined ? undefined : checked('repo', flags.repo, REPOSITORY_NAME, 'owner/name'),
     serverUrl: io.env.GITHUB_SERVER_URL || undefined,
     allowedHosts: flags['allow-host']?.map((host) => checked('allow-host', host, /^[a-z0-9.-]+$/i, 'docs.example.com')),
@@ -61,12 +71,17 @@ function runOutbound(text: string, flags: Flags, policy: TextPolicy, io: Io): nu
   return EXIT.passed;
 }
 
-async function runInbound(text: string, { author, role, hidden }: Flags, io: Io): Promise<number> {
+async function runInbound(
+  text: string,
+  { author, role, hidden }: Flags,
+  { secrets }: TextPolicy,
+  io: Io,
+): Promise<number> {
   const { quoteInbound, readInbound } = await import('../../markdown/inbound.ts');
   const page = readInbound(text);
-  for (const view of new Set([text, page.visible])) refuseSecrets([view]);
+  for (const view of new Set([text, page.visible])) refuseSecrets([view], secrets);
   if (author === undefined) print(hidden ? page.hidden : page.visible, io);
-  else print(quoteInbound({ text, author, role }), io);
+  else print(quoteInbound({ text, author, role }, { secrets }), io);
   if (page.complete) return EXIT.passed;
   io.stderr.write(
     'error: The text is too long or too deeply nested to tell what a reader sees. Only its start was read.\n',
@@ -82,10 +97,10 @@ export default defineCommand({
   ],
   async run(flags, _operands, io) {
     checkDirection(flags);
-    const policy = policyOf(flags, io);
+    const policy = await policyOf(flags, io);
     const text = decodeText(await readPiped(io.stdin, MAX_BYTES, 'Split the text, or attach it as a file.'));
     try {
-      return flags.inbound ? await runInbound(text, flags, io) : runOutbound(text, flags, policy, io);
+      return flags.inbound ? await runInbound(text, flags, policy, io) : runOutbound(text, flags, policy, io);
     } catch (error) {
       if (!(error instanceof SecretError)) throw error;
       io.stderr.write(`${error.message}\n${error.advice}\n`);

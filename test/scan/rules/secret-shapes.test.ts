@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { secretRules } from '../../../src/scan/rules/secret/index.ts';
+import { checkShapes, faultsOfForms } from '../../../src/scan/rules/secret/shapes/check.ts';
 import { maskSecrets } from '../../../src/scan/secrets.ts';
 import {
   credential,
@@ -27,6 +28,17 @@ describe('the shape tables', () => {
     expect(new Set(ids).size).toBe(ids.length);
     expect(credentials().length).toBeGreaterThanOrEqual(150);
   });
+
+  test('pass the check that the build makes', () => {
+    expect(checkShapes).not.toThrow();
+  });
+
+  test.each(['acme_{q20}', 'acme_{a20', 'acme_{a30,20}', '(acme|other_{a20}', 'acme)_{a20}', 'a_{a20}', 'acme_'])(
+    'refuse the form %s',
+    (form) => {
+      expect(faultsOfForms(form, { needsAnchor: true })).toHaveLength(1);
+    },
+  );
 
   test('give one finding for each form, and mask all of it', () => {
     const samples = everyForm();

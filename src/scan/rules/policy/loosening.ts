@@ -9,10 +9,10 @@ const within = (part: readonly unknown[], whole: readonly unknown[]): boolean =>
 
 /** The settings without the lists whose direction is known. */
 function restOf({ policy: _, scan, review, ...others }: Settings): unknown {
-  return { ...others, scan: { ...scan, exceptions: [] }, review: { ...review, protected_paths: [] } };
+  return { ...others, scan: { ...scan, exceptions: [], secrets: [] }, review: { ...review, protected_paths: [] } };
 }
 
-/** Only what plainly tightens passes: more denied or protected paths, and fewer allowed paths or exceptions. */
+/** Only what plainly tightens passes: more denied paths, protected paths or secret shapes, and fewer allowed paths or exceptions. */
 export function loosensSettings(before: string, after: string): boolean {
   try {
     const [old, now] = [parseSettings(before, CONFIG_PATH), parseSettings(after, CONFIG_PATH)];
@@ -24,6 +24,7 @@ export function loosensSettings(before: string, after: string): boolean {
       !within(old.policy.protected, now.policy.protected) ||
       !within(old.review.protected_paths, now.review.protected_paths) ||
       !within(now.scan.exceptions, old.scan.exceptions) ||
+      !within(old.scan.secrets, now.scan.secrets) ||
       !isDeepStrictEqual(restOf(old), restOf(now))
     );
   } catch {

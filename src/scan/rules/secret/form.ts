@@ -6,6 +6,7 @@ export type Forms = Readonly<Record<string, string>>;
 
 const ALPHABETS: Readonly<Record<string, string>> = {
   a: '[A-Za-z0-9]',
+  A: '[1-9A-HJ-NP-Za-km-z]',
   b: '[A-Za-z0-9+/]',
   d: '[0-9]',
   h: '[0-9a-fA-F]',
