@@ -82,6 +82,8 @@ export const reviewSettings = z.strictObject({
   bots: z.array(bot).default(['dependabot[bot]', 'renovate[bot]']),
   /** The lenses whose blocks fail the review, beside `security`. */
   blocking_lenses: z.array(z.enum(LENSES)).default([]),
+  /** Whether a failed review also requests changes, which it withdraws when it passes. */
+  request_changes: z.boolean().default(false),
   /** How often a model is asked about one pull request of an author without write access. */
   max_runs_per_pull_request: count.default(15),
   /** How often in a day a model is asked for one author without write access. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { StatusState } from '../gate/actions.ts';
 import { CATEGORIES } from '../scan/finding.ts';
+import { sha256 } from '../text/digest.ts';
 
 const MAX_TEXT_LENGTH = 2000;
 const MOST_LISTED = 100;
@@ -15,6 +16,9 @@ const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array
 
 export const commitId = z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/);
 export const login = z.string().regex(/^[\w-]{1,64}(?:\[bot\])?$/);
+
+/** 128 bits, too many for an author to make two states with the same digest. */
+export const shortDigest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 32);
 
 const finding = z.strictObject({
   rule: z.string().regex(/^[a-z]{1,20}\/[\w.-]{1,100}$/),
@@ -50,12 +54,17 @@ const problem = z.strictObject({
 export const opinionSchema = z.strictObject({
   /** Of the diff, the settings and the model. */
   digest: z.string().regex(/^[\da-f]{32}$/),
+  /** When the model was asked, by GitHub's clock, in seconds. */
+  at: count.optional(),
   summaries: listOf(text),
   findings: listOf(finding),
   unexamined: listOf(unexamined),
   /** Findings that there was no room to keep. */
   unlisted: count,
 });
+
+/** `event` is the id of the event that set the label. */
+export const overrideSchema = z.strictObject({ by: login, event: count, coversSecurity: z.boolean() });
 
 export const reviewSchema = z.strictObject({
   /** Absent in a merge queue, and after a failure. */
@@ -73,8 +82,7 @@ export const reviewSchema = z.strictObject({
   opinion: opinionSchema.optional(),
   /** Why the review could not be finished. */
   failure: text.optional(),
-  /** `event` is the id of the event that set the label. */
-  override: z.strictObject({ by: login, event: count, coversSecurity: z.boolean() }).optional(),
+  override: overrideSchema.optional(),
 });
 
 export type ReviewFinding = z.output<typeof finding>;
@@ -124,7 +132,8 @@ export function worstOf<Item>(items: readonly Item[], stateOfItem: (item: Item) 
 export function stateOf(review: Review): StatusState {
   if (findingsOf(review).some((found) => isBlocking(found, review.override))) return 'failure';
   if (!review.files) return 'error';
-  if (review.override) return 'success';
+  // What the rules could not read may hide a certain finding, so it takes the wider label too.
+  if (review.override) return review.override.coversSecurity || review.unexamined.length === 0 ? 'success' : 'error';
   const intake = intakeStateOf(review.problems ?? []);
   const isIncomplete = review.failure !== undefined || unexaminedOf(review).length > 0;
   return intake !== 'failure' && isIncomplete ? 'error' : intake;

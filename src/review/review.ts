@@ -3,14 +3,14 @@ import { maskSecrets } from '../scan/secrets.ts';
 import { runIntake } from './intake/intake.ts';
 import { consult, type Dossier, digestOf } from './lenses/consult.ts';
 import { protectedFilesIn } from './protected.ts';
-import { isBlocking, type Opinion, type Override, type Review } from './result.ts';
+import { isBlocking, isReusable, type Opinion, type Override, type Review } from './result.ts';
 import { DiffEvidence, runRules } from './rules.ts';
 import { outlineOf, type Subject } from './subject.ts';
 
 /** What stands between a pull request and a paid request. */
 export interface Purse {
-  /** An earlier opinion that still holds. */
-  recall(digest: string): Promise<Opinion | undefined>;
+  /** The model's last opinion of this pull request. */
+  recall(): Promise<Opinion | undefined>;
   /** Why no model may be asked now, if none may. */
   refusal(): Promise<string | undefined>;
 }
@@ -35,8 +35,9 @@ async function withModel(dossier: Dossier, engine: Engine, purse: Purse | undefi
   if (!isAdmitted || byRules.findings.some((finding) => isBlocking(finding))) return skipped;
 
   const digest = digestOf(dossier, name);
-  const earlier = await purse?.recall(digest);
-  if (earlier) return { ...byRules, model: { name, use: 'reused', requests: 0 }, opinion: earlier };
+  const earlier = await purse?.recall();
+  if (earlier?.digest === digest && isReusable(earlier))
+    return { ...byRules, model: { name, use: 'reused', requests: 0 }, opinion: earlier };
   const refusal = sizeRefusal(dossier) ?? (await purse?.refusal());
   if (refusal) return { ...skipped, failure: refusal };
   const { opinion, failure } = await consult(engine, dossier, digest);

@@ -9,7 +9,7 @@ import { maskSecrets } from '../scan/secrets.ts';
 import { compileScanSettings } from '../scan/settings.ts';
 import { messageOf } from '../text/errors.ts';
 import { parseYaml } from '../workflow/yaml.ts';
-import { jobsNamedLikeStatus } from './status-name.ts';
+import { jobsNamedLikeStatus, type Namesake } from './status-name.ts';
 import { keptPaths, type Outline, type Subject } from './subject.ts';
 
 const DIFF = 'diff';
@@ -53,11 +53,11 @@ async function* messagesOf(changes: Changes): Changes {
   for await (const batch of changes) yield batch.filter(({ kind }) => kind !== 'file');
 }
 
-function statusNameFinding(path: string, { id, line }: { id: string; line: number }): Finding {
+function statusNameFinding(path: string, { id, line, confidence }: Namesake): Finding {
   return {
     rule: STATUS_NAME.id,
     category: STATUS_NAME.category,
-    confidence: 'certain',
+    confidence,
     file: DIFF,
     path: maskSecrets(path),
     line,
@@ -68,14 +68,16 @@ function statusNameFinding(path: string, { id, line }: { id: string; line: numbe
 }
 
 async function findStatusNames(subject: Subject, outline: Outline, scanner: Scanner): Promise<Finding[]> {
-  const jobsAt = async (revision: string, path: string): Promise<ReturnType<typeof jobsNamedLikeStatus>> =>
+  const jobsAt = async (revision: string, path: string): Promise<Namesake[]> =>
     jobsNamedLikeStatus(parseYaml((await subject.repository.filesAt(revision)(path)) ?? ''));
   const findings: Finding[] = [];
   for (const path of keptPaths(outline.touched).filter((kept) => WORKFLOW_FILE.test(kept))) {
     try {
       const jobs = await jobsAt(subject.head, path);
-      const before = new Set(jobs.length > 0 ? (await jobsAt(outline.mergeBase, path)).map(({ id }) => id) : []);
-      findings.push(...jobs.filter(({ id }) => !before.has(id)).map((job) => statusNameFinding(path, job)));
+      const before = jobs.length > 0 ? await jobsAt(outline.mergeBase, path) : [];
+      const isNew = (job: Namesake): boolean =>
+        !before.some(({ id, confidence }) => id === job.id && confidence === job.confidence);
+      findings.push(...jobs.filter(isNew).map((job) => statusNameFinding(path, job)));
     } catch (error) {
       scanner.skip({ file: DIFF, path, reason: `Its jobs cannot be read: ${messageOf(error)}`, cause: 'unreadable' });
     }

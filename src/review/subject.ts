@@ -22,6 +22,7 @@ export interface Subject {
   repository: Repository;
   base: string;
   head: string;
+  mergeBase: string;
   settings: Settings;
   /** Absent in a merge queue. */
   proposal?: Proposal;
@@ -52,8 +53,7 @@ async function touchedBetween(repository: Repository, from: string, to: string):
   return touched;
 }
 
-export async function outlineOf({ repository, base, head }: Subject): Promise<Outline> {
-  const mergeBase = await repository.mergeBase(base, head);
+export async function outlineOf({ repository, base, head, mergeBase }: Subject): Promise<Outline> {
   const [commits, touched] = await Promise.all([
     repository.commits({ revisions: [head, `^${base}`] }),
     touchedBetween(repository, mergeBase, head),

@@ -9,8 +9,12 @@ export const WORKFLOWS = {
 export const STATUS_CONTEXT = 'asdd/review';
 export const REVIEW_FILE = 'review.json';
 
-/** A run that asked a model uploads under `paid`, so that later runs can count what was spent. */
-export const ARTIFACTS = { free: 'sallyport-review', paid: 'sallyport-review-paid' } as const;
+/** A run that asked a model uploads under `paid` if that counts against the caps, and else under `uncapped`. */
+export const ARTIFACTS = {
+  free: 'sallyport-review',
+  paid: 'sallyport-review-paid',
+  uncapped: 'sallyport-review-uncapped',
+} as const;
 
 export const DISCLOSURE = {
   human: 'Written by a human',

@@ -61,6 +61,27 @@ test("an agent's commits carry its trailer, and a human's do not", () => {
   expect(disclosure(HUMAN, [TRAILED])).toContain('names a human');
 });
 
+test.each([
+  commit('Fix\n\nco-authored-by: Claude Opus <NoReply@anthropic.com>\r\n'),
+  commit('Fix\n\nCo-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>'),
+  commit('Fix', '198982749+Copilot@users.noreply.github.com', 'copilot-swe-agent[bot]'),
+  commit('Fix', 'cursoragent@cursor.com', 'Cursor Agent'),
+])("an agent's login or co-author line is its trailer: $message by $author.name", (agents) => {
+  expect(disclosure(AGENT, [agents, commit('Tidy')])).toBe('');
+  expect(disclosure(HUMAN, [agents, commit('Tidy')])).toContain('names a human');
+});
+
+test('a person called Claude is no agent, nor is a bot that formats code', () => {
+  const message = 'Fix\n\nCo-authored-by: Claude <1+claude@users.noreply.github.com>';
+  const formatted = commit('Format', '6+pre-commit-ci[bot]@users.noreply.github.com');
+  expect(disclosure(HUMAN, [commit(message, 'claude@example.com', 'Claude'), formatted])).toBe('');
+});
+
+test('an agent that opens the pull request has named itself', () => {
+  const problems = (body: string) => checkDisclosure(readInbound(body), [commit('Fix')], 'claude[bot]');
+  expect([problems(AGENT).length, problems(HUMAN).length]).toEqual([0, 1]);
+});
+
 test('no text around a box brings it out of a comment or a code block', () => {
   const noise = fc
     .array(fc.constantFrom('- ', '[x]', '`', '```', '\n', '> ', ' ', 'a', '1. '))
@@ -82,6 +103,7 @@ test.each([
   commit(`Fix\n\nSigned-off-by: Bo <bo@example.com>\nSigned-off-by: A <${NO_REPLY}>`),
   commit('Fix\n\nSigned-off-by: Ada <ada@users.noreply.github.com>', NO_REPLY),
   commit('Fix\n\nSigned-off-by: Ada <ada@example.com>', NO_REPLY),
+  commit('Fix\n\nSigned-off-by: Zo\u00e9 <zoe@example.com>', NO_REPLY, 'Zoe\u0301'),
   commit('Bump\n\nSigned-off-by: dependabot[bot] <support@example.com>', ...BOT),
 ])('$message is signed off', (signed) => {
   expect(signOff(signed)).toEqual([]);

@@ -57,6 +57,32 @@ test('a range without a base is refused with the way to write one', async () => 
   expect([code, stderr]).toEqual([2, expect.stringContaining('--git origin/main..HEAD')]);
 });
 
+test('sign-off and disclosure can be turned off, each by itself', async () => {
+  const problemsWith = async (settings: string) =>
+    (await branch(settings, SUM, {}, 'Unsigned').review({ body: '' })).intake.problems;
+  expect(await problemsWith('require_signoff = false')).toEqual([expect.stringContaining('disclosure box')]);
+  expect(await problemsWith('require_disclosure = false')).toEqual([expect.stringContaining('sign-off')]);
+});
+
+test('with no flags it reviews this branch against the default one, and skips intake until that is set up', async () => {
+  const source = scratchRepository({ 'src/old.js': '1;\n' });
+  const clone = scratch();
+  source.git('branch', '--move', 'develop');
+  source.git('clone', '--quiet', '.', clone);
+  const review = (...flags: string[]) => runCli(['review', ...flags], { cwd: `${clone}/src`, stdin: '' });
+  expect(await review()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no commit that origin/HEAD lacks'),
+  });
+
+  source.git('checkout', '--quiet', '-b', 'topic');
+  source.commit(SUM, 'Unsigned');
+  source.git('-C', clone, 'pull', '--quiet', 'origin', 'topic');
+  expect(await review()).toMatchObject({ code: 0, stdout: expect.stringContaining('Examined 1 file') });
+  expect((await review('--body', '-')).code).toBe(1);
+  expect((await review('--config', `${scratch({ 'a.toml': '[review]\n' })}/a.toml`)).code).toBe(1);
+});
+
 test('the fix for a history with a merge works, and the merge needs no sign-off', async () => {
   const { git, commit, review } = branch('', SUM, {}, 'Unsigned');
   git('checkout', '--quiet', 'main');

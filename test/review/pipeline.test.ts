@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { CONFIG_PATH } from '../../src/config/source.ts';
+import { AGENT_NOTICE, proposalBranch } from '../../src/gate/proposal-files.ts';
 import { githubToken } from '../support/credentials.ts';
 import { addComment } from '../support/github/comments.ts';
 import { issueOf } from '../support/github/issue-store.ts';
 import { addLabels } from '../support/github/labels.ts';
+import { BOT } from '../support/github/world.ts';
 import { MODEL_KEY } from '../support/model/server.ts';
 import { answer, CLEAN, HUMAN, remark, SIGNED } from './fixtures.ts';
 import { SUM, startProject } from './support.ts';
@@ -163,6 +165,20 @@ test('Dependabot is admitted by name, and its manifest gets the security lens an
   expect(admitted.comment).toContain('`package.json` (it has no code owner)');
   expect(project.model.requests[0]?.text).toContain('## "package.json"\nA protected file');
   expect((await project.review(project.open({ sha, by: 'other[bot]', body: 'Bumps it.' }))).state).toBe('failure');
+});
+
+test("the gate's own pull request passes the whole standard, and a copy of its words does not", async () => {
+  const project = await startProject({ engine: false });
+  const opening = { message: 'Unsigned', body: `Adds a sum.\n\n---\n\n${AGENT_NOTICE}.`, labels: [] };
+  const own = project.open({ ...opening, by: BOT });
+  own.head.ref = proposalBranch(own.head.sha);
+  expect((await project.review(own)).state).toBe('success');
+  project.push(own, { 'more.js': '1;\n' }, "A person's unsigned commit");
+  expect((await project.review(own)).description).toBe('Blocked: intake failed (sign-off).');
+
+  const copy = project.open({ ...opening, files: { 'other.js': '1;\n' } });
+  copy.head.ref = proposalBranch(copy.head.sha);
+  expect((await project.review(copy)).description).toBe('Blocked: intake failed (disclosure, sign-off).');
 });
 
 test('the flood cap counts the open pull requests of the author', async () => {

@@ -49,15 +49,14 @@ test('a forged artifact puts an error on the true head, and nothing anywhere els
   expect(project.statusAt(victim.head.sha)).toBeUndefined();
 });
 
-test('a moved head, another base, a closed pull request and a dry run post nothing', async () => {
+test('a moved head, a closed pull request and a dry run post nothing', async () => {
   const project = await startProject({ engine: false });
   const pull = project.open();
   const { sha } = pull.head;
   const { run } = await project.analyze(project.wake(pull));
   const changes = [
     () => project.push(pull, { 'more.js': '1;\n' }),
-    () => Object.assign(pull, { head: { ...pull.head, sha }, base: { ...pull.base, ref: 'release' } }),
-    () => closeIssue(project.repo, Object.assign(pull, { base: { ...pull.base, ref: 'main' } }).number, 'maintainer'),
+    () => closeIssue(project.repo, Object.assign(pull, { head: { ...pull.head, sha } }).number, 'maintainer'),
   ];
   expect((await project.publish(run, '--dry-run')).stdout).toContain('planned status');
   for (const change of changes) {
@@ -110,7 +109,7 @@ test('pull requests that share a head get the worst status, and each its own com
   const early = await project.analyze(project.wake(good));
   const bad = project.open({ sha: good.head.sha, body: '' });
   await project.publish(early.run);
-  expect(project.hub.writes()).toEqual([]);
+  expect(project.statusAt(good.head.sha)?.state).toBe('pending');
 
   const { state, description, comment } = await project.review(good);
   expect([state, description]).toEqual(['failure', 'Pull request 2: Blocked: intake failed (disclosure).']);

@@ -68,11 +68,24 @@ test.each([
   [`name: asdd/\${{ matrix.x }}, strategy: { matrix: { x: [review] } }`, 1],
   [`name: \${{ env.NOTHING }}asdd/review`, 1],
   [`name: \${{ matrix.os }}, strategy: { matrix: { os: [linux] } }`, 0],
+  [`name: \${{ github.head_ref }}`, 1],
+  [`name: \${{ github['REF_NAME'] }}`, 1],
+  [`name: asdd/\${{ github.event.pull_request.title }}`, 1],
+  [`name: \${{ fromJSON(toJSON(github)).head_ref || 'x' }}`, 1],
+  [`name: \${{ needs.first.outputs.name }}`, 1],
+  [`name: \${{ matrix.x }}, strategy: { matrix: { x: ["\${{ github.head_ref }}"] } }`, 1],
+  [`name: Test \${{ github.head_ref }}`, 0],
+  [`name: \${{ github.event_name }}`, 0],
   ['name: Wait for asdd/review', 0],
   ['steps: [{ name: asdd/review }]', 0],
 ])('a job with %s passes for the status %i times', (job, count) => {
   const workflow = parseYaml(`jobs:\n  a:\n    ${job.replace(', strategy', '\n    strategy')}\n`);
   expect(jobsNamedLikeStatus(workflow)).toHaveLength(count);
+});
+
+test('a job that is named from a computed matrix is only a suspect', () => {
+  const job = 'name: ${{ matrix.name }}\n    strategy:\n      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}';
+  expect(jobsNamedLikeStatus(parseYaml(`jobs:\n  a:\n    ${job}\n`))).toMatchObject([{ confidence: 'suspect' }]);
 });
 
 test('a finding of any rule fits the artifact', () => {

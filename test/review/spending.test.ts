@@ -133,6 +133,28 @@ test('reviews that all stepped back for each other are taken up by the schedule,
   expect(outcomes()).toEqual(['Not', 'Passed']);
 });
 
+test("a stranger's review takes the same number of requests however many runs the day has had", async () => {
+  const project = await startProject({ settings: 'max_runs_per_day = 200' });
+  const change = (by: string) => project.open({ by, files: { [`${by}.js`]: '1;\n' } });
+  const requestsFor = async (by: string) => {
+    const before = project.hub.requests.length;
+    const analysis = await project.analyze(project.wake(change(by)));
+    return { ...analysis, requests: project.hub.requests.length - before };
+  };
+  const [strangers, maintainers] = [await requestsFor('first'), await requestsFor('maintainer')];
+  const quiet = await requestsFor('second');
+  for (let copy = 0; copy < 40; copy++) {
+    for (const { run, outputs, text } of [strangers, maintainers]) {
+      addArtifact(project.repo, run, outputs.artifact, { 'review.json': text });
+    }
+  }
+  // The copies carry no tally of each other, so one run reads them, once.
+  await requestsFor('third');
+  expect((await requestsFor('fourth')).requests).toBe(quiet.requests);
+  project.configure('max_runs_per_day = 44');
+  expect((await requestsFor('fifth')).stdout).toContain('44 model runs a day is reached');
+});
+
 test('the cap of a pull request lasts beyond the day', async () => {
   const project = await startProject({ settings: 'max_runs_per_pull_request = 1' });
   const pull = project.open();

@@ -1,3 +1,4 @@
+import { reviewSettings } from '../../config/review.ts';
 import { grantFor, publicationsOf } from '../../review/stages/publication.ts';
 import { publish } from '../../review/stages/publish.ts';
 import { receive } from '../../review/stages/receive.ts';
@@ -14,10 +15,15 @@ export default defineCommand({
     const stage = openStage(io);
     const { github, connection } = stage;
     const upstream = upstreamOf(await readEvent(io));
-    const received = await receive(github, upstream);
-    const publications = await publicationsOf(github, received);
+    const received = await receive(stage, upstream);
+    // Broken settings must not keep this stage from posting the status that says so.
+    const settings = await stage.settings().then(
+      ({ review }) => review,
+      () => reviewSettings.parse({}),
+    );
+    const publications = await publicationsOf(github, received, settings);
     const runUrl = `${connection.serverUrl}/${connection.repository}/actions/runs/${upstream.id}`;
-    if (publications.length === 0) printLines(stage, ['Nothing to post: no result is for a current head.']);
+    if (publications.length === 0) printLines(stage, ['Nothing to post: no status needs to change.']);
     else await withGate(stage, flags, { grant: grantFor(publications) }, (gate) => publish(gate, publications, runUrl));
     await reportReviews(
       stage,

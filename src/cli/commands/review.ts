@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
-import { loadSettings } from '../../config/source.ts';
-import { isGap } from '../../git/change.ts';
+import { parse } from 'smol-toml';
+import { CONFIG_PATH, settingsFrom } from '../../config/source.ts';
 import { Repository } from '../../git/repository.ts';
-import { readFileSafely } from '../../read/open.ts';
+import { readText } from '../../read/text.ts';
+import { currentBranch } from '../../review/branch.ts';
 import { findingsOf, type Review, stateOf, unexaminedOf } from '../../review/result.ts';
 import { reviewChange } from '../../review/review.ts';
+import type { Subject } from '../../review/subject.ts';
 import { coverageOf, headlineOf } from '../../review/wording.ts';
 import { decodeText } from '../../text/decode.ts';
 import { UserError } from '../../text/errors.ts';
@@ -16,11 +18,17 @@ import { configFiles, configFlag, formatFlag } from '../report/flags.ts';
 import { printReport } from '../report/print.ts';
 import { problemLines } from '../review.ts';
 
+const ACTIONS_LOGIN = 'github-actions[bot]';
+/** @limit The description that `review --body` reads | An error. */
 const MAX_BODY_BYTES = 1024 * 1024;
 const EXIT_OF_STATE = { success: EXIT.passed, failure: EXIT.blocked, error: EXIT.undecided, pending: EXIT.undecided };
 
 const FLAGS = {
-  git: { type: 'string', value: 'RANGE', help: 'The commits of the pull request, such as origin/main..HEAD' },
+  git: {
+    type: 'string',
+    value: 'RANGE',
+    help: 'The commits to review; by default, this branch against the default one',
+  },
   body: { type: 'string', value: 'FILE', help: 'Its description, or - for stdin' },
   title: { type: 'string', value: 'TEXT', help: 'Its title' },
   label: { type: 'string', value: 'NAME', multiple: true, help: 'A label that it will have, such as its lane' },
@@ -34,23 +42,26 @@ type Flags = FlagValues<typeof FLAGS>;
 
 async function readBody(path: string | undefined, io: Io): Promise<string> {
   if (path === undefined) return '';
-  const bytes =
-    path === '-'
-      ? await readPiped(io.stdin, MAX_BODY_BYTES, 'Shorten the description.')
-      : readFileSafely(resolve(io.cwd, path), { maxBytes: MAX_BODY_BYTES });
-  if (isGap(bytes)) throw new UserError(`Cannot read ${path}: ${bytes.reason}.`, 'Check the path after --body.');
-  return decodeText(bytes);
+  if (path === '-') return decodeText(await readPiped(io.stdin, MAX_BODY_BYTES, 'Shorten the description.'));
+  const advice = 'Check the path after --body.';
+  return readText(resolve(io.cwd, path), { name: path, advice, maxBytes: MAX_BODY_BYTES });
 }
 
-async function reviewRange(repository: Repository, flags: Flags, io: Io): Promise<Review> {
-  const { base, head } = flags.git ? await repository.range(flags.git) : {};
-  if (!base || !head) throw new UserError('The review needs a range with a base.', 'Add --git origin/main..HEAD.');
+async function subjectOf(repository: Repository, flags: Flags, io: Io): Promise<Subject> {
+  const { base, head } = flags.git ? await repository.range(flags.git) : await currentBranch(repository);
+  if (!base) throw new UserError('The review needs a range with a base.', 'Write it as --git origin/main..HEAD.');
   const files = flags.config === undefined ? repository.filesAt(base) : configFiles(flags.config, io.cwd);
-  const settings = await loadSettings(files);
+  const text = (await files(CONFIG_PATH)) ?? '';
+  const settings = await settingsFrom(text, files);
   const { title = '', label: labels = [], author } = flags;
-  const proposal = { title, body: await readBody(flags.body, io), labels, author };
-  const engine = await engineFrom(flags, settings.engine, io);
-  return reviewChange({ repository, base, head, settings, proposal }, { engine });
+  const proposal = { title, body: await readBody(flags.body, io), labels, author, isOurs: author === ACTIONS_LOGIN };
+  const skipsIntake = flags.body === undefined && !('review' in parse(text));
+  return { repository, base, head, mergeBase: await repository.mergeBase(base, head), settings, proposal, skipsIntake };
+}
+
+async function reviewLocally(repository: Repository, flags: Flags, io: Io): Promise<[Review, Subject]> {
+  const subject = await subjectOf(repository, flags, io);
+  return [await reviewChange(subject, { engine: await engineFrom(flags, subject.settings.engine, io) }), subject];
 }
 
 function summaryOf(review: Review, flags: Flags): string {
@@ -72,15 +83,19 @@ function summaryOf(review: Review, flags: Flags): string {
 
 export default defineCommand({
   flags: FLAGS,
-  examples: ['sallyport review --git origin/main..HEAD --body description.md --label fix'],
+  examples: ['sallyport review', 'sallyport review --git origin/main..HEAD --body description.md --label fix'],
   async run(flags, _operands, io) {
     const repository = new Repository({ cwd: io.cwd, env: io.env });
-    const review = await reviewRange(repository, flags, io).finally(() => repository.close());
+    const [review, { skipsIntake }] = await reviewLocally(repository, flags, io).finally(() => repository.close());
     const { problems = [], protectedFiles, model, failure } = review;
     const state = stateOf(review);
     const fields = {
       state,
-      intake: { passed: problems.length === 0, problems: problems.map(({ message, fix }) => `${message} ${fix}`) },
+      intake: {
+        passed: problems.length === 0,
+        skipped: skipsIntake,
+        problems: problems.map(({ message, fix }) => `${message} ${fix}`),
+      },
       protected: protectedFiles.map(({ path }) => path),
       engine: model?.use === 'asked' ? model.name : 'none',
       summary: `${headlineOf(review)} ${coverageOf(review)}`,

@@ -1,19 +1,22 @@
 import type { Engine } from '../../engine/engine.ts';
+import { hasName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { isAtLeast, roleOf } from '../../github/roles.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { messageOf, UserError } from '../../text/errors.ts';
 import { isAdmittedBot } from '../intake/intake.ts';
-import { bounded, failedReview, type Review } from '../result.ts';
+import { bounded, failedReview } from '../result.ts';
 import { type Purse, reviewChange } from '../review.ts';
-import { ANALYSIS_SCHEMA, type Analysis, type Entry } from './artifact.ts';
-import { readMemory } from './memory.ts';
+import type { Subject } from '../subject.ts';
+import { ANALYSIS_SCHEMA, type Analysis, type Entry, entryFor } from './artifact.ts';
+import { identify } from './identity.ts';
+import { readComment } from './memory.ts';
 import { type Site, withSubject } from './objects.ts';
-import { findOverride } from './override.ts';
-import { authorOf, type Pull, proposalOf, readOpenPulls } from './pulls.ts';
+import { counts } from './override.ts';
+import { authorOf, type Candidate, type Pull, proposalOf, readCandidates, reviewableAt } from './pulls.ts';
 import { type Run, wasRerun } from './runs.ts';
 import { Spending } from './spending.ts';
-import { pullsOf, type Wake, wakeOf } from './wake.ts';
+import { groupOf, headsOf, type Wake, wakeOf } from './wake.ts';
 
 export interface AnalyzeOptions {
   /** The run that woke this one. */
@@ -26,10 +29,10 @@ export interface AnalyzeOptions {
 
 interface Round extends Pick<AnalyzeOptions, 'engine'> {
   site: Site;
-  wake: Wake;
   open: readonly Pull[];
   spending: Spending;
   isRerun: boolean;
+  at: number;
 }
 
 const mayWrite = async (github: GitHubReader, login: string | undefined): Promise<boolean> =>
@@ -41,61 +44,57 @@ async function isMaintainersRerun(github: GitHubReader, wake: Wake, { intake, ru
   return (await wasRerun(github, intake)) && mayWrite(github, intake.triggering_actor?.login);
 }
 
-/** One pull request's trouble becomes its result, and leaves the others theirs. */
-async function orFailed({ connection }: Site, work: Promise<Review>): Promise<Review> {
-  const review = await work.catch((error: unknown) => {
-    const advice = error instanceof UserError && error.advice ? ` ${error.advice}` : '';
-    return failedReview(maskSecrets(messageOf(error) + advice, [{ name: 'GITHUB_TOKEN', value: connection.token }]));
-  });
-  return bounded(review);
+async function judge(round: Round, candidate: Candidate, subject: Subject): Promise<Entry> {
+  const { site, open, spending, isRerun, at } = round;
+  const { github } = site;
+  const { head, pull } = candidate;
+  const settings = subject.settings.review;
+  const judged = await identify(github, candidate, settings.lanes, subject.mergeBase);
+  if (!pull) return { ...entryFor(candidate, await reviewChange(subject)), judged };
+
+  const author = authorOf(pull);
+  const memory = (await readComment(github, pull.number))?.memory;
+  const override = judged.labellings.find(
+    (set) => hasName(settings.review_override_owners, set.by) && counts(set, memory, head, judged.digest),
+  );
+  const isCapped = async (): Promise<boolean> =>
+    !isRerun && !override && !isAdmittedBot(settings, author) && !(await mayWrite(github, author));
+  const purse: Purse = {
+    recall: async () => spending.recall(pull, memory, await isCapped()),
+    refusal: async () => ((await isCapped()) ? spending.refusal(pull, memory, settings) : undefined),
+  };
+  const options = { engine: await round.engine(), purse: isRerun ? undefined : purse, override };
+  const review = await reviewChange({ ...subject, proposal: proposalOf(github, pull, open) }, options);
+  if (review.opinion && review.model?.use === 'asked') review.opinion.at = at;
+  const charged = Boolean(review.model?.requests) && (await isCapped());
+  return { ...entryFor(candidate, review, charged), judged };
 }
 
-async function analyzePull({ site, wake, open, spending, isRerun, engine }: Round, pull: Pull): Promise<Entry> {
-  const { github } = site;
-  const target = { head: pull.head.sha, base: pull.base.ref };
-  const author = authorOf(pull);
-  let isCapped = false;
-  const work = withSubject(site, target, async (subject) => {
-    const settings = subject.settings.review;
-    const memory = await readMemory(github, pull.number);
-    const actor = wake.kind === 'head' ? wake.actor : undefined;
-    const override = await findOverride(github, pull, { owners: settings.review_override_owners, memory, actor });
-    const purse: Purse = {
-      recall: (digest) => spending.recall(pull, memory, digest),
-      async refusal() {
-        isCapped = !override && !isAdmittedBot(settings, author) && !(await mayWrite(github, author));
-        return isCapped ? spending.refusal(pull, memory, settings) : undefined;
-      },
-    };
-    const options = { engine: await engine(), purse: isRerun ? undefined : purse, override };
-    return reviewChange({ ...subject, proposal: proposalOf(github, pull, open) }, options);
+/** One candidate's trouble becomes its result, and leaves the others theirs. */
+async function analyzeOne(round: Round, candidate: Candidate): Promise<Entry> {
+  const { site } = round;
+  const entry = await withSubject(site, candidate, (subject) => judge(round, candidate, subject)).catch((error) => {
+    const advice = error instanceof UserError && error.advice ? ` ${error.advice}` : '';
+    const secrets = [{ name: 'GITHUB_TOKEN', value: site.connection.token }];
+    return entryFor(candidate, failedReview(maskSecrets(messageOf(error) + advice, secrets)));
   });
-  const review = await orFailed(site, work);
-  return {
-    ...target,
-    pull: { number: pull.number, author, charged: isCapped && Boolean(review.model?.requests) },
-    review,
-  };
+  return { ...entry, review: bounded(entry.review) };
 }
 
 /** Reviews what the intake run woke us for, from GitHub's own word and the default branch's settings. It cannot write. */
 export async function analyze(site: Site, options: AnalyzeOptions): Promise<Analysis> {
   const { github } = site;
   const wake = wakeOf(options.intake);
-  const open = wake.kind === 'queue' ? [] : await readOpenPulls(github);
+  const all = await readCandidates(github, groupOf(wake));
   const at = Math.floor((await github.now()).getTime() / 1000);
+  const { picked, changed } = await headsOf(github, wake, all, async () => (await site.settings()).review.lanes);
   const entries: Entry[] = [];
-  if (wake.kind === 'queue') {
-    entries.push({
-      head: wake.head,
-      base: wake.base,
-      review: await orFailed(site, withSubject(site, wake, reviewChange)),
-    });
-  } else {
-    const isRerun = await isMaintainersRerun(github, wake, options);
-    const spending = new Spending(github, { id: options.run.id, entries, open });
-    const round = { site, wake, open, spending, isRerun, engine: options.engine };
-    for (const pull of await pullsOf(github, wake, open)) entries.push(await analyzePull(round, pull));
+  const spending = new Spending(github, { id: options.run.id, entries, candidates: all });
+  const open = all.flatMap(({ pull }) => pull ?? []);
+  const round = { site, open, spending, at, isRerun: await isMaintainersRerun(github, wake, options), ...options };
+  for (const candidate of picked.flatMap((head) => reviewableAt(all, head))) {
+    entries.push(await analyzeOne(round, candidate));
   }
-  return { schema: ANALYSIS_SCHEMA, run: options.run.id, attempt: options.run.attempt, at, entries };
+  const { id: run, attempt } = options.run;
+  return { schema: ANALYSIS_SCHEMA, run, attempt, at, entries, changed, earlier: spending.tally };
 }

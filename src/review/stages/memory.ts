@@ -14,21 +14,33 @@ const MOST_KEPT = 40;
 /** What our comment remembers. The marker carries the format's version. */
 const memorySchema = z.object({
   head: commitId,
+  /** The digest of what the comment is about; empty once the pull request is known to have changed. */
+  judged: z.string().optional(),
   /** The analysis that the comment shows. */
   run: z.int(),
   attempt: z.int(),
   at: z.int(),
-  /** Override labels up to this event were set before the comment showed this head. */
+  /** Override labels up to this event were set before the comment was about this digest. */
   labelled: z.int(),
   /** Model runs that count against the cap of this pull request. */
   charged: z.int(),
   opinion: z.string().optional(),
+  /** When the model gave that opinion. */
+  asked: z.int().optional(),
+  /** `request_changes` was on at some time, so there may be a request to withdraw. */
+  mayHaveRequested: z.boolean().optional(),
 });
 
 export type Memory = z.output<typeof memorySchema>;
 
-export async function readMemory(github: GitHubReader, number: number): Promise<Memory | undefined> {
-  return memorySchema.safeParse(findMarked(await readOwnComments(github, number), COMMENT_KIND)?.mark.data).data;
+/** Our comment on a pull request. */
+export async function readComment(
+  github: GitHubReader,
+  number: number,
+): Promise<{ id: number; memory: Memory } | undefined> {
+  const comment = findMarked(await readOwnComments(github, number), COMMENT_KIND);
+  const memory = memorySchema.safeParse(comment?.mark.data).data;
+  return comment && memory && { id: Number(comment.id), memory };
 }
 
 /** Drops the mildest findings until the opinion fits a marker. It never drops the gravest. */
@@ -56,4 +68,10 @@ export function unpackOpinion(packed: string): Opinion | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** For an answer that may hold a secret: where its findings are, and nothing that the model wrote. */
+export function withoutWords(opinion: Opinion): Opinion {
+  const findings = opinion.findings.map((finding) => ({ ...finding, message: 'The details are withheld.' }));
+  return { ...opinion, summaries: [], findings };
 }

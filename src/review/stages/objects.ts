@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Settings } from '../../config/schema.ts';
 import { Repository } from '../../git/repository.ts';
-import { Git, type GitContext } from '../../git/run.ts';
+import { Git, type GitContext, linesOf } from '../../git/run.ts';
 import type { Connection } from '../../github/connection.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { fetchUntil } from '../../github/remote.ts';
 import type { Subject } from '../subject.ts';
+import { readMergeBase } from './identity.ts';
+import type { Candidate } from './pulls.ts';
 
 const BASE_REF = 'refs/review/base';
 
@@ -20,14 +22,8 @@ export interface Site {
   env: GitContext['env'];
 }
 
-export interface Target {
-  /** A branch. */
-  base: string;
-  head: string;
-}
-
 /** Goes only as deep as it must: until no commit of the range has lost its parents to the cut. */
-async function fetchRange(connection: Connection, context: GitContext, { base, head }: Target): Promise<void> {
+async function fetchRange(connection: Connection, context: GitContext, { base, head }: Candidate): Promise<void> {
   const git = new Git(context);
   const refs = [`+refs/heads/${base}:${BASE_REF}`, `+${head}:refs/review/head`];
   const isWhole = async (): Promise<boolean> =>
@@ -35,15 +31,24 @@ async function fetchRange(connection: Connection, context: GitContext, { base, h
   await fetchUntil(connection, context, refs, isWhole);
 }
 
+/** After criss-cross merges there are several. GitHub's choice is then the one that it shows, and that publishing checks. */
+async function mergeBaseOf(github: GitHubReader, repository: Repository, target: Candidate): Promise<string> {
+  const first = await repository.mergeBase(BASE_REF, target.head);
+  const all = linesOf(await repository.git.text(['merge-base', '--all', BASE_REF, target.head]));
+  const chosen = all.length > 1 ? await readMergeBase(github, target) : first;
+  return all.find((commit) => commit === chosen) ?? first;
+}
+
 /** Lends the change as git objects in a bare repository: no file of it is ever checked out, and no diff is too large. */
-export async function withSubject<T>(site: Site, target: Target, use: (subject: Subject) => Promise<T>): Promise<T> {
+export async function withSubject<T>(site: Site, target: Candidate, use: (subject: Subject) => Promise<T>): Promise<T> {
   const { connection, env } = site;
   const settings = await site.settings();
   const context = { cwd: await mkdtemp(join(tmpdir(), 'sallyport-review-')), env };
   const repository = new Repository(context);
   try {
     await fetchRange(connection, context, target);
-    return await use({ repository, base: await repository.resolve(BASE_REF), head: target.head, settings });
+    const [base, mergeBase] = [await repository.resolve(BASE_REF), await mergeBaseOf(site.github, repository, target)];
+    return await use({ repository, base, mergeBase, head: target.head, settings });
   } finally {
     await repository.close();
     await rm(context.cwd, { recursive: true, force: true });

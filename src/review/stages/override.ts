@@ -16,24 +16,12 @@ export async function readLabellings(github: GitHubReader, pull: Pull): Promise<
   });
 }
 
-/** A label names no commit, so it counts only if it was set while our comment showed this head. */
-export function isForHead({ event }: Override, head: string, memory: Memory): boolean {
-  return memory.head === head && event > memory.labelled;
+/** Whether our comment is about the pull request as it stands. One from before there were digests knows only its head. */
+export function isAbout(memory: Memory | undefined, head: string, digest: string): memory is Memory {
+  return memory?.head === head && (memory.judged ?? digest) === digest;
 }
 
-interface Circumstances {
-  owners: readonly string[];
-  memory: Memory | undefined;
-  /** Whose action on this head woke the analysis. Before there is a comment, that ties a label to the head. */
-  actor: string | undefined;
-}
-
-export async function findOverride(
-  github: GitHubReader,
-  pull: Pull,
-  { owners, memory, actor }: Circumstances,
-): Promise<Override | undefined> {
-  if (owners.length === 0) return undefined;
-  const byOwners = (await readLabellings(github, pull)).filter(({ by }) => hasName(owners, by));
-  return byOwners.find((set) => (memory ? isForHead(set, pull.head.sha, memory) : sameName(actor, set.by)));
+/** A label names nothing, so it counts only if it was set while our comment was about this head and digest. */
+export function counts({ event }: Override, memory: Memory | undefined, head: string, digest: string): boolean {
+  return isAbout(memory, head, digest) && event > memory.labelled;
 }

@@ -3,17 +3,23 @@ import type { GitHubReader } from '../../github/reader.ts';
 import { UserError } from '../../text/errors.ts';
 import { failedReview } from '../result.ts';
 import { ARTIFACTS, REVIEW_RUN_NAME, readReviewTitle, WORKFLOWS } from '../workflows.ts';
-import { ANALYSIS_SCHEMA, type Analysis, type Entry, readAnalysis } from './artifact.ts';
-import { authorOf, type Pull, readOpenPulls } from './pulls.ts';
+import { ANALYSIS_SCHEMA, type Analysis, type Entry, entryFor, readAnalysis } from './artifact.ts';
+import type { Site } from './objects.ts';
+import { type Candidate, readCandidates, reviewableAt } from './pulls.ts';
 import { type Run, readRun, whyForeign } from './runs.ts';
-import { pullsOf, type Wake, wakeOf } from './wake.ts';
+import { groupOf, headsOf, type Wake, wakeOf } from './wake.ts';
 
-const NO_RESULT = 'The analysis left no usable result. Push again, or ask a maintainer to run it again.';
+const NO_RESULT =
+  "The analysis left no usable result. The schedule tries again, and so does a push or a maintainer's rerun.";
+
+type Stage = Pick<Site, 'github' | 'settings'>;
 
 export interface Received {
   analysis: Analysis;
   /** As they are now. */
-  open: Pull[];
+  candidates: Candidate[];
+  /** The commits whose status this run may have to change. */
+  heads: string[];
   /** Why the analysis is only a stand-in that reports an error. */
   fault?: unknown;
 }
@@ -29,39 +35,47 @@ async function wakeBehind(github: GitHubReader, { display_title }: Run): Promise
   return intake ? wakeOf(intake) : { kind: 'head', head: named.head };
 }
 
-function isCalledFor({ head, pull }: Entry, wake: Wake): boolean {
-  return (pull === undefined) === (wake.kind === 'queue') && (!('head' in wake) || head === wake.head);
+function isCalledFor({ head, pull }: Entry, wake: Wake, all: readonly Candidate[]): boolean {
+  // A merge group is reviewed without intake, so nothing else may pass for one.
+  if (!pull && wake.kind !== 'sweep' && !all.some((other) => !other.pull && other.head === head)) return false;
+  return !('head' in wake) || head === wake.head;
 }
 
-async function readResult(github: GitHubReader, upstream: Run, wake: Wake): Promise<Analysis> {
+async function readResult(
+  github: GitHubReader,
+  upstream: Run,
+  wake: Wake,
+  all: readonly Candidate[],
+): Promise<Analysis> {
   const artifacts = await github.list('/repos/{owner}/{repo}/actions/runs/{run_id}/artifacts', { run_id: upstream.id });
   const [newest] = artifacts
-    .filter(({ name }) => name === ARTIFACTS.free || name === ARTIFACTS.paid)
+    .filter(({ name }) => Object.values<string>(ARTIFACTS).includes(name))
     .sort((a, b) => Number(b.id) - Number(a.id));
   if (!newest) throw new UserError('The analysis left no artifact.', `Read the log of run ${upstream.id}.`);
   const analysis = await readAnalysis(github, newest);
   if (analysis.run !== upstream.id || analysis.attempt !== upstream.run_attempt) {
     throw new UserError('The artifact was written by another run or attempt.', `Read the log of run ${upstream.id}.`);
   }
-  if (!analysis.entries.every((entry) => isCalledFor(entry, wake))) {
+  if (!analysis.entries.every((entry) => isCalledFor(entry, wake, all))) {
     throw new UserError('The artifact is about a commit that its run was not started for.');
   }
   return analysis;
 }
 
 /** An error for each head that the run was, or would have been, about. */
-async function standIn(github: GitHubReader, upstream: Run, wake: Wake, open: readonly Pull[]): Promise<Analysis> {
-  const review = failedReview(NO_RESULT);
-  const ofPull = (pull: Pull): Entry => ({
-    head: pull.head.sha,
-    base: pull.base.ref,
-    pull: { number: pull.number, author: authorOf(pull), charged: false },
-    review,
-  });
-  const entries =
-    wake.kind === 'queue'
-      ? [{ head: wake.head, base: wake.base, review }]
-      : (await pullsOf(github, wake, open)).map(ofPull);
+async function standIn(site: Stage, upstream: Run, wake: Wake, all: readonly Candidate[]): Promise<Analysis> {
+  const { github } = site;
+  const { picked, changed, unstamped } = await headsOf(
+    github,
+    wake,
+    all,
+    async () => (await site.settings()).review.lanes,
+  );
+  // A verdict from before there were stamps may well hold, and a run that died knows nothing against it.
+  const entries = picked
+    .filter((head) => !unstamped.includes(head))
+    .flatMap((head) => reviewableAt(all, head))
+    .map((candidate) => entryFor(candidate, failedReview(NO_RESULT)));
   const started = Date.parse(upstream.run_started_at ?? upstream.created_at ?? '') || (await github.now()).getTime();
   return {
     schema: ANALYSIS_SCHEMA,
@@ -69,19 +83,25 @@ async function standIn(github: GitHubReader, upstream: Run, wake: Wake, open: re
     attempt: upstream.run_attempt,
     at: Math.floor(started / 1000),
     entries,
+    changed,
+    earlier: [],
   };
 }
 
 /** The result of our own analysis, checked against what GitHub says. Any other run is refused before it is read. */
-export async function receive(github: GitHubReader, upstream: Run): Promise<Received> {
+export async function receive(site: Stage, upstream: Run): Promise<Received> {
+  const { github } = site;
   const objection = whyForeign(github, upstream);
   if (objection)
     throw new UserError(`Run ${upstream.id} is not Sallyport's analysis: ${objection}.`, 'Nothing was posted.');
   const wake = await wakeBehind(github, upstream);
-  const open = wake.kind === 'queue' ? [] : await readOpenPulls(github);
-  try {
-    return { analysis: await readResult(github, upstream, wake), open };
-  } catch (fault) {
-    return { analysis: await standIn(github, upstream, wake, open), open, fault };
-  }
+  const candidates = await readCandidates(github, groupOf(wake));
+  const { analysis, fault } = await readResult(github, upstream, wake, candidates).then(
+    (result) => ({ analysis: result, fault: undefined }),
+    async (error: unknown) => ({ analysis: await standIn(site, upstream, wake, candidates), fault: error }),
+  );
+  // The waking head is there even with no entry: a draft is not analysed, but may have outlived its verdict.
+  const woken = 'head' in wake ? [wake.head] : [];
+  const heads = [...new Set([...woken, ...analysis.entries.map(({ head }) => head), ...analysis.changed])];
+  return { analysis, candidates, heads, fault };
 }
