@@ -5,7 +5,7 @@ import type { Discussion } from '../github/discussions.ts';
 import { sameName } from '../github/issues.ts';
 import { digestOf } from '../text/digest.ts';
 import { asksToOptOut, hasOptedOut } from './command.ts';
-import { hasLabel, LABEL } from './labels.ts';
+import { hasLabel } from './labels.ts';
 import { dataOf, ofKind } from './markers.ts';
 import { labelEvents, type Thread } from './thread.ts';
 
@@ -42,10 +42,10 @@ export function isOptedOut(body: Body, { opt_out_field }: Forms): boolean {
 
 /** The box, or the reporter's comment to that effect, counts even without the label, until someone lifts the mute. */
 export function isMuted(thread: Thread, forms: Forms): boolean {
-  const wasLifted = labelEvents(thread, 'unlabeled', LABEL.muted).length > 0;
+  const wasLifted = labelEvents(thread, 'unlabeled', thread.names.muted).length > 0;
   const { issue, comments } = thread;
   const hasAsked = isOptedOut(issue.body, forms) || hasOptedOut(comments, issue);
-  return hasLabel(issue, LABEL.muted) || (hasAsked && !wasLifted);
+  return hasLabel(issue, thread.names.muted) || (hasAsked && !wasLifted);
 }
 
 /** The asker has opted out, in the discussion's body or in a comment. */
@@ -61,20 +61,15 @@ function wordsOf(body: Body): string {
     .trim();
 }
 
-export function saysTheSame(before: Body, after: Body): boolean {
-  return wordsOf(before) === wordsOf(after);
-}
-
 /** Too short to give away a text that its author later takes out. */
 export function fingerprintOf(body: Body): string {
   return digestOf(wordsOf(body)).slice(-6);
 }
 
-/** Whether the body says something else than when we last asked a question. */
-export function hasNewWords({ issue, own }: Thread): boolean {
+/** Whether the body is known to say the same as when we last asked a question. */
+export function saysWhatItSaid({ issue, own }: Thread): boolean {
   const asked = ofKind(own, 'analysis', 'follow-up').at(-1);
-  const then = asked && dataOf(asked).body;
-  return then !== undefined && then !== fingerprintOf(issue.body);
+  return asked !== undefined && dataOf(asked).body === fingerprintOf(issue.body);
 }
 
 /** Nobody is assigned to an issue that has, or ever had, an assignee. */

@@ -1,4 +1,5 @@
 import type { Label, LabelGroup } from '../config/labels.ts';
+import type { Settings } from '../config/schema.ts';
 import type { Action } from '../gate/actions.ts';
 import { hasName, type Issue, labelNames } from '../github/issues.ts';
 
@@ -17,8 +18,11 @@ export const LABEL = {
   injection: 'prompt-injection',
 } as const;
 
+/** What the project calls the labels that hold an issue's state. */
+export type LabelNames = Settings['labels'];
+
 /** An issue with one of these waits for its reporter. */
-export const WAITING_LABELS = [LABEL.needsInfo, LABEL.stale] as const;
+export const waitingLabels = ({ needs_info, stale }: LabelNames): string[] => [needs_info, stale];
 
 export function hasLabel(issue: Pick<Issue, 'labels'>, ...names: string[]): boolean {
   return names.some((name) => hasName(labelNames(issue), name));

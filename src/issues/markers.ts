@@ -17,6 +17,7 @@ export type MarkerKind =
   | 'closed-unanswered'
   | 'closed-duplicate'
   | 'fixed'
+  | 'reverted'
   | 'released'
   | 'locked'
   | 'digest';

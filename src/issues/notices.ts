@@ -1,14 +1,14 @@
 import type { Settings } from '../config/schema.ts';
 import type { Action, MarkedText } from '../gate/actions.ts';
 import type { Discussion } from '../github/discussions.ts';
-import type { IssueComment } from '../github/issues.ts';
 import { findMarked } from '../github/marked.ts';
 import { issueLink, type Part, paragraph, quote, strong } from '../markdown/parts.ts';
 import { containsSecret } from '../scan/secrets.ts';
-import { addLabels, LABEL, removeLabels, WAITING_LABELS } from './labels.ts';
+import { latestOf } from './days.ts';
+import { addLabels, hasLabel, removeLabels, waitingLabels } from './labels.ts';
 import { languageOf } from './language.ts';
-import { marked, ofKind } from './markers.ts';
-import { byUs, type Thread } from './thread.ts';
+import { dataOf, marked, ofKind } from './markers.ts';
+import { byUs, labelEvents, lastReopening, type Thread } from './thread.ts';
 import { type Wording, wordingIn } from './wording.ts';
 
 export function secretWarning(wording: Wording): Part {
@@ -58,25 +58,41 @@ export function duplicateNotice(original: number, wording: Wording, { lifecycle 
   return paragraph(strong(...wording.duplicate(issueLink(original))), ' ', outlook);
 }
 
+export interface Notice {
+  comment: Thread['own'][number];
+  original: number;
+  /** A maintainer named the original. */
+  isNamed: boolean;
+}
+
+/** The duplicate notice that the label stands for. One whose label was taken off in between is void. */
+export function standingNotice(thread: Thread): Notice | undefined {
+  const label = thread.names.possible_duplicate;
+  const comment = thread.own.findLast((own) => dataOf(own).duplicate);
+  if (!comment || !hasLabel(thread.issue, label)) return undefined;
+  const { duplicate, named = false } = dataOf(comment);
+  const isVoid = latestOf(labelEvents(thread, 'unlabeled', label)) > comment.created_at;
+  return duplicate && !isVoid ? { comment, original: duplicate, isNamed: named } : undefined;
+}
+
 /** Our comment that closed the issue; nothing if it is open or a person closed it. */
 export function closingNotice(thread: Thread): Thread['own'][number] | undefined {
   const closing = thread.events.findLast(({ event }) => event === 'closed');
   if (thread.issue.state === 'open' || !byUs(thread, closing)) return undefined;
   // Every workflow closes under our login, so a notice from before the last reopening explains nothing.
-  const reopenedAt = thread.events.findLast(({ event }) => event === 'reopened')?.created_at ?? '';
   const notice = ofKind(thread.own, 'closed-unanswered', 'closed-duplicate', 'released').at(-1);
-  return notice && notice.created_at >= reopenedAt ? notice : undefined;
+  return notice && notice.created_at >= lastReopening(thread) ? notice : undefined;
 }
 
-/** Reopens because of a reporter's comment. The reopening comes last: while the issue is closed, a rerun finishes the job. */
-export function reopening({ issue }: Thread, commentId: number | undefined, lang: string, text: string): Action[] {
+/** Reopens because of the reply that `key` stands for. The reopening comes last: while the issue is closed, a rerun finishes the job. */
+export function reopening({ issue, names }: Thread, key: string, lang: string, text: string): Action[] {
   return [
-    ...removeLabels(issue, WAITING_LABELS),
-    ...addLabels(issue, [LABEL.needsTriage]),
+    ...removeLabels(issue, waitingLabels(names)),
+    ...addLabels(issue, [names.needs_triage]),
     {
       kind: 'comment',
       issue: issue.number,
-      key: String(commentId),
+      key,
       body: marked('reopened', { lang }, [paragraph(text)]),
     },
     { kind: 'reopen', issue: issue.number },
@@ -84,10 +100,11 @@ export function reopening({ issue }: Thread, commentId: number | undefined, lang
 }
 
 /** Undoes our closing of an issue as unanswered or as a duplicate, which its reporter cannot do. */
-export function reopeningOnReply(thread: Thread, reply: IssueComment): Action[] {
+export function reopeningOnReply(thread: Thread, key: string): Action[] {
+  const { names } = thread;
   const lang = languageOf(thread.own);
   return [
-    ...removeLabels(thread.issue, [LABEL.duplicate, LABEL.possibleDuplicate]),
-    ...reopening(thread, Number(reply.id), lang, wordingIn(lang).reopenedByAnswer),
+    ...removeLabels(thread.issue, [names.duplicate, names.possible_duplicate]),
+    ...reopening(thread, key, lang, wordingIn(lang).reopenedByAnswer),
   ];
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../config/schema.ts';
 import type { TrustedFiles } from '../config/source.ts';
 import type { Target } from '../gate/actions.ts';
 import type { Grant } from '../gate/grant.ts';
-import { inGroups, LABEL, namesOf } from './labels.ts';
+import { inGroups, namesOf } from './labels.ts';
 
 /** What the default branch says about the assistant. */
 export interface Setup {
@@ -16,10 +16,10 @@ export async function loadSetup(stage: { files: TrustedFiles; settings(): Promis
 }
 
 /** Neither `event` nor `apply` can close or lock an issue, and `apply` can touch no label of a maintainer's decision. */
-export function grantFor(stage: 'event' | 'apply', targets: readonly Target[], { labels }: Setup): Grant {
+export function grantFor(stage: 'event' | 'apply', targets: readonly Target[], { settings, labels }: Setup): Grant {
   const shared = ['add-labels', 'remove-label', 'assign', 'reopen', 'comment'] as const;
   const own = { event: ['comment-state', 'react'], apply: ['set-type', 'discussion-comment'] } as const;
-  const { duplicate, fixed: _fixed, ...states } = LABEL;
+  const { duplicate, fixed: _fixed, ...states } = settings.labels;
   const onReopening = stage === 'event' ? [duplicate] : [];
   return {
     stage: `issues ${stage}`,

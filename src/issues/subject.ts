@@ -13,6 +13,6 @@ export async function readSubject(github: GitHubReader, task: Task, settings: Se
     if (!discussion) return 'There is no such discussion.';
     return (await discussionObstacle(github, task, discussion, settings)) ?? { discussion };
   }
-  const thread = await readThread(github, task.number);
+  const thread = await readThread(github, task.number, settings.labels);
   return thread ? (obstacle(task, thread, settings) ?? { thread }) : 'There is no such issue.';
 }

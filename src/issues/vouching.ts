@@ -1,7 +1,7 @@
 import { doerOf, type Issue, type IssueEvent, readEvents, readMentioned } from '../github/issues.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { isAtLeast, roleOf } from '../github/roles.ts';
-import { hasLabel, LABEL } from './labels.ts';
+import { hasLabel, type LabelNames } from './labels.ts';
 
 const TRIAGE_EVENTS = ['labeled', 'unlabeled', 'assigned', 'milestoned', 'issue_type_added'];
 
@@ -13,7 +13,7 @@ interface LastEditAnswer {
   repository: { issue: { lastEditedAt: string | null; editor: { login: string; type: string } | null } };
 }
 
-interface Act {
+export interface Act {
   at: string;
   by: string | undefined;
 }
@@ -39,10 +39,15 @@ async function latest(github: GitHubReader, acts: readonly Act[], withRights: bo
 }
 
 /** An older, open issue that is no duplicate itself. Pointing only at older issues, duplicates cannot form a cycle. */
-export async function readOriginal(github: GitHubReader, number: number, of: number): Promise<Issue | undefined> {
+export async function readOriginal(
+  github: GitHubReader,
+  number: number,
+  of: number,
+  names: LabelNames,
+): Promise<Issue | undefined> {
   const original = number < of ? await readMentioned(github, number) : undefined;
   if (original?.state !== 'open' || original.pull_request) return undefined;
-  return hasLabel(original, LABEL.duplicate, LABEL.possibleDuplicate, LABEL.invalid) ? undefined : original;
+  return hasLabel(original, names.duplicate, names.possible_duplicate, names.invalid) ? undefined : original;
 }
 
 /** Whether a person with rights opened or triaged the issue, and nobody without has changed its title or body since. */
@@ -60,9 +65,10 @@ export async function readSureOriginal(
   github: GitHubReader,
   candidates: readonly { number: number; confidence: string }[],
   of: number,
+  names: LabelNames,
 ): Promise<Issue | undefined> {
   for (const { number } of candidates.filter(({ confidence }) => confidence === 'high')) {
-    const original = await readOriginal(github, number, of);
+    const original = await readOriginal(github, number, of, names);
     if (original && (await isVouchedFor(github, original))) return original;
   }
   return undefined;

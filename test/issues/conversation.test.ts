@@ -62,7 +62,7 @@ test("a maintainer's question makes the issue wait, unless the reporter has answ
     script,
     config: 'light_model = "small"',
   });
-  addIssue(repo, { labels: ['stale'] });
+  addIssue(repo);
   await say(1, 'maintainer', 'Could you send a log?');
   expect([labelsOn(1), posted(1)]).toEqual([['needs-info'], []]);
   expect(model.requests[0]?.body).toContain('"model":"small"');

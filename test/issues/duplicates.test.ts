@@ -20,7 +20,7 @@ test('a duplicate gets its notice after a second question that sees only the two
   triaged(repo);
   await open({ title });
   expect(model.requests.map(({ text }) => text.includes('A third issue'))).toEqual([true, false]);
-  expect(posted(3)[0]).toMatch(/"duplicate":1.*the same as #1.*in 3 days/s);
+  expect(posted(3)[0]).toMatch(/"duplicate":1.*the same as #1.*in 7 days/s);
   expect(labelsOn(3)).toEqual(['bug', 'needs-triage', 'possible-duplicate']);
   await say(3, 'bystander', 'This one is different.');
   expect(labelsOn(3)).toEqual(['bug', 'needs-triage']);

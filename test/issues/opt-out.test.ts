@@ -2,13 +2,15 @@ import { expect, test } from 'vitest';
 import { addComment, commentsOf } from '../support/github/comments.ts';
 import { addDiscussion, addDiscussionComment } from '../support/github/discussions.ts';
 import { addIssue } from '../support/github/issues.ts';
+import { addLabels } from '../support/github/labels.ts';
 import { reactionsOf } from '../support/github/reactions.ts';
+import { BOT } from '../support/github/world.ts';
 import { asking, discussionAnswer, triage } from './samples.ts';
 import { assistant } from './support.ts';
 
 test("a commenter's opt-out keeps all their comments from the model, and still objects to a duplicate", async () => {
   const { say, repo, model, labelsOn } = await assistant();
-  addIssue(repo, { labels: ['possible-duplicate'] });
+  addLabels(repo, addIssue(repo).number, BOT, ['possible-duplicate']);
   addComment(repo, 1, 'shy', 'Written before.');
   addComment(repo, 1, 'other', 'Do not type /assistant opt-out here.');
   await say(1, 'shy', '/Assistant opt-out\r\nWritten with it.');

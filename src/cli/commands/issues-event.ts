@@ -1,3 +1,4 @@
+import { stampOf } from '../../issues/days.ts';
 import { type Event, parseEvent } from '../../issues/event/payload.ts';
 import { handleEvent, isIgnored, targetsOf } from '../../issues/event/run.ts';
 import { grantFor, loadSetup } from '../../issues/setup.ts';
@@ -14,8 +15,9 @@ async function tasksOf(event: Event, flags: FlagValues<typeof GATE_FLAGS>, io: I
   const stage = openStage(io);
   const setup = await loadSetup(stage);
   const hasModel = setup.settings.engine.name !== 'none' && io.env.SALLYPORT_AI?.trim().toLowerCase() !== 'off';
+  const now = stampOf(await stage.github.now());
   const tasks = await withGate(stage, flags, { grant: grantFor('event', targetsOf(event), setup) }, (gate) =>
-    handleEvent({ ...setup, github: stage.github, gate, hasModel, log: logTo(io) }, event),
+    handleEvent({ ...setup, github: stage.github, gate, hasModel, now, log: logTo(io) }, event),
   );
   return flags['dry-run'] ? tasks.map((task) => ({ ...task, dryRun: true })) : tasks;
 }

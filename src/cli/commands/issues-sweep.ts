@@ -1,4 +1,4 @@
-import { SWEEP_GRANT, type SweepReport, sweep } from '../../issues/upkeep/sweep.ts';
+import { type SweepReport, sweep, sweepGrant } from '../../issues/upkeep/sweep.ts';
 import { renderComment } from '../../markdown/comment.ts';
 import { paragraph } from '../../markdown/parts.ts';
 import { defineCommand, EXIT } from '../command.ts';
@@ -34,8 +34,15 @@ export default defineCommand({
       io.stdout.write('Nothing to do: releases.sweep_after_release_workflow is off.\n');
       return EXIT.passed;
     }
-    const context = { github: stage.github, settings, fixesOnly: flags['fixes-only'] === true, log: logTo(io) };
-    const report = await withGate(stage, flags, { grant: SWEEP_GRANT }, (gate) => sweep({ ...context, gate }));
+    const workflow = /\.github\/workflows\/[^@]+/.exec(io.env.GITHUB_WORKFLOW_REF ?? '')?.[0];
+    const context = {
+      github: stage.github,
+      settings,
+      fixesOnly: flags['fixes-only'] === true,
+      workflow,
+      log: logTo(io),
+    };
+    const report = await withGate(stage, flags, { grant: sweepGrant(settings) }, (gate) => sweep({ ...context, gate }));
     await print(stage, report);
     return report.failed > 0 ? EXIT.undecided : EXIT.passed;
   },

@@ -7,7 +7,6 @@ import { hasName, labelNames } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { isOptedOut, isUnwanted } from '../form.ts';
-import { LABEL } from '../labels.ts';
 import { readDiscussionHeads, readIssueHeads } from '../recent.ts';
 import { readable, titleLine } from './evidence.ts';
 
@@ -162,7 +161,7 @@ export async function readCandidates(sources: Sources, subject: Subject): Promis
   const distinct = new Map(pool.map((candidate) => [`${candidate.repository ?? ''}#${candidate.number}`, candidate]));
   distinct.delete(`#${subject.number}`);
   const allowed = [...distinct.values()].filter(
-    (other) => !hasName(other.labels, LABEL.muted) && !isOptedOut(other.body, forms),
+    (other) => !hasName(other.labels, sources.settings.labels.muted) && !isOptedOut(other.body, forms),
   );
   const shown: Candidate[] = [];
   for (const candidate of rank(title, body, allowed, context.max_analyzed)) {

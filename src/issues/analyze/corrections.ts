@@ -3,7 +3,7 @@ import { hasName } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { isBot } from '../../github/roles.ts';
 import { isOptedOut } from '../form.ts';
-import { hasLabel, inGroups, LABEL, namesOf } from '../labels.ts';
+import { hasLabel, inGroups, namesOf } from '../labels.ts';
 import type { Setup } from '../setup.ts';
 import { titleLine } from './evidence.ts';
 
@@ -16,7 +16,7 @@ export async function readCorrections(github: GitHubReader, { settings, labels }
   const lines = events.flatMap(({ event, actor, label, issue }) => {
     const isCorrection = event === 'unlabeled' && !isBot(actor) && hasName(chosen, label?.name ?? '');
     if (!isCorrection || !issue || issue.pull_request) return [];
-    if (hasLabel(issue, LABEL.muted) || isOptedOut(issue.body, settings.forms)) return [];
+    if (hasLabel(issue, settings.labels.muted) || isOptedOut(issue.body, settings.forms)) return [];
     return [JSON.stringify({ title: titleLine(issue.title), removed: label?.name })];
   });
   const about = 'Labels that maintainers lately removed from other issues.';

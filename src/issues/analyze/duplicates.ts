@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Engine } from '../../engine/engine.ts';
-import type { Issue } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import type { Answer } from '../answers.ts';
+import type { Thread } from '../thread.ts';
 import { readSureOriginal } from '../vouching.ts';
 import type { Candidate } from './candidates.ts';
 import { issueText } from './evidence.ts';
@@ -26,10 +26,10 @@ export function amongCandidates(answer: Answer, candidates: readonly Candidate[]
 export async function confirmDuplicate(
   github: GitHubReader,
   engine: Engine,
-  issue: Issue,
+  { issue, names }: Thread,
   answer: Answer,
 ): Promise<Answer> {
-  const original = await readSureOriginal(github, answer.duplicates ?? [], issue.number);
+  const original = await readSureOriginal(github, answer.duplicates ?? [], issue.number, names);
   const evidence = original && [
     issueText(original, 'the older issue', 'its reporter'),
     issueText(issue, 'the new issue', 'its reporter'),

@@ -71,7 +71,7 @@ async function ask(context: AnalysisContext, task: Task, subject: Subject): Prom
   if (answer.sensitive_data && hasPastedSecret(task, subject)) answer.sensitive_data = 'secret';
   const reduced = reduce(task.name, answer);
   if (!thread || task.name !== 'triage') return reduced;
-  return confirmDuplicate(github, engine, thread.issue, amongCandidates(reduced, candidates));
+  return confirmDuplicate(github, engine, thread, amongCandidates(reduced, candidates));
 }
 
 async function answerTask(context: AnalysisContext, task: Task): Promise<Result> {

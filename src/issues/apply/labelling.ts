@@ -2,7 +2,7 @@ import type { Label } from '../../config/labels.ts';
 import type { Action } from '../../gate/actions.ts';
 import { sameName } from '../../github/issues.ts';
 import type { Answer } from '../answers.ts';
-import { addLabels, hasLabel, inGroups, LABEL, namesOf, removeLabels } from '../labels.ts';
+import { addLabels, hasLabel, inGroups, namesOf, removeLabels } from '../labels.ts';
 import { byMaintainer, byUs, labelEvents, type Thread } from '../thread.ts';
 
 const SECURITY_RATIONALE = 'Chosen by the automated triage.';
@@ -19,7 +19,7 @@ export function notCorrected(thread: Thread, names: readonly string[]): string[]
 
 /** A kind that the reporter's form or we chose may be replaced, and only before a maintainer has triaged the issue. */
 function isReplaceable(thread: Thread, name: string): boolean {
-  if (!hasLabel(thread.issue, LABEL.needsTriage)) return false;
+  if (!hasLabel(thread.issue, thread.names.needs_triage)) return false;
   const added = labelEvents(thread, 'labeled', name).at(-1);
   if (!added || byUs(thread, added)) return true;
   return sameName(thread.issue.user?.login, added.actor?.login ?? '') && !byMaintainer(thread, thread.issue);

@@ -4,7 +4,7 @@ import type { Discussion } from '../../github/discussions.ts';
 import { findMarked } from '../../github/marked.ts';
 import { SPAM } from '../answers.ts';
 import { assignOwners, fingerprintOf } from '../form.ts';
-import { addLabels, LABEL, removeLabels } from '../labels.ts';
+import { addLabels, removeLabels } from '../labels.ts';
 import { dataOf, type MarkerData, type MarkerKind } from '../markers.ts';
 import { closingNotice, insteadOfAnswer, reopening, withdrawAnnouncement } from '../notices.ts';
 import { judgedComment, type Task } from '../tasks.ts';
@@ -20,7 +20,7 @@ function post({ number, key }: Task, kind: MarkerKind, data: MarkerData, draft: 
 /** Someone has objected to a notice before, or has reopened the issue. */
 function isDisputed(thread: Thread): boolean {
   const wasReopened = thread.events.some(({ event }) => event === 'reopened');
-  return wasReopened || labelEvents(thread, 'unlabeled', LABEL.possibleDuplicate).length > 0;
+  return wasReopened || labelEvents(thread, 'unlabeled', thread.names.possible_duplicate).length > 0;
 }
 
 /** The comment comes before `needs-info`, so that nobody waits on a question that was never posted. */
@@ -28,7 +28,7 @@ function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draf
   const { issue } = thread;
   const { answer } = draft;
   if (answer.kind === SPAM)
-    return [...addLabels(issue, notCorrected(thread, [LABEL.invalid])), ...withdrawAnnouncement(thread)];
+    return [...addLabels(issue, notCorrected(thread, [thread.names.invalid])), ...withdrawAnnouncement(thread)];
   const kind = task.name === 'triage' ? 'analysis' : 'follow-up';
   const original = isDisputed(thread) ? undefined : draft.original;
   // An answer to a question would count as an objection to the notice.
@@ -55,13 +55,13 @@ function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draf
     ...labelling(thread, labels, answer),
     ...assignOwners(thread, areas),
     ...flag(
-      LABEL.possibleDuplicate,
+      thread.names.possible_duplicate,
       said.duplicate,
       answer.duplicates?.find(({ number }) => number === said.duplicate)?.reason,
     ),
     post(task, kind, fresh, { ...draft, original, answer: { ...answer, missing_information: questions } }),
-    ...flag(LABEL.needsInfo, said.questions),
-    ...removeLabels(issue, [LABEL.failed, LABEL.deferred]),
+    ...flag(thread.names.needs_info, said.questions),
+    ...removeLabels(issue, [thread.names.failed, thread.names.deferred]),
   ];
 }
 
@@ -70,12 +70,12 @@ export function planForIssue(task: Task, thread: Thread, labels: readonly Label[
   switch (task.name) {
     case 'maintainer-reply': {
       const hasAnswered = replies(thread, judgedComment(task, thread)).some((reply) => byReporter(thread, reply));
-      return addLabels(thread.issue, waiting_for_reporter && !hasAnswered ? [LABEL.needsInfo] : [], reason);
+      return addLabels(thread.issue, waiting_for_reporter && !hasAnswered ? [thread.names.needs_info] : [], reason);
     }
     case 'release-reply': {
       const mayReopen = task.by !== undefined || closingNotice(thread)?.mark.kind === 'released';
       return problem_persists && mayReopen
-        ? reopening(thread, task.comment, language, wordingIn(language).reopenedAfterRelease)
+        ? reopening(thread, String(task.comment), language, wordingIn(language).reopenedAfterRelease)
         : [];
     }
     case 'maintainer-question':

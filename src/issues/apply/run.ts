@@ -5,7 +5,7 @@ import type { GitHubReader } from '../../github/reader.ts';
 import { refuseSecrets } from '../../markdown/secrets.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Answer, answerSchema, proseOf, reduce } from '../answers.ts';
-import { addLabels, LABEL } from '../labels.ts';
+import { addLabels } from '../labels.ts';
 import { insteadOfAnswer, warnOfSecret, withdrawAnnouncement } from '../notices.ts';
 import type { Setup } from '../setup.ts';
 import { readSubject, type Subject } from '../subject.ts';
@@ -47,7 +47,7 @@ async function write(
   const { github, gate, settings, labels, url, revision } = context;
   if (result.outcome !== 'answered') throw new UserError(`The analysis failed. ${result.reason}`);
   const { answer, issues } = await verify(github, checked(context, task, result.answer), task.number, revision);
-  const original = (await readSureOriginal(github, answer.duplicates ?? [], task.number))?.number;
+  const original = (await readSureOriginal(github, answer.duplicates ?? [], task.number, settings.labels))?.number;
   const draft = {
     task: task.name,
     answer,
@@ -85,7 +85,7 @@ export async function applyResult(context: ApplyContext, task: Task, given: Resu
     await write(context, task, subject, result);
   } catch (error) {
     // The first failure is the one to report, whatever becomes of the label.
-    const label = subject.thread ? addLabels(subject.thread.issue, [LABEL.failed]) : [];
+    const label = subject.thread ? addLabels(subject.thread.issue, [settings.labels.failed]) : [];
     await gate.apply([...label, ...insteadOfComment(task, subject, true)]).catch(() => undefined);
     throw error;
   }

@@ -6,7 +6,7 @@ import { paragraph } from '../../markdown/parts.ts';
 import { UserError } from '../../text/errors.ts';
 import { languageOf } from '../language.ts';
 import { dataOf, marked, type Run } from '../markers.ts';
-import type { Setup } from '../setup.ts';
+import type { Rules } from '../reconcile/rules.ts';
 import type { Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
 import { authorOf, exceededLimit } from './limits.ts';
@@ -15,11 +15,9 @@ import { readTally } from './tally.ts';
 /** A marker has room for this many. */
 const MOST_RUNS_KEPT = 30;
 
-export interface EventContext extends Setup {
+export interface EventContext extends Rules {
   github: GitHubReader;
   gate: Gate;
-  /** False where the model is switched off. */
-  hasModel: boolean;
   log(line: string): void;
 }
 

@@ -37,7 +37,7 @@ export async function manualTask(
     if (reason) throw cannotRun(task, reason);
     return task;
   }
-  const thread = await readThread(github, number);
+  const thread = await readThread(github, number, settings.labels);
   if (!thread) throw cannotRun(task, 'There is no such issue.');
   const complete = withSubject(task, thread);
   const reason = obstacle(complete, thread, settings);

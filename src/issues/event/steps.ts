@@ -1,66 +1,76 @@
+import { type Issue, readIssue } from '../../github/issues.ts';
 import { messageOf, UserError } from '../../text/errors.ts';
-import { isMuted } from '../form.ts';
-import { addLabels, LABEL } from '../labels.ts';
+import { type History, readHistory, type Trigger } from '../history.ts';
+import { addLabels, removeLabels } from '../labels.ts';
+import { keyOf, type Step } from '../reconcile/plan.ts';
+import { reconcile } from '../reconcile/reconcile.ts';
 import { MAX_TASKS, type Task } from '../tasks.ts';
-import { byMaintainer, readThread, type Thread } from '../thread.ts';
+import { byMaintainer } from '../thread.ts';
 import { admitNew, admitRecorded, type EventContext } from './admission.ts';
-import { type Decision, isIdle, type Step } from './decision.ts';
 import { authorOf } from './limits.ts';
 
-/** On one issue in one run, so that a flood of lost events spends neither the token's requests nor the issue's writes. */
+/** @limit Lost events made up for on one issue in one run | The rest waits for the next run. */
 const MOST_MADE_UP = 5;
 
-function admit(context: EventContext, thread: Thread, { counts }: Decision): Promise<string | undefined> | undefined {
-  const { issue } = thread;
-  if (!counts || byMaintainer(thread, issue)) return undefined;
+/** Which of an issue's steps a run takes. Two runs at once must not take the same one. */
+export interface Share {
+  trigger?: Trigger;
+  includes(step: Step, history: History): boolean;
+}
+
+/** Why the step's task must wait, or nothing. */
+async function admit(context: EventContext, history: History, { counts }: Step): Promise<string | undefined> {
+  const { issue } = history;
+  if (!counts || byMaintainer(history, issue)) return undefined;
   return counts === 'as-new'
     ? admitNew(context, issue.number, authorOf(issue))
-    : admitRecorded(context, thread, counts);
+    : admitRecorded(context, history, counts);
 }
 
-function mayStart({ hasModel, settings }: EventContext, thread: Thread, { task, counts }: Decision): boolean {
-  if (!hasModel || (thread.issue.state === 'closed' && task?.name === 'triage')) return false;
-  return task?.by !== undefined || counts === 'again' || !isMuted(thread, settings.forms);
-}
-
-/** Gives the decision's task, if it starts. */
-async function carryOut(context: EventContext, thread: Thread, decision: Decision): Promise<Task | undefined> {
-  const { gate, log } = context;
-  const { actions, task, refused, withoutTask = [] } = decision;
-  if (!task || !mayStart(context, thread, decision)) {
-    await gate.apply([...((task && refused) ?? actions), ...withoutTask]);
+/** Gives the step's task, if it starts. */
+async function carryOut(context: EventContext, history: History, step: Step): Promise<Task | undefined> {
+  const { issue, names } = history;
+  const { actions, task, counts, refused } = step;
+  const reason = await admit(context, history, step);
+  if (reason) {
+    context.log(`No ${task?.name} of #${issue.number} starts now. ${reason}`);
+    await context.gate.apply(refused ?? [...addLabels(issue, [names.deferred]), ...actions]);
     return undefined;
   }
-  const reason = await admit(context, thread, decision);
-  if (reason) log(`No ${task.name} of #${task.number} starts now. ${reason}`);
-  await gate.apply(
-    reason ? (refused ?? [...addLabels(thread.issue, [LABEL.deferred]), ...actions, ...withoutTask]) : actions,
-  );
-  return reason ? undefined : task;
+  await context.gate.apply([...actions, ...removeLabels(issue, counts ? [names.deferred] : [])]);
+  return task;
 }
 
-/** Takes the steps in order, each on the issue as the one before left it, and gives the tasks that start. */
-export async function* takeSteps(context: EventContext, first: Thread, steps: readonly Step[]): AsyncGenerator<Task> {
-  let thread: Thread | undefined = first;
-  let willComment = false;
-  let attempts = 0;
-  for (const { decide, isCatchUp } of steps) {
-    if (isCatchUp && attempts >= MOST_MADE_UP) continue;
+/** Takes a run's share of the steps in order, each on the issue as the one before left it, and gives the tasks that start. */
+export async function* takeSteps(
+  context: EventContext,
+  first: Issue,
+  { trigger, includes }: Share,
+): AsyncGenerator<Task> {
+  const taken = new Set<string>();
+  let [madeUp, willComment] = [0, false];
+  const isOwn = ({ cause }: Step): boolean => cause?.id === trigger?.id;
+  // The model's comment carries the warning of a pasted secret.
+  const isLeft = (step: Step): boolean =>
+    !taken.has(keyOf(step)) && (isOwn(step) || madeUp < MOST_MADE_UP) && !(willComment && step.rule === 'warning');
+
+  for (let issue: Issue | undefined = first; issue; issue = await readIssue(context.github, first.number)) {
+    const history = await readHistory(context, issue, trigger);
+    const [step, ...later] = reconcile(history, context).steps.filter(
+      (due) => due.cause && includes(due, history) && isLeft(due),
+    );
+    if (!step) return;
+    taken.add(keyOf(step));
+    if (!isOwn(step)) madeUp += 1;
     try {
-      const current: Thread | undefined = thread ?? (await readThread(context.github, first.issue.number));
-      if (!current) return;
-      thread = current;
-      const decision: Decision = { ...(await decide(current)), ...(willComment && { withoutTask: [] }) };
-      if (isIdle(decision)) continue;
-      thread = undefined;
-      const task = await carryOut(context, current, decision);
+      const task = await carryOut(context, history, step);
       willComment ||= task?.name === 'triage' || task?.name === 'follow-up';
       if (task) yield task;
     } catch (error) {
-      if (!(isCatchUp && error instanceof UserError)) throw error;
-      context.log(`An earlier event on #${first.issue.number} is left for the next run. ${error.message}`);
+      if (isOwn(step) || !(error instanceof UserError)) throw error;
+      context.log(`An earlier event on #${first.number} is left for the next run. ${error.message}`);
     }
-    attempts += 1;
+    if (!later.some(isLeft)) return;
   }
 }
 

@@ -6,14 +6,14 @@ import { isBot, looksLikeInsider } from '../../github/roles.ts';
 import { DAY_MS } from '../../github/time.ts';
 import { UserError } from '../../text/errors.ts';
 import { isOptedOut } from '../form.ts';
-import { hasLabel, LABEL } from '../labels.ts';
+import { hasLabel } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { type DiscussionOutline, readDiscussionOutlines } from '../recent.ts';
 import { mayWrite } from '../thread.ts';
 import { readLastEdit } from '../vouching.ts';
 import { authorOf, type Tally } from './limits.ts';
 
-/** Of issues and pull requests, of comments, and of discussions. */
+/** @limit New issues and pull requests, changed comments, or new discussions in a day | Model runs are deferred, since they cannot be counted. */
 const MOST_COUNTED = 5000;
 /** Each costs a request. Further ones count as if they had run. */
 const MOST_OPT_OUTS_CHECKED = 10;
@@ -33,7 +33,7 @@ function whole<Item>(items: Item[]): Item[] {
 }
 
 /** Issues opened since then, newest first. */
-export async function readNewIssues(github: GitHubReader, since: number): Promise<Issue[]> {
+async function readNewIssues(github: GitHubReader, since: number): Promise<Issue[]> {
   const posts: Issue[] = [];
   for await (const post of github.each('/repos/{owner}/{repo}/issues', {
     state: 'all',
@@ -62,7 +62,7 @@ export async function readRecentDiscussions(
   );
 }
 
-export async function byStrangers<Item extends Post>(github: GitHubReader, posts: readonly Item[]): Promise<Item[]> {
+async function byStrangers<Item extends Post>(github: GitHubReader, posts: readonly Item[]): Promise<Item[]> {
   const kept: Item[] = [];
   for (const post of posts) {
     const isMaintainer = looksLikeInsider(post.author_association) && (await mayWrite(github, post.user?.login));
@@ -81,7 +81,7 @@ async function neverOptedIn(github: GitHubReader, { forms }: Settings, issues: r
 }
 
 /** The comments that were written or edited since then. */
-export async function readCommentsSince(github: GitHubReader, since: number): Promise<IssueComment[]> {
+async function readCommentsSince(github: GitHubReader, since: number): Promise<IssueComment[]> {
   const changed = { since: new Date(since).toISOString() };
   return whole(await github.list('/repos/{owner}/{repo}/issues/comments', changed, MOST_COUNTED + 1));
 }
@@ -109,7 +109,7 @@ export async function readTally(github: GitHubReader, settings: Settings): Promi
     .filter(({ at }) => at * 1000 > since);
 
   const analysed = new Set(ofKind(own, 'analysis').map(issueNumberOf));
-  const waiting = issues.filter((issue) => hasLabel(issue, LABEL.deferred) && !analysed.has(issue.number));
+  const waiting = issues.filter((issue) => hasLabel(issue, settings.labels.deferred) && !analysed.has(issue.number));
   const takenUp = runs.filter(({ task }) => task === 'triage');
   const optedOut = await neverOptedIn(github, settings, issues);
   const uncounted = new Set([...optedOut, ...[...waiting, ...takenUp].map(({ number }) => number)]);

@@ -1,8 +1,8 @@
 import type { Issue } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 
-/** Of the issues with one label. */
-export const MOST_LISTED = 10_000;
+/** @limit Open issues with one lifecycle label that a sweep reads | The newer ones wait until older ones lose the label. */
+const MOST_LISTED = 10_000;
 
 /** Open issues, oldest first. */
 export async function readLabelled(github: GitHubReader, label: string, most = MOST_LISTED): Promise<Issue[]> {

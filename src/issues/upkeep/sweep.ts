@@ -8,31 +8,36 @@ import { type Issue, readIssue } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import type { Part } from '../../markdown/parts.ts';
 import { messageOf } from '../../text/errors.ts';
-import { LABEL, WAITING_LABELS } from '../labels.ts';
-import { threadOf } from '../thread.ts';
-import { type Candidate, LOOKBACK_DAYS, readCandidates, readFixed } from './candidates.ts';
-import { planLock } from './closed.ts';
-import { shifted } from './days.ts';
+import { shifted, stampOf } from '../days.ts';
+import { readHistory } from '../history.ts';
+import { waitingLabels } from '../labels.ts';
+import { reconcile } from '../reconcile/reconcile.ts';
+import { LOOKBACK_DAYS } from '../reconcile/rules.ts';
+import { readAddedAt } from '../releases/commits.ts';
+import { readFixes } from '../releases/merges.ts';
+import { Releases } from '../releases/releases.ts';
+import { readShipment } from '../releases/shipment.ts';
+import { type Candidate, readCandidates, readFixed, type Sources, sweptActions } from './candidates.ts';
 import { digestOf, planDigest, readBacklog } from './digest.ts';
-import { readFixes } from './merges.ts';
-import { planIssue, readFacts, type Sources } from './plan.ts';
-import { Releases } from './releases.ts';
 
-/** All workflows of a repository share one hourly quota, so a sweep leaves them this many requests. */
+/** @limit Requests of the hour's quota that a sweep leaves to other workflows | The sweep stops, and the next goes on. */
 const RESERVE = 150;
+/** @limit Issues locked by one sweep | The rest waits for the next sweep. */
 const MOST_LOCKS = 25;
 
-export const SWEEP_GRANT: Grant = {
-  stage: 'issues sweep',
-  permits: [
-    {
-      target: 'issue:*',
-      actions: ['comment', 'add-labels', 'remove-label', 'set-milestone', 'close', 'reopen', 'lock'],
-    },
-    { target: 'report:digest', actions: ['report'] },
-  ],
-  labels: [...WAITING_LABELS, LABEL.needsTriage, LABEL.possibleDuplicate, LABEL.duplicate, LABEL.fixed],
-};
+export function sweepGrant({ labels: names }: Settings): Grant {
+  return {
+    stage: 'issues sweep',
+    permits: [
+      {
+        target: 'issue:*',
+        actions: ['comment', 'add-labels', 'remove-label', 'set-milestone', 'close', 'reopen', 'lock'],
+      },
+      { target: 'report:digest', actions: ['report'] },
+    ],
+    labels: [...waitingLabels(names), names.needs_triage, names.possible_duplicate, names.duplicate, names.fixed],
+  };
+}
 
 export interface SweepContext {
   github: GitHubReader;
@@ -40,6 +45,8 @@ export interface SweepContext {
   settings: Settings;
   /** Look only at the merges and releases of the last day. */
   fixesOnly: boolean;
+  /** The path of the workflow that runs the sweep. Its first commit says since when sweeps have been running. */
+  workflow?: string;
   log(line: string): void;
 }
 
@@ -53,12 +60,20 @@ export interface SweepReport {
 
 async function planFor(sources: Sources, issue: Issue | undefined, { isOld }: Candidate): Promise<Action[]> {
   if (!issue || issue.locked) return [];
-  const thread = await threadOf(sources.github, issue);
-  const plan = planIssue(thread, await readFacts(sources, thread), sources);
-  return isOld && plan.length === 0 ? planLock(thread, sources) : plan;
+  const { shipping, doubts } = sources;
+  const history = await readHistory(sources, issue);
+  if (shipping && issue.state === 'open') {
+    history.shipment = await readShipment(shipping.releases, history, shipping.fixes.get(issue.number) ?? []);
+  }
+  const plan = reconcile(history, sources);
+  if (plan.doubt) doubts.set(issue.number, plan.doubt);
+  else doubts.delete(issue.number);
+  const actions = sweptActions(plan);
+  // Locks are rationed, so an issue waits for its turn on that list.
+  return isOld || !actions.some(({ kind }) => kind === 'lock') ? actions : [];
 }
 
-/** A list can be many minutes old by an issue's turn, so nothing is written on its word alone. */
+/** A list can be many minutes old by an issue's turn, so the issue is read again before any write. */
 async function currentPlan(sources: Sources, candidate: Candidate): Promise<Action[]> {
   const { number, listed } = candidate;
   const plan = await planFor(sources, listed, candidate);
@@ -107,17 +122,27 @@ async function visit({ gate, log }: SweepContext, sources: Sources, line: readon
 
 /** Keeps no state of its own: whatever a sweep leaves undone, the next one finds on GitHub. */
 export async function sweep(context: SweepContext): Promise<SweepReport> {
-  const { github, gate, settings, fixesOnly, log } = context;
-  const now = shifted((await github.now()).toISOString(), 0);
+  const { github, gate, settings, fixesOnly, workflow, log } = context;
+  const now = stampOf(await github.now());
   const shipping = settings.releases.close_with_release
-    ? { releases: new Releases(github), fixes: await readFixes(github, shifted(now, -LOOKBACK_DAYS)) }
+    ? { releases: new Releases(github, settings), fixes: await readFixes(github, shifted(now, -LOOKBACK_DAYS)) }
     : undefined;
-  const sources = { github, lifecycle: settings.lifecycle, now, shipping };
+  const installedAt = workflow ? await readAddedAt(github, workflow) : undefined;
+  const sources: Sources = {
+    github,
+    settings,
+    labels: [],
+    hasModel: false,
+    now,
+    installedAt,
+    shipping,
+    doubts: new Map(),
+  };
   const candidates = fixesOnly ? await readFixed(sources, shifted(now, -1)) : await readCandidates(sources);
   const report = await visit(context, sources, distinct(candidates));
   if (fixesOnly) return report;
   try {
-    report.digest = digestOf(await readBacklog(github, now), settings);
+    report.digest = digestOf(await readBacklog(github, settings, now), sources.doubts, settings);
     await gate.apply(planDigest(report.digest, settings));
   } catch (error) {
     if (endsSweep(error)) return { cutOff: { reason: messageOf(error), left: 0 }, ...report };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { deniedIn } from '../../../src/issues/upkeep/merges.ts';
+import { deniedIn } from '../../../src/issues/releases/merges.ts';
 import { startGitHub } from '../../support/github/index.ts';
 import { editIssue } from '../../support/github/issue-graph.ts';
 import { issueOf } from '../../support/github/issue-store.ts';

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { withState } from '../../../src/markdown/state.ts';
 import { runCli } from '../../support/cli.ts';
 import { addComment, commentsOf } from '../../support/github/comments.ts';
@@ -5,7 +6,9 @@ import { filesOf } from '../../support/github/contents.ts';
 import { issueOf } from '../../support/github/issue-store.ts';
 import { addIssue } from '../../support/github/issues.ts';
 import { addLabels } from '../../support/github/labels.ts';
+import { changesOf } from '../../support/github/merged-pulls.ts';
 import { addPull, mergePull } from '../../support/github/pulls.ts';
+import { addCommit } from '../../support/github/releases.ts';
 import type { FakeGitHub } from '../../support/github/server.ts';
 import { BOT } from '../../support/github/world.ts';
 
@@ -28,6 +31,12 @@ export function upkeep(hub: FakeGitHub, config = '') {
     configure,
     sweep,
     analyse,
+    /** Commits the sweep's workflow, and gives what the runner would set for it. */
+    install() {
+      const path = '.github/workflows/sallyport-lifecycle.yml';
+      addCommit(repo, 'Add Sallyport', { paths: [path] });
+      Object.assign(env, { GITHUB_WORKFLOW_REF: `${repo.name}/${path}@refs/heads/main` });
+    },
     sweepAfter(days: number) {
       clock.advance({ days });
       return sweep();
@@ -44,10 +53,11 @@ export function upkeep(hub: FakeGitHub, config = '') {
       addLabels(repo, number, BOT, ['needs-triage', 'possible-duplicate']);
       return { number, notice: analyse(number, { duplicate: original }).id };
     },
-    merge(body: string, given: Parameters<typeof addPull>[1] = {}) {
+    merge(body: string, { paths = [], ...given }: Parameters<typeof addPull>[1] & { paths?: string[] } = {}) {
       clock.advance({ minutes: 1 });
       const { number } = addPull(repo, { body, ...given });
-      const commit = String(number).padStart(40, 'a');
+      const commit = createHash('sha1').update(`pull ${number}`).digest('hex');
+      changesOf(repo).set(number, { paths });
       mergePull(repo, number, commit);
       clock.advance({ minutes: 1 });
       return { number, commit };

@@ -4,9 +4,8 @@ import { expect, test } from 'vitest';
 import { rotated } from '../../../src/issues/order.ts';
 import { addComment } from '../../support/github/comments.ts';
 import { startGitHub } from '../../support/github/index.ts';
-import { editIssue } from '../../support/github/issue-graph.ts';
 import { addEvent, issueOf, issuesOf } from '../../support/github/issue-store.ts';
-import { addIssue, closeIssue } from '../../support/github/issues.ts';
+import { addIssue, assignIssue, closeIssue } from '../../support/github/issues.ts';
 import { addLabels } from '../../support/github/labels.ts';
 import { BOT } from '../../support/github/world.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -102,25 +101,24 @@ test('issues that only rest cost no request of their own', async () => {
   expect(await examinedAfter(100)).toBe('0');
 });
 
-test('a waiting issue that people have touched still rests, until a step is due', async () => {
-  const { hub, repo, asked, sweepAfter, labelsOn, said } = await start();
-  const [commented, relabelled, edited, restarted] = times(4, asked);
+test('a waiting issue that is left to the maintainers rests too', async () => {
+  const { hub, repo, asked, sweepAfter } = await start();
+  assignIssue(repo, asked(), 'maintainer', ['maintainer']);
+  addComment(repo, asked(), 'maintainer', 'I can reproduce this.');
+  const { stdout } = await sweepAfter(15);
+  expect(stdout).toMatch(/cares about it\n\n- #1\n- #2\n.*examined: 0\./s);
+  expect(hub.writes()).toEqual([]);
+});
+
+test('a maintainer whose membership is private nudges, and does not answer', async () => {
+  const { hub, repo, asked, sweepAfter, labelsOn } = await start();
+  const issue = asked();
   await sweepAfter(15);
   hub.clock.advance({ days: 1 });
-  addComment(repo, commented, 'bystander', 'Any news?');
-  addLabels(repo, relabelled, 'maintainer', ['bug']);
-  editIssue(repo, edited, 'maintainer', { body: 'Tidied.' });
   repo.roles.unlisted = 'write';
-  addComment(repo, restarted, 'unlisted', 'The log would do.').author_association = 'NONE';
-  expect([(await sweepAfter(1)).stdout, labelsOn(restarted)]).toEqual([
-    expect.stringContaining('examined: 1.'),
-    ['needs-info'],
-  ]);
-  await sweepAfter(14);
-  expect([commented, relabelled, edited, restarted].map((issue) => said(issue)[1])).toEqual([
-    ...times(3, () => 'closed-unanswered'),
-    'reminder',
-  ]);
+  addComment(repo, issue, 'unlisted', 'Could you send the log?').author_association = 'NONE';
+  await sweepAfter(1);
+  expect(labelsOn(issue)).toEqual(['needs-info']);
 });
 
 test('sweeps that are all cut off pass, leave quota, and get past issues that never need anything', async () => {

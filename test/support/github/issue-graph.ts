@@ -1,8 +1,9 @@
 import { commentsOf } from './comments.ts';
 import { actor } from './graphql.ts';
 import { addEvent, eventsOf, issueOf, issuesOf, type StoredIssue } from './issue-store.ts';
-import { connection, type Resource } from './route.ts';
-import { perRepo, type Repo, same, user } from './world.ts';
+import { reactionsOf } from './reactions.ts';
+import { connection, found, type Resource } from './route.ts';
+import { BOT, perRepo, type Repo, same, user } from './world.ts';
 
 const editsOf = perRepo(() => new Map<number, { lastEditedAt: string; editor: ReturnType<typeof actor> }>());
 
@@ -22,11 +23,22 @@ export function editIssue(repo: Repo, number: number, by: string, { title, body 
   return changes;
 }
 
+export function editComment(repo: Repo, number: number, id: number, body: string) {
+  const updated_at = repo.clock.stamp();
+  Object.assign(found(commentsOf(repo, number).find((comment) => comment.id === id)), { body, updated_at });
+  issueOf(repo, number).updated_at = updated_at;
+}
+
 const EVENT_TYPES: Record<string, string> = {
   labeled: 'LabeledEvent',
   unlabeled: 'UnlabeledEvent',
   assigned: 'AssignedEvent',
+  unassigned: 'UnassignedEvent',
+  closed: 'ClosedEvent',
   reopened: 'ReopenedEvent',
+  renamed: 'RenamedTitleEvent',
+  connected: 'ConnectedEvent',
+  comment_deleted: 'CommentDeletedEvent',
 };
 
 /** Always the comments and these events. */
@@ -40,14 +52,22 @@ function timelineOf(repo: Repo, issue: StoredIssue) {
       label,
       actor: actor(user((assigner ?? by)?.login ?? 'ghost')),
     }));
-  const comments = commentsOf(repo, issue.number).map(({ id, created_at, body, user, author_association }) => ({
-    __typename: 'IssueComment',
-    id,
-    createdAt: created_at,
-    body,
-    author: actor(user),
-    authorAssociation: author_association,
-  }));
+  const comments = commentsOf(repo, issue.number).map(
+    ({ id, created_at, updated_at, body, user, author_association }) => ({
+      __typename: 'IssueComment',
+      id,
+      fullDatabaseId: String(id),
+      createdAt: created_at,
+      updatedAt: updated_at,
+      reactionGroups: () => [
+        { viewerHasReacted: reactionsOf(repo, id).some((reaction) => reaction.user.login === BOT) },
+      ],
+      body,
+      // GraphQL has no author for a deleted account, where REST has "ghost".
+      author: user.login === 'ghost' ? null : actor(user),
+      authorAssociation: author_association,
+    }),
+  );
   return [...events, ...comments].sort((a, b) => Number(a.id) - Number(b.id));
 }
 
@@ -80,10 +100,14 @@ export const issueGraph: Resource = {
       return issueNode(repo, issueOf(repo, number));
     },
     // Always the most recently updated first.
-    issues: (args: { first: number; states?: string[]; labels?: string[] }, { repo, need }) => {
+    issues: (
+      args: { first: number; states?: string[]; labels?: string[]; filterBy?: { since: string } },
+      { repo, need },
+    ) => {
       need('read', 'issues');
       const all = [...issuesOf(repo).values()]
         .filter((issue) => !issue.pull_request && !issue.isDeleted)
+        .filter(({ updated_at }) => updated_at >= (args.filterBy?.since ?? ''))
         .filter(({ state }) => args.states?.includes(state.toUpperCase()) ?? true)
         .filter(({ labels }) => args.labels?.some((wanted) => labels.some(({ name }) => same(name, wanted))) ?? true);
       all.sort((a, b) => (a.updated_at === b.updated_at ? b.number - a.number : a.updated_at < b.updated_at ? 1 : -1));

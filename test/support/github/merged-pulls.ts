@@ -1,8 +1,9 @@
 import { issueNode } from './issue-graph.ts';
 import { issueOf, issuesOf } from './issue-store.ts';
 import { pullsOf, pullView, type StoredPull } from './pulls.ts';
-import { connection, type Resource, refusal } from './route.ts';
-import type { Repo } from './world.ts';
+import { commitsOf, type StoredCommit } from './releases.ts';
+import { connection, found, type Resource, refusal } from './route.ts';
+import { perRepo, type Repo } from './world.ts';
 
 /** Like GitHub, it does not see a "not" before the word. */
 const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? ([\w-]+\/[\w-]+)?#(\d+)/gi;
@@ -18,19 +19,39 @@ function closedBy(repo: Repo, body: string) {
   });
 }
 
+const commitNode = ({ sha, message, authoredAt }: StoredCommit) => ({ oid: sha, message, authoredDate: authoredAt });
+
+/** The files and the commits of pull requests, by number. */
+export const changesOf = perRepo(() => new Map<number, { paths?: string[]; commits?: StoredCommit[] }>());
+
 function pullNode(repo: Repo, pull: StoredPull) {
+  const { paths = [], commits = [] } = changesOf(repo).get(pull.number) ?? {};
   const { merged_at, updated_at, body } = pullView(repo, pull);
   return {
     ...issueNode(repo, issueOf(repo, pull.number)),
     mergedAt: merged_at,
     updatedAt: updated_at,
-    mergeCommit: { oid: pull.merge_commit_sha },
+    mergeCommit: () => commitNode(found(commitsOf(repo).find(({ sha }) => sha === pull.merge_commit_sha))),
+    commits: (args: object) =>
+      connection(
+        commits.map((commit) => ({ commit: commitNode(commit) })),
+        args,
+      ),
+    files: (args: object) =>
+      connection(
+        paths.map((path) => ({ path })),
+        args,
+      ),
     closingIssuesReferences: (args: object) => connection(closedBy(repo, body ?? ''), args),
   };
 }
 
 export const mergedPulls: Resource = {
   repository: {
+    pullRequest: ({ number }: { number: number }, { repo, need }) => {
+      need('read', 'pull-requests');
+      return pullNode(repo, found(pullsOf(repo).find((pull) => pull.number === number)));
+    },
     // Always the merged ones, the most recently updated first.
     pullRequests: (args: { baseRefName: string; first: number }, { repo, need }) => {
       need('read', 'pull-requests');

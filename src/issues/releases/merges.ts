@@ -2,6 +2,7 @@ import { sameName } from '../../github/issues.ts';
 import { eachNode } from '../../github/nodes.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { mayWrite } from '../thread.ts';
+import type { Commit } from './commits.ts';
 
 const PULL_FIELDS = `number body mergedAt updatedAt lastEditedAt editor { login type: __typename } mergeCommit { oid }
   closingIssuesReferences(first: 100) { nodes { number state repository { nameWithOwner } } }`;
@@ -65,4 +66,52 @@ export async function readFixes(github: GitHubReader, since: string): Promise<Ma
     for (const { number } of issues) fixes.set(number, [...(fixes.get(number) ?? []), fix]);
   }
   return fixes;
+}
+
+const COMMIT = 'sha: oid message authoredAt: authoredDate';
+const CHANGE = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) {
+    pullRequest(number: $number) {
+      title
+      mergeCommit { ${COMMIT} }
+      commits(first: 100) { pageInfo { hasNextPage } nodes { commit { ${COMMIT} } } }
+      files(first: 100) { pageInfo { hasNextPage } nodes { path } }
+    }
+  }
+}`;
+
+type Authored = Omit<Commit, 'committedAt'>;
+type Page<Node> = { pageInfo: { hasNextPage: boolean }; nodes: Node[] };
+
+interface ChangeAnswer {
+  repository: {
+    pullRequest: {
+      title: string;
+      mergeCommit: Authored;
+      commits: Page<{ commit: Authored }>;
+      files: Page<{ path: string }> | null;
+    };
+  };
+}
+
+/** What a merged pull request consists of. */
+export interface Change {
+  title: string;
+  merge: Authored;
+  commits: Authored[];
+  paths: string[];
+  /** It has at most a hundred commits and files, so these are all. */
+  isComplete: boolean;
+}
+
+export async function readChange(github: GitHubReader, number: number): Promise<Change> {
+  const { title, mergeCommit, commits, files } = (await github.query<ChangeAnswer>(CHANGE, { number })).repository
+    .pullRequest;
+  return {
+    title,
+    merge: mergeCommit,
+    commits: commits.nodes.map(({ commit }) => commit),
+    paths: files?.nodes.map(({ path }) => path) ?? [],
+    isComplete: !commits.pageInfo.hasNextPage && files?.pageInfo.hasNextPage === false,
+  };
 }

@@ -1,8 +1,12 @@
-import { DAY_MS } from '../../github/time.ts';
+import { DAY_MS } from '../github/time.ts';
 
 /** Times here are as GitHub writes them, such as `2027-03-01T12:00:00Z`, so their order is that of the strings. */
+export function stampOf(date: Date): string {
+  return date.toISOString().replace(/\.\d+Z$/, 'Z');
+}
+
 export function shifted(time: string, days: number): string {
-  return new Date(Date.parse(time) + days * DAY_MS).toISOString().replace(/\.\d+Z$/, 'Z');
+  return stampOf(new Date(Date.parse(time) + Math.round(days * DAY_MS)));
 }
 
 /** The calendar day in UTC, some days on. */
