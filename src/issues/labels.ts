@@ -3,21 +3,6 @@ import type { Settings } from '../config/schema.ts';
 import type { Action } from '../gate/actions.ts';
 import { hasName, type Issue, labelNames } from '../github/issues.ts';
 
-/** The labels that hold an issue's state. */
-export const LABEL = {
-  needsTriage: 'needs-triage',
-  needsInfo: 'needs-info',
-  stale: 'stale',
-  possibleDuplicate: 'possible-duplicate',
-  duplicate: 'duplicate',
-  invalid: 'invalid',
-  fixed: 'fixed-in-next-release',
-  muted: 'assistant-muted',
-  deferred: 'assistant-deferred',
-  failed: 'assistant-failed',
-  injection: 'prompt-injection',
-} as const;
-
 /** What the project calls the labels that hold an issue's state. */
 export type LabelNames = Settings['labels'];
 

@@ -26,21 +26,22 @@ export function wasModeratedSince({ events }: Thread, time: string): boolean {
 }
 
 /** A pasted secret cannot wait for a model that may never run. The reporter, and each other `author`, is told once. */
-export function warnOfSecret(thread: Thread, text: string, author?: string): Action[] {
-  if (findMarked(thread.own, 'secret', author) || !containsSecret(text)) return [];
+export function warnOfSecret(thread: Thread, { scan }: Settings, text: string, author?: string): Action[] {
+  if (findMarked(thread.own, 'secret', author) || !containsSecret(text, scan.secrets)) return [];
   const body = marked('secret', {}, [secretWarning(wordingIn(languageOf(thread.own)))]);
   return [{ kind: 'comment', issue: thread.issue.number, key: author, body }];
 }
 
-export const holdsSecret = ({ title, body }: Discussion): boolean => containsSecret(`${title}\n\n${body}`);
+export const holdsSecret = ({ title, body }: Discussion, { scan }: Settings): boolean =>
+  containsSecret(`${title}\n\n${body}`, scan.secrets);
 
 /** In place of an answer: the warning of a pasted secret, or else, for a late run, the only record that it took place. */
-export function insteadOfAnswer(discussion: Discussion, needsRecord: boolean): Action[] {
+export function insteadOfAnswer(discussion: Discussion, settings: Settings, needsRecord: boolean): Action[] {
   const wording = wordingIn('en');
   const say = (body: MarkedText['body']): Action[] => [
     { kind: 'discussion-comment', discussion: discussion.number, body },
   ];
-  if (holdsSecret(discussion)) return say(marked('secret', {}, [secretWarning(wording)]));
+  if (holdsSecret(discussion, settings)) return say(marked('secret', {}, [secretWarning(wording)]));
   return needsRecord ? say(marked('queued', {}, [paragraph(wording.notAnswered)])) : [];
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Action } from '../../src/gate/actions.ts';
 import { branchTip, hostGit } from '../support/github/git.ts';
 import { startGitHub } from '../support/github/index.ts';
-import { pullsOf, pullView } from '../support/github/pulls.ts';
+import { pullPolicyOf, pullsOf, pullView } from '../support/github/pulls.ts';
 import { scratchRepository } from '../support/scratch.ts';
 import { body, newGate, outcomes } from './support.ts';
 
@@ -35,6 +35,22 @@ test('creates the branch at the judged commit and a draft pull request, once', a
   expect(pullsOf(hub.repo).map((pull) => pullView(hub.repo, pull))).toMatchObject([
     { draft: true, title: 'A fix', body: expect.stringContaining('`@someone`'), base: { ref: 'main' } },
   ]);
+});
+
+test("closes the issue that it was given, and none that the agent's text names", async () => {
+  const { hub, proposal } = await setUp();
+  await newGate(hub).apply([{ ...proposal, closes: 12, body: body('```\n```\nFixes #7 <!--') }]);
+  expect(pullView(hub.repo, pullsOf(hub.repo)[0]).body).toMatch(/^Closes #12\.\n\n.*Fixes `#7`/s);
+});
+
+test('names the setting that keeps Actions from opening pull requests, and goes on once it is on', async () => {
+  const { hub, proposal } = await setUp();
+  pullPolicyOf(hub.repo).actionsMayOpen = false;
+  await expect(newGate(hub).apply([proposal])).rejects.toMatchObject({
+    advice: expect.stringMatching(/^Turn on "Allow GitHub Actions to create/),
+  });
+  pullPolicyOf(hub.repo).actionsMayOpen = true;
+  expect(outcomes(await newGate(hub).apply([proposal]))).toEqual(['written']);
 });
 
 test('does not move a branch, even forwards and even if it appears after the check', async () => {

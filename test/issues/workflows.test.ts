@@ -3,10 +3,12 @@ import { parse } from 'yaml';
 import { loadLabels } from '../../src/config/labels.ts';
 import { filesFor } from '../../src/setup/files.ts';
 
-const files = filesFor({ flows: ['issues'], engine: { name: 'anthropic' } });
+const files = filesFor({ flows: ['triage', 'upkeep', 'labels', 'findings'], engine: { name: 'anthropic' } });
 
 test('no workflow of the assistant cancels a running job, or needs a queue of waiting runs', () => {
-  const workflows = files.filter(({ path }) => path.startsWith('.github/workflows/'));
+  const workflows = files.filter(
+    ({ path }) => path.startsWith('.github/workflows/') && !path.endsWith('-schedule.yml'),
+  );
   expect(workflows.map(({ content }) => parse(content).concurrency)).toEqual(
     Array(5).fill({ group: expect.any(String), 'cancel-in-progress': false }),
   );

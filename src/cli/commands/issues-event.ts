@@ -29,8 +29,9 @@ export default defineCommand({
   },
   examples: ['GITHUB_EVENT_NAME=issues GITHUB_EVENT_PATH=event.json sallyport issues event --dry-run'],
   async run(flags, _operands, io) {
-    const { name, payload } = await readEvent(io);
-    const event = parseEvent({ name: (await eventNameOf(io)) ?? name, payload }, flags.discussions);
+    // A schedule wakes this workflow through another, whose payload says nothing to us.
+    const given = (await eventNameOf(io)) === 'schedule' ? { name: 'schedule', payload: {} } : await readEvent(io);
+    const event = parseEvent(given, flags.discussions);
     const tasks = event && !isIgnored(event) ? await tasksOf(event, flags, io) : [];
     const list = toJobOutput(tasks);
     io.stdout.write(`Tasks: ${list}\n`);

@@ -46,10 +46,12 @@ function explain({ kind, message }: Failure): string {
 }
 
 /** The model sees masks, and no hidden text, so the rules have to say whether a secret was pasted. */
-function hasPastedSecret(task: Task, { thread, discussion }: Subject): boolean {
+function hasPastedSecret(task: Task, { thread, discussion }: Subject, { settings }: Setup): boolean {
   const { title, body } = thread ? thread.issue : discussion;
   const comments = thread ? replies(thread, judgedComment(task, thread)) : [];
-  return [title, body, ...comments.map((comment) => comment.body)].some((text) => containsSecret(text ?? ''));
+  return [title, body, ...comments.map((comment) => comment.body)].some((text) =>
+    containsSecret(text ?? '', settings.scan.secrets),
+  );
 }
 
 async function ask(context: AnalysisContext, task: Task, subject: Subject): Promise<Answer> {
@@ -68,7 +70,7 @@ async function ask(context: AnalysisContext, task: Task, subject: Subject): Prom
     maxTurns: turnsFor(task, settings.engine.max_turns),
   });
   if (failure) throw new UserError(explain(failure));
-  if (answer.sensitive_data && hasPastedSecret(task, subject)) answer.sensitive_data = 'secret';
+  if (answer.sensitive_data && hasPastedSecret(task, subject, context)) answer.sensitive_data = 'secret';
   const reduced = reduce(task.name, answer);
   if (!thread || task.name !== 'triage') return reduced;
   return confirmDuplicate(github, engine, thread, amongCandidates(reduced, candidates));

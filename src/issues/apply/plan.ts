@@ -86,7 +86,7 @@ export function planForIssue(task: Task, thread: Thread, labels: readonly Label[
 }
 
 export function planForDiscussion({ number, key, late = false }: Task, discussion: Discussion, draft: Draft): Action[] {
-  if (draft.answer.kind === SPAM) return insteadOfAnswer(discussion, late);
+  if (draft.answer.kind === SPAM) return insteadOfAnswer(discussion, draft.settings, late);
   const state = { kind: 'discussion-answer', data: { lang: draft.answer.language } };
   return [{ kind: 'discussion-comment', discussion: number, key, body: { state, ...compose(draft) } }];
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Settings } from '../../config/schema.ts';
 import type { Action } from '../../gate/actions.ts';
 import type { Gate } from '../../gate/gate.ts';
 import type { GitHubReader } from '../../github/reader.ts';
@@ -63,11 +64,14 @@ async function write(
 }
 
 /** `event` leaves the warning of a pasted secret to the model's comment, so it is owed when none comes. */
-function insteadOfComment(task: Task, { thread, discussion }: Subject, hasRun: boolean): Action[] {
-  if (discussion) return insteadOfAnswer(discussion, hasRun && task.late === true);
+function insteadOfComment(task: Task, { thread, discussion }: Subject, settings: Settings, hasRun: boolean): Action[] {
+  if (discussion) return insteadOfAnswer(discussion, settings, hasRun && task.late === true);
   if (task.name !== 'triage' && task.name !== 'follow-up') return [];
   const answers = replies(thread, judgedComment(task, thread)).map(({ body }) => body);
-  return [...warnOfSecret(thread, [textOf(thread), ...answers].join('\n\n')), ...withdrawAnnouncement(thread)];
+  return [
+    ...warnOfSecret(thread, settings, [textOf(thread), ...answers].join('\n\n')),
+    ...withdrawAnnouncement(thread),
+  ];
 }
 
 /** Writes what one answer leads to. If it cannot, it marks the issue for the maintainers and throws. */
@@ -77,7 +81,7 @@ export async function applyResult(context: ApplyContext, task: Task, given: Resu
   const subject = await readSubject(github, task, settings);
   if (typeof subject === 'string') return log(`Nothing to do for #${task.number}. ${subject}`);
   if (result.outcome === 'skipped') {
-    await gate.apply(insteadOfComment(task, subject, false));
+    await gate.apply(insteadOfComment(task, subject, settings, false));
     return log(`No analysis of #${task.number}. ${result.reason}`);
   }
   if (task.by) await requireRights(github, task);
@@ -86,7 +90,7 @@ export async function applyResult(context: ApplyContext, task: Task, given: Resu
   } catch (error) {
     // The first failure is the one to report, whatever becomes of the label.
     const label = subject.thread ? addLabels(subject.thread.issue, [settings.labels.failed]) : [];
-    await gate.apply([...label, ...insteadOfComment(task, subject, true)]).catch(() => undefined);
+    await gate.apply([...label, ...insteadOfComment(task, subject, settings, true)]).catch(() => undefined);
     throw error;
   }
 }

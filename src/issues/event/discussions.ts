@@ -16,7 +16,9 @@ const MOST_EXAMINED = 30;
 /** This job cannot write to a discussion, so the warning of a pasted secret is a task too. */
 async function warningFor({ github, settings }: EventContext, discussion: Discussion): Promise<Task[]> {
   const task: Task = { name: 'discussion-answer', number: discussion.number, warnOnly: true };
-  return holdsSecret(discussion) && !(await discussionObstacle(github, task, discussion, settings)) ? [task] : [];
+  return holdsSecret(discussion, settings) && !(await discussionObstacle(github, task, discussion, settings))
+    ? [task]
+    : [];
 }
 
 export async function onDiscussion(

@@ -74,7 +74,7 @@ export function warningSteps(history: History, rules: Rules): Step[] {
   const warn = (cause: Cause, pastedAt: string, text: string, author?: string): Step[] =>
     wasModeratedSince(history, pastedAt)
       ? []
-      : [{ rule: 'warning', cause, actions: warnOfSecret(history, text, author) }];
+      : [{ rule: 'warning', cause, actions: warnOfSecret(history, rules.settings, text, author) }];
   return [
     ...(edit ? warn(edit, history.edit?.at ?? history.issue.created_at, textOf(history)) : []),
     ...freshReplies(history, rules)

@@ -39,7 +39,7 @@ const AGREEMENT = anyOf(
   /closing|track|tracked|tracking|follow|following|continue|subscribed?/,
 );
 /** Emoji, and thanks in scripts that put no spaces between words. */
-const SIGNS_OF_AGREEMENT = /👍|🙏|:\+1:|谢谢|ありがとう(?:ございま(?:す|した))?/gu;
+const SIGNS_OF_AGREEMENT = /👍|🙏|:\+1:|:thumbsup:|:-?\)|谢谢|ありがとう(?:ございま(?:す|した))?/gu;
 const DISSENT = anyOf(
   /\w+n't|(?:is|does|do|did|ca|wo)nt|not|no|nope|never|cannot|but|however|though|although|yet|still|except|only|unless|while|whereas/,
   /differ\w*|distinct|separate\w*|unrelated|related|similar|unlike|wrong\w*|incorrect\w*|mistaken\w*|disagree/,
@@ -62,6 +62,9 @@ const COURTESY = new Set(
     /\s+/,
   ),
 );
+/** What someone thanks or apologises for is no news. */
+const THANKS_FOR =
+  /\b(thanks?|sorry|apologies)(?: you| a lot| so much| very much)?(?: @?[\w-]+)? (?:for|about) [^.,;:!\n]{1,80}/g;
 const THANKS = /thank|danke|cheers/;
 
 type Body = string | null | undefined;
@@ -105,7 +108,10 @@ export function acceptsDuplicate(body: Body, original: number, isMaintainer: boo
     .replace(APOLOGY, ' ')
     .replace(/\bkeep an eye on\b/g, 'follow');
   if (numbers.some((number) => number !== original) || /[?？👎]/u.test(words) || DISSENT.test(words)) return false;
-  const rest = words.replace(new RegExp(AGREEMENT, 'gu'), ' ').replace(SIGNS_OF_AGREEMENT, ' ');
+  const rest = words
+    .replace(THANKS_FOR, '$1')
+    .replace(new RegExp(AGREEMENT, 'gu'), ' ')
+    .replace(SIGNS_OF_AGREEMENT, ' ');
   const agrees = rest !== words;
   if (isMaintainer && (anyOf(CONFIRMS_DUPLICATE).test(words) || (agrees && numbers.length > 0))) return true;
   // Outside the Latin script each letter counts, or a sentence without spaces would be one word.

@@ -77,10 +77,6 @@ export const refs: Resource = {
         .filter(([, name]) => name?.startsWith(`refs/${ref}`))
         .map(([sha, name]) => ({ ref: name, object: { type: 'commit', sha } }));
     }),
-    route('get', '/repos/{owner}/{repo}/compare/{basehead}', ({ repo, need, params: { basehead } }) => {
-      need('read', 'contents');
-      return { merge_base_commit: { sha: found(askGit(repo, 'merge-base', ...basehead.split('...'))) } };
-    }),
     route('get', '/repos/{owner}/{repo}/git/ref/{ref}', ({ repo, need, params: { ref } }) => {
       need('read', 'contents');
       return {

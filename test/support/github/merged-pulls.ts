@@ -24,7 +24,7 @@ const commitNode = ({ sha, message, authoredAt }: StoredCommit) => ({ oid: sha, 
 /** The files and the commits of pull requests, by number. */
 export const changesOf = perRepo(() => new Map<number, { paths?: string[]; commits?: StoredCommit[] }>());
 
-function pullNode(repo: Repo, pull: StoredPull) {
+export function pullNode(repo: Repo, pull: StoredPull) {
   const { paths = [], commits = [] } = changesOf(repo).get(pull.number) ?? {};
   const { merged_at, updated_at, body } = pullView(repo, pull);
   return {
@@ -48,10 +48,6 @@ function pullNode(repo: Repo, pull: StoredPull) {
 
 export const mergedPulls: Resource = {
   repository: {
-    pullRequest: ({ number }: { number: number }, { repo, need }) => {
-      need('read', 'pull-requests');
-      return pullNode(repo, found(pullsOf(repo).find((pull) => pull.number === number)));
-    },
     // Always the merged ones, the most recently updated first.
     pullRequests: (args: { baseRefName: string; first: number }, { repo, need }) => {
       need('read', 'pull-requests');

@@ -2,7 +2,7 @@ import { branchTip } from './git.ts';
 import { issueOf } from './issue-store.ts';
 import { addIssue, closeIssue } from './issues.ts';
 import { atMost, found, type Resource, refusal, route } from './route.ts';
-import { perRepo, type Repo } from './world.ts';
+import { BOT, perRepo, type Repo } from './world.ts';
 
 interface Side {
   ref: string;
@@ -28,6 +28,8 @@ type NewPull = Parameters<typeof addIssue>[1] & {
 export const pullsOf = perRepo((): StoredPull[] => []);
 
 export const pullOf = (repo: Repo, wanted: number) => found(pullsOf(repo).find(({ number }) => number === wanted));
+/** The repository's setting for the Actions token, which no `permissions` can override. */
+export const pullPolicyOf = perRepo(() => ({ actionsMayOpen: true }));
 
 export function addPull(repo: Repo, { head, base, draft = false, ...given }: NewPull = {}) {
   const issue = addIssue(repo, { by: 'contributor', title: 'A change', ...given });
@@ -82,6 +84,9 @@ export const pulls: Resource = {
     }),
     route('post', '/repos/{owner}/{repo}/pulls', ({ repo, need, login, body: { title, body, head, base, draft } }) => {
       need('write', 'pull-requests');
+      if (login === BOT && !pullPolicyOf(repo).actionsMayOpen) {
+        throw refusal(403, 'GitHub Actions is not permitted to create or approve pull requests.');
+      }
       atMost(256, 'title', title);
       atMost(65_536, 'body', body);
       const sha = branchTip(repo, head);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { askGit } from './git.ts';
 import { pullsOf, pullView } from './pulls.ts';
 import { found, type Resource, route } from './route.ts';
 import { perRepo, type Repo } from './world.ts';
@@ -84,8 +85,9 @@ export const releases: Resource = {
     }),
     route('get', '/repos/{owner}/{repo}/compare/{basehead}', ({ repo, need, params }) => {
       need('read', 'contents');
-      const [commit = '', tag] = params.basehead.split('...');
-      const { commits } = found(releasesOf(repo).find(({ tag_name }) => tag_name === tag));
+      const [commit = '', tag = ''] = params.basehead.split('...');
+      const { commits } = releasesOf(repo).find(({ tag_name }) => tag_name === tag) ?? {};
+      if (!commits) return { merge_base_commit: { sha: found(askGit(repo, 'merge-base', commit, tag)) } };
       return { status: commits.at(-1) === commit ? 'identical' : commits.includes(commit) ? 'ahead' : 'diverged' };
     }),
   ],

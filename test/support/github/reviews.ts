@@ -1,6 +1,7 @@
 import { askGit } from './git.ts';
 import { actor } from './graphql.ts';
 import { issueOf } from './issue-store.ts';
+import { pullNode } from './merged-pulls.ts';
 import { pullOf, type StoredPull } from './pulls.ts';
 import { atMost, connection, found, Reply, type Resource, refusal, route } from './route.ts';
 import { perRepo, type Repo, same, type User, user } from './world.ts';
@@ -148,7 +149,7 @@ export const reviews: Resource = {
         resolvedBy: resolvedBy && { login: resolvedBy },
         comments: (args: object) => connection([{ body, author: actor(author) }], args),
       }));
-      return { reviewThreads: (args: object) => connection(threads, args) };
+      return { ...pullNode(repo, pullOf(repo, number)), reviewThreads: (args: object) => connection(threads, args) };
     },
   },
 };
