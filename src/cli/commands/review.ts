@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { CONFIG_PATH, settingsFrom } from '../../config/source.ts';
+import { findDefaultBranch } from '../../git/default-branch.ts';
 import { Repository } from '../../git/repository.ts';
 import { readText } from '../../read/text.ts';
-import { currentBranch } from '../../review/branch.ts';
 import { findingsOf, type Review, stateOf, unexaminedOf } from '../../review/result.ts';
 import { reviewChange } from '../../review/review.ts';
 import type { Subject } from '../../review/subject.ts';
@@ -45,6 +45,17 @@ async function readBody(path: string | undefined, io: Io): Promise<string> {
   if (path === '-') return decodeText(await readPiped(io.stdin, MAX_BODY_BYTES, 'Shorten the description.'));
   const advice = 'Check the path after --body.';
   return readText(resolve(io.cwd, path), { name: path, advice, maxBytes: MAX_BODY_BYTES });
+}
+
+async function currentBranch(repository: Repository): Promise<{ base: string; head: string }> {
+  const head = await repository.resolve('HEAD');
+  const main = await findDefaultBranch(repository);
+  if (!main) throw new UserError('The default branch was not found.', 'Name it, as in --git develop..HEAD.');
+  if ((await repository.mergeBase(main.commit, head)) !== head) return { base: main.commit, head };
+  throw new UserError(
+    `This branch has no commit that ${main.name} lacks.`,
+    'Commit the change, or name a range with --git.',
+  );
 }
 
 async function subjectOf(repository: Repository, flags: Flags, io: Io): Promise<Subject> {
