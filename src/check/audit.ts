@@ -4,6 +4,7 @@ import { sharedCaches, unpinnedActions } from '../scan/rules/workflow/checks/sup
 import type { Definition, Job, Neighbours, Weakness } from '../scan/rules/workflow/model.ts';
 import { jobsOf } from '../scan/rules/workflow/walk.ts';
 import type { WorkflowFiles } from './files.ts';
+import { type AttackPath, attackPaths } from './paths.ts';
 
 const isOnlyCalled = ({ root }: Definition): boolean => root.get('on').names().join() === 'workflow_call';
 
@@ -12,6 +13,7 @@ function allJobs(files: WorkflowFiles): Job[] {
   const called = new Set<Definition | undefined>();
   const neighbours: Neighbours = {
     named: (name) => files.named(name),
+    text: (path) => files.text(path),
     open(uses) {
       const definition = files.open(uses);
       called.add(definition);
@@ -26,11 +28,13 @@ function allJobs(files: WorkflowFiles): Job[] {
 }
 
 /** The paths from a stranger's text to damage, in any repository's workflows. */
-export function audit(files: WorkflowFiles): Weakness[] {
+export function audit(files: WorkflowFiles): { weaknesses: Weakness[]; paths: AttackPath[] } {
   const jobs = allJobs(files);
   const inEach = jobs.flatMap(
     (job) =>
       files.attempt(job.workflow.path, () => [...auditJobs([job]), ...unpinnedActions(job), ...warnsOnly(job)]) ?? [],
   );
-  return worstOfEach([...inEach, ...(files.attempt('.github/workflows', () => sharedCaches(jobs)) ?? [])]);
+  const caches = files.attempt('.github/workflows', () => sharedCaches(jobs)) ?? [];
+  const paths = jobs.flatMap((job) => files.attempt(job.workflow.path, () => attackPaths([job])) ?? []);
+  return { weaknesses: worstOfEach([...inEach, ...caches]), paths };
 }

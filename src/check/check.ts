@@ -14,6 +14,7 @@ import { UserError } from '../text/errors.ts';
 import { audit } from './audit.ts';
 import type { Installation } from './conformance/installation.ts';
 import { WorkflowFiles } from './files.ts';
+import type { AttackPath } from './paths.ts';
 
 /** Something wrong at a place in the repository. */
 export interface Problem extends Judgement {
@@ -33,6 +34,9 @@ export interface CheckOptions {
 
 export interface CheckResult {
   report: Report;
+  /** The folder that the findings' paths start from. */
+  root: string;
+  paths: AttackPath[];
   workflows: number;
   /** The installed flows, whose conformance was checked. */
   flows: readonly string[];
@@ -61,7 +65,8 @@ export async function checkRepository(location: string, { settings, github }: Ch
     throw error;
   });
   const findings = new Findings(trusted.exceptions ?? NO_EXCEPTIONS, maskSecrets);
-  const problems: Problem[] = audit(files);
+  const { weaknesses, paths } = audit(files);
+  const problems: Problem[] = [...weaknesses];
   if (installation) {
     const { conformance } = await import('./conformance/conformance.ts');
     problems.push(...(await conformance(installation, github)));
@@ -72,5 +77,6 @@ export async function checkRepository(location: string, { settings, github }: Ch
     findings.add({ place: { file: path, path, line }, judgement: problem, evidence: evidence || identity, excerpt });
   }
   for (const unexamined of files.unexamined) findings.skip(unexamined);
-  return { report: findings.report(), workflows: files.workflows.length, flows: installation?.flows ?? [] };
+  const { root, workflows } = files;
+  return { report: findings.report(), root, paths, workflows: workflows.length, flows: installation?.flows ?? [] };
 }

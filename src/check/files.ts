@@ -1,31 +1,15 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, posix } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
 import { isGap } from '../git/change.ts';
 import { gapOfError, readFileSafely } from '../read/open.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import type { Definition, Neighbours } from '../scan/rules/workflow/model.ts';
 import { LimitReached } from '../text/budget.ts';
 import { decodeText } from '../text/decode.ts';
-import { UserError } from '../text/errors.ts';
 import { BrokenYaml, MAX_WORKFLOW_BYTES, parseYaml } from '../workflow/yaml.ts';
+import { ACTION_FILES, locate, YAML } from './locate.ts';
 
-const WORKFLOWS = '.github/workflows';
 const ACTIONS = '.github/actions';
-const YAML = /\.ya?ml$/i;
-const ACTION_FILES = ['action.yml', 'action.yaml'];
-
-/** The repository's root, and the folder in it that holds the workflows. A user may name either. */
-function locate(location: string): { root: string; folder: string } {
-  if (!statSync(location, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UserError(`${location} is not a folder.`, 'Name a repository, or use "sallyport scan" for one file.');
-  }
-  if (basename(location) === '.github') return { root: dirname(location), folder: WORKFLOWS };
-  if (join(location, '../..', WORKFLOWS) === location) return { root: join(location, '../..'), folder: WORKFLOWS };
-  const isRepository = ['.github', '.git', ...ACTION_FILES].some((name) => existsSync(join(location, name)));
-  if (isRepository) return { root: location, folder: WORKFLOWS };
-  if (readdirSync(location).some((name) => YAML.test(name))) return { root: location, folder: '.' };
-  throw new UserError(`${location} holds no workflows.`, `Name a repository's root, which has ${WORKFLOWS}.`);
-}
 
 /** A repository's workflows and actions, each parsed once. What cannot be read is listed in `unexamined`. */
 export class WorkflowFiles implements Neighbours {
@@ -66,6 +50,11 @@ export class WorkflowFiles implements Neighbours {
       });
     }
     return undefined;
+  }
+
+  text(path: string): string | undefined {
+    const bytes = readFileSafely(join(this.root, path), { within: this.root, maxBytes: MAX_WORKFLOW_BYTES });
+    return isGap(bytes) ? undefined : decodeText(bytes);
   }
 
   named(name: string): Definition[] {

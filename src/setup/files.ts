@@ -29,7 +29,7 @@ const GENERATED = [`${ACTION_FOLDER}/**`, `${ENGINE_FOLDER}/**`, RECORD_PATH]
   .map((path) => `${posix.relative(SETTINGS_FOLDER, path)} linguist-generated=true\n`)
   .join('');
 
-const usesEngine = (flows: readonly FlowName[]): boolean => flows.some((name) => FLOWS[name].usesEngine);
+export const usesEngine = (flows: readonly FlowName[]): boolean => flows.some((name) => FLOWS[name].usesEngine);
 
 export function optionsOf(settings: Settings, { flows, action }: Pick<Options, 'flows' | 'action'>): Options {
   const { name, base_url } = settings.engine;

@@ -5,19 +5,24 @@ import { runCli } from '../support/cli.ts';
 import { filesOf } from '../support/github/contents.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { protectionOf } from '../support/github/protection.ts';
+import { settingsOf } from '../support/github/settings.ts';
 import type { Permissions } from '../support/github/world.ts';
-import { check, installed, project } from './support.ts';
+import { ADMINISTRATOR, check, installed, project } from './support.ts';
 
 const DEMANDS = { checks: { 'asdd/review': 15368 }, codeOwners: true };
 const MAIN = { name: 'main', type: 'branch' } as const;
-const READER: Permissions = { contents: 'read', actions: 'read' };
-const ADMINISTRATOR: Permissions = { ...READER, administration: 'write' };
+const READER: Permissions = { ...ADMINISTRATOR, administration: 'read' };
 
 type Change = Partial<ReturnType<typeof protectionOf>> & { owners?: string };
 
 async function protectedBut({ owners = '* @all\n/.github/ @keepers\n', ...change }: Change = {}) {
   const [hub, site] = await Promise.all([startGitHub(), installed('review')]);
   Object.assign(protectionOf(hub.repo), { ruleset: DEMANDS, environments: { sallyport: [MAIN] } }, change);
+  settingsOf(hub.repo).secrets = { sallyport: ['ANTHROPIC_API_KEY'] };
+  filesOf(hub.addRepo('octo/sallyport', 'public')).set('action.yml', '');
+  for (const name of ['intake', 'review', 'publish', 'review-schedule']) {
+    filesOf(hub.repo).set(`.github/workflows/sallyport-${name}.yml`, '');
+  }
   if (owners) filesOf(hub.repo).set('.github/CODEOWNERS', owners);
   return { hub, online: (permissions = ADMINISTRATOR) => check(site.directory, ['--online'], hub.env(permissions)) };
 }
@@ -46,7 +51,6 @@ test.each<[string, Change]>([
   ['code-owners', { owners: '/.github/* @keepers\n' }],
   ['code-owners', { owners: '/.github/ @keepers\n/.github/sallyport/ # nobody\n' }],
   ['code-owners', { unknownOwners: ['@keepers'] }],
-  ['environment', { environments: {} }],
   ['environment', { environments: { sallyport: 'all' } }],
   ['environment', { environments: { sallyport: 'protected' } }],
   ['environment', { environments: { sallyport: [MAIN, { name: 'release/*', type: 'branch' }] } }],
@@ -81,12 +85,10 @@ test('a bypass list that GitHub hides is a warning too', async () => {
 });
 
 test('what the token cannot see is unexamined, never passed', async () => {
-  const { hub, online } = await protectedBut({ ruleset: undefined, classic: DEMANDS, environments: {} });
-  hub.repo.visibility = 'private';
-  const unseen = [/code owners' reviews/, /environment/].map((words) => ({ reason: expect.stringMatching(words) }));
-  expect(await online(READER)).toMatchObject({ code: 2, certain: [], unexamined: unseen });
+  const { hub, online } = await protectedBut({ ruleset: undefined, classic: DEMANDS });
   hub.fail({ on: /protection/, answer: 404 });
-  expect(await online()).toMatchObject({ code: 2, certain: [], unexamined: unseen });
+  const unexamined = [{ reason: expect.stringMatching(/code owners' reviews/) }];
+  expect(await online()).toMatchObject({ code: 2, certain: [], unexamined });
 });
 
 test('--online needs a token and an installation', async () => {

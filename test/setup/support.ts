@@ -2,9 +2,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../../src/scan/finding.ts';
 import { runCli } from '../support/cli.ts';
+import type { Permissions } from '../support/github/world.ts';
 import { type Files, scratch, writeFiles } from '../support/scratch.ts';
 
 export const PUBLISHED = `octo/sallyport@${'a'.repeat(40)}`;
+
+export const ADMINISTRATOR: Permissions = {
+  actions: 'read',
+  administration: 'write',
+  contents: 'read',
+  issues: 'read',
+  secrets: 'read',
+  variables: 'read',
+};
 
 /** A repository in which `init` can run. */
 export function project(files: Files = {}) {

@@ -8,10 +8,10 @@ import type { SetupFile } from '../../setup/flow.ts';
 import { pullRequestTemplate } from '../../setup/flows/review.ts';
 import { Workspace } from '../../setup/workspace.ts';
 import type { Problem } from '../check.ts';
+import { onlineProblems } from '../online/online.ts';
 import { copyProblems } from './action-copy.ts';
 import { assistantProblems } from './assistant.ts';
 import { advisory, type Installation, problem } from './installation.ts';
-import { onlineProblems } from './online.ts';
 import { besideReview } from './review.ts';
 import { installedFiles } from './templates.ts';
 import { validated } from './validated.ts';
@@ -47,5 +47,5 @@ export async function conformance(installation: Installation, github?: GitHubRea
     found.push(...boxes, ...besideReview(installation));
   }
   found.push(...(await assistantProblems({ installation, settings, engine: options.engine, community })));
-  return github ? [...found, ...(await onlineProblems(github, installation, options))] : found;
+  return github ? [...found, ...(await onlineProblems({ github, installation, options, settings }))] : found;
 }

@@ -96,8 +96,38 @@ export const INSTALL = {
   ),
   environment: rule(
     'environment',
-    "A key's environment is not limited to the default branch, so any branch's workflow can read the key.",
+    "A key's environment is missing, holds up its jobs, or is open to other branches than the default one.",
     'In the environment\'s settings, choose "Selected branches and tags" and list the default branch alone.',
+  ),
+  secret: rule(
+    'secret',
+    "A secret that an installed workflow needs is missing, or is open to every branch's workflows.",
+    'Set it in its environment: gh secret set NAME --env ENVIRONMENT',
+  ),
+  disabledWorkflow: rule(
+    'disabled-workflow',
+    'An installed workflow is disabled on GitHub, or is not on the default branch.',
+    'Merge it, or enable it: gh workflow enable FILE',
+  ),
+  missingLabel: rule(
+    'missing-label',
+    'A label that an installed flow needs does not exist on GitHub.',
+    'Create it: gh label create NAME',
+  ),
+  repository: rule(
+    'repository-setting',
+    'A setting of the repository stops an installed flow, such as the one that lets Actions open pull requests.',
+    "Change it in the repository's settings.",
+  ),
+  actionPolicy: rule(
+    'action-policy',
+    'The repository or its organisation cannot use an action that the installed workflows need.',
+    'Allow the action under Settings, Actions, General.',
+  ),
+  runner: rule(
+    'runner',
+    "The issue assistant's runner is not available, or cannot block the network.",
+    "Use one of GitHub's Linux runners, through [install] runner or the variable SALLYPORT_AI_RUNNER.",
   ),
 } as const;
 

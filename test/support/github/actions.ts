@@ -19,7 +19,10 @@ interface NewRun {
 
 interface NewJob {
   name: string;
-  status?: 'completed' | 'in_progress';
+  status?: 'completed' | 'in_progress' | 'queued';
+  labels?: string[];
+  created_at?: string;
+  runner_name?: string;
   conclusion?: 'success' | 'failure' | 'cancelled' | 'skipped' | 'timed_out' | null;
   steps?: { name: string; conclusion: string }[];
 }

@@ -19,6 +19,8 @@ interface Protection {
   ruleset?: Demands;
   /** By name, what may deploy. */
   environments: Record<string, 'all' | 'protected' | { name: string; type: 'branch' | 'tag' }[]>;
+  /** The environments that have required reviewers. */
+  reviewed?: string[];
   /** Owners in CODEOWNERS whom GitHub does not know. */
   unknownOwners: string[];
 }
@@ -84,11 +86,15 @@ export const protection: Resource = {
         return { total_count: patterns.length, branch_policies: page(patterns) };
       },
     ),
-    route('get', '/repos/{owner}/{repo}/environments/{environment_name}', ({ repo, need, params }) => {
+    route('get', '/repos/{owner}/{repo}/environments', ({ repo, need, page }) => {
       need('read', 'actions');
-      const policy = found(protectionOf(repo).environments[params.environment_name]);
-      const limited = { protected_branches: policy === 'protected', custom_branch_policies: Array.isArray(policy) };
-      return { name: params.environment_name, deployment_branch_policy: policy === 'all' ? null : limited };
+      const { environments, reviewed = [] } = protectionOf(repo);
+      const all = Object.entries(environments).map(([name, policy]) => {
+        const limited = { protected_branches: policy === 'protected', custom_branch_policies: Array.isArray(policy) };
+        const protection_rules = reviewed.includes(name) ? [{ type: 'required_reviewers' }] : [];
+        return { name, protection_rules, deployment_branch_policy: policy === 'all' ? null : limited };
+      });
+      return { total_count: all.length, environments: page(all) };
     }),
   ],
 };

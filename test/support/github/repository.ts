@@ -1,4 +1,5 @@
 import { type Resource, route } from './route.ts';
+import { settingsOf } from './settings.ts';
 import { type Repo, user } from './world.ts';
 
 export function repositoryView(repo: Repo) {
@@ -7,7 +8,7 @@ export function repositoryView(repo: Repo) {
     id: user(repo.name).id,
     name,
     full_name: repo.name,
-    owner: user(owner),
+    owner: { ...user(owner), type: settingsOf(repo).organisation ? 'Organization' : 'User' },
     private: repo.visibility !== 'public',
     visibility: repo.visibility,
     default_branch: repo.defaultBranch,

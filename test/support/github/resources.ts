@@ -21,6 +21,7 @@ import { repository } from './repository.ts';
 import { reviews } from './reviews.ts';
 import type { Resource } from './route.ts';
 import { search } from './search.ts';
+import { settings } from './settings.ts';
 import { statuses } from './statuses.ts';
 
 export const RESOURCES: readonly Resource[] = [
@@ -46,5 +47,6 @@ export const RESOURCES: readonly Resource[] = [
   repository,
   reviews,
   search,
+  settings,
   statuses,
 ];

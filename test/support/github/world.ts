@@ -9,8 +9,10 @@ export type Scope =
   | 'discussions'
   | 'issues'
   | 'pull-requests'
+  | 'secrets'
   | 'security-events'
-  | 'statuses';
+  | 'statuses'
+  | 'variables';
 export type Permissions = Partial<Record<Scope, 'read' | 'write'>>;
 
 /** Stands still until a test moves it. */

@@ -1,4 +1,5 @@
 import type { Node } from '../../../workflow/yaml.ts';
+import { claudeFileGrants, type ReadFile } from './agent-files.ts';
 import { claudeShell, codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
 import type { Command } from './shell.ts';
 import type { Scope } from './sources.ts';
@@ -6,6 +7,8 @@ import type { Scope } from './sources.ts';
 export interface Agent {
   name: string;
   shell: Shell;
+  /** A file that was not read and can grant more than `shell`, in words. */
+  unread?: string | undefined;
   /** The action's own test of who started it: `lifted` names the input that turns it off. */
   actorCheck: 'none' | 'holds' | { lifted: string; hurdle?: string };
   line: number;
@@ -21,6 +24,7 @@ export interface Agent {
 interface Inputs {
   text(name: string): string;
   given(name: string): boolean;
+  read: ReadFile | undefined;
 }
 
 type Profile = (inputs: Inputs) => Omit<Agent, 'line'>;
@@ -47,9 +51,12 @@ function claudeActorCheck({ text, given }: Inputs): Agent['actorCheck'] {
 const claudeBase: Profile = (inputs) => {
   const { text } = inputs;
   const older = `--allowedTools ${text('allowed_tools')} --disallowedTools ${text('disallowed_tools')}`;
+  const { flags, unread } = claudeFileGrants(text('prompt') || text('direct_prompt'), text('settings'), inputs.read);
+  const args = text('claude_args').replace(/^\s*#.*/gm, '');
   return {
     name: 'Claude',
-    shell: claudeShell(`${text('claude_args').replace(/^\s*#.*/gm, '')} ${older} --settings ${text('settings')}`),
+    shell: claudeShell(`${args} ${older} ${flags} --settings ${text('settings')}`),
+    unread,
     actorCheck: 'none',
     outputs: ['structured_output', 'result', 'response'],
     closedFields: closedFieldsIn(text('claude_args')),
@@ -109,14 +116,14 @@ const ACTIONS: ReadonlyMap<string, Profile> = new Map([
   ['austenstone/copilot-cli', copilot],
 ]);
 
-export function agentOfAction(action: string, step: Node, scope: Scope): Agent | undefined {
+export function agentOfAction(action: string, step: Node, scope: Scope, read?: ReadFile): Agent | undefined {
   const input = (name: string): Node => step.get('with', name);
   const text = (name: string): string =>
     // Naming whoever started the run admits everyone.
     name.startsWith('allow') && /github\.(?:actor|triggering_actor|event\.[\w.]+\.login)\b/.test(input(name).text)
       ? '*'
       : scope.literal(input(name));
-  const agent = ACTIONS.get(action)?.({ text, given: (name) => input(name).text !== '' });
+  const agent = ACTIONS.get(action)?.({ text, read, given: (name) => input(name).text !== '' });
   return agent && { ...agent, line: step.get('uses').line };
 }
 
@@ -171,12 +178,16 @@ export function agentNamedIn(text: string): string | undefined {
   return programIn(text)?.name;
 }
 
-export function agentOfScript(commands: readonly Command[]): Agent | undefined {
+export function agentOfScript(commands: readonly Command[], read?: ReadFile): Agent | undefined {
   const at = commands.findIndex(({ sources, text }) => sources[0]?.kind === 'model' && programIn(text));
   const first = commands[at];
   const program = first && programIn(first.text);
   if (!first || !program) return undefined;
   // A quoted prompt can run over many lines, with flags after it. gh-aw quotes its flags twice.
   const rest = commands.slice(at).map(({ text }) => text.replaceAll("'\\''", "'"));
-  return { name: program.name, shell: program.shell(rest.join('\n')), actorCheck: 'none', line: first.line };
+  const prompt =
+    program.name === 'Claude' ? / (?:-p|--print) ["']?(\/[\w:-]+)(?![\w/.])/.exec(first.text)?.[1] : undefined;
+  const { flags, unread } = claudeFileGrants(prompt ?? '', '', read);
+  const shell = program.shell([...rest, flags].join('\n'));
+  return { name: program.name, shell, unread, actorCheck: 'none', line: first.line };
 }

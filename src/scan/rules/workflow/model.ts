@@ -18,6 +18,8 @@ export interface Neighbours {
   open(uses: string): Definition | undefined;
   /** The workflows with this name. */
   named(name: string): Definition[];
+  /** Any other file's text. */
+  text?(path: string): string | undefined;
 }
 
 export interface Step {

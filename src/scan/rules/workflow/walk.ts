@@ -109,7 +109,8 @@ class Walk {
       const scope = new Scope(outer).bindAll('env', node.get('env'), outer);
       const action = actionOf(node.get('uses').text);
       const commands = commandsOf(node.get('run'), scope, agentNamedIn);
-      const agent = agentOfAction(action.name, node, scope) ?? agentOfScript(commands);
+      const read = this.#neighbours?.text;
+      const agent = agentOfAction(action.name, node, scope, read) ?? agentOfScript(commands, read);
       const conditions = [...run.conditions, node.get('if').text];
       const ways = through(node.get('if').text, open);
       const step = { path, node, action, scope, ways, conditions, commands, agent };

@@ -23,19 +23,24 @@ function about(step: Step, agent: Agent, rule: Rule, message?: string): Weakness
 
 const ABILITY = { any: 'has a shell', listed: 'has a restricted shell', none: 'has no shell' } as const;
 
+function abilityOf({ shell, unread }: Agent): string {
+  return unread && shell !== 'any' ? `whose tools depend on ${unread}, which was not read` : `which ${ABILITY[shell]}`;
+}
+
 function exposure(step: Step, agent: Agent, job: Job): Weakness[] {
   const way = wayToAgent(step);
   if (!way) return [];
   const check =
     typeof agent.actorCheck === 'object' ? `, and ${agent.actorCheck.lifted} lifts the action's own test` : '';
   const message =
-    `${describeWay(way)}${check}. Their text can steer ${agent.name}, which ${ABILITY[agent.shell]}. ${describeHoldings(job)}`.trim();
+    `${describeWay(way)}${check}. Their text can steer ${agent.name}, ${abilityOf(agent)}. ${describeHoldings(job)}`.trim();
   if (agent.shell === 'any') {
     return [{ ...about(step, agent, WORKFLOW.agentShell, message), confidence: way.hurdle ? 'suspect' : 'certain' }];
   }
   const { writes, secrets } = holdingsOf(job);
   const own = secretsGivenTo(step);
-  const atStake = agent.shell === 'listed' || writes?.length !== 0 || secrets.some((name) => !own.includes(name));
+  const mayHaveShell = agent.shell === 'listed' || agent.unread !== undefined;
+  const atStake = mayHaveShell || writes?.length !== 0 || secrets.some((name) => !own.includes(name));
   return atStake ? [about(step, agent, WORKFLOW.exposedAgent, message)] : [];
 }
 
