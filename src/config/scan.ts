@@ -7,7 +7,7 @@ const count = z.int().min(8).max(4096);
 
 const exception = z
   .strictObject({
-    /** The rule's id, or `secret/*` for every shape of secret. */
+    /** The rule's id, `secret/*` for every shape of secret, or `unexamined` to accept a file that cannot be read. */
     rule: z.string().min(1),
     /** A glob of the files in which the rule is lifted. */
     path: z.string().min(1).optional(),

@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Gap, isGap } from '../git/change.ts';
 import type { GitContext } from '../git/run.ts';
+import { formatOf } from '../read/containers/formats.ts';
 import { type FilePath, gapOfError, readFileSafely } from '../read/open.ts';
 import { decodeText } from '../text/decode.ts';
 import { UserError } from '../text/errors.ts';
@@ -12,6 +13,7 @@ import { type Entry, inventoryOf, leaves } from './inventory.ts';
 import { isJson } from './json-tokens.ts';
 import { analysePrompt, type PromptAnalysis } from './prompt-regions.ts';
 
+/** @limit A prompt, an agent's output, a memory file, or a file for `--publish` or `--untrusted` | It is unexamined. */
 export const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 
 export interface Warning {
@@ -67,6 +69,8 @@ class NamedFiles {
     const bytes = readArtifact(path, this.#directory, maxBytes);
     if (isGap(bytes))
       return this.warn(field, bytes.reason, required || bytes.cause !== 'limit' ? bytes.cause : lacking);
+    // The output is read again as a file of any kind. What the host itself writes is never packed.
+    if (field !== 'agent_output' && formatOf(bytes)) return this.warn(field, 'it is compressed or an archive', lacking);
     const text = decodeText(bytes);
     return /\S/.test(text) ? text : this.warn(field, 'it is empty', lacking);
   }

@@ -6,6 +6,7 @@ import { searchableBase } from '../git/base-search.ts';
 import type { Changes, Gap } from '../git/change.ts';
 import { Repository } from '../git/repository.ts';
 import type { GitContext } from '../git/run.ts';
+import { readRange } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import { readFileSafely } from '../read/open.ts';
 import { outcomeOf } from '../scan/finding.ts';
@@ -90,7 +91,7 @@ async function examine(examination: Examination, options: DetectRequest, artifac
   await examinePatches(examination, options);
   if (range === undefined) return;
   await inRepository(options, async (repository) =>
-    examination.changes(range, repository.changes(await repository.range(range))),
+    examination.changes(range, readRange(repository, await repository.range(range))),
   );
 }
 

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { type Changes, type Gap, isGap } from '../git/change.ts';
+import { type Changes, type Gap, isGap, only } from '../git/change.ts';
 import type { GitContext } from '../git/run.ts';
 import { readWholeFile } from '../git/whole-file.ts';
+import { ContentReader, isPlainText } from '../read/content.ts';
 import { Inputs } from '../read/input.ts';
 import type { Report } from '../scan/finding.ts';
+import { withoutRepeatsOf } from '../scan/mask.ts';
 import type { Origin } from '../scan/rule.ts';
-import type { Scanner } from '../scan/scanner.ts';
+import type { Scanner, TextPlace } from '../scan/scanner.ts';
 import { decodeText } from '../text/decode.ts';
 import { type Artifacts, checkoutOf, readArtifact } from './artifacts.ts';
 import type { Examined } from './detection.ts';
@@ -13,6 +15,7 @@ import type { Exhibits } from './exhibits.ts';
 import { FILES } from './fields.ts';
 import type { Import } from './import-tree.ts';
 import { isJson, jsonTokens } from './json-tokens.ts';
+import { ShortValues } from './json-values.ts';
 import type { PromptAnalysis } from './prompt-regions.ts';
 
 type TextOrigin = Extract<Origin, 'untrusted' | 'memory' | 'output'>;
@@ -57,14 +60,30 @@ export class Examination {
     }
   }
 
-  /** JSON is read string by string, and anything else as it stands. */
+  /** JSON is read string by string, and anything else as it stands. A container is read member by member. */
   async text(file: string, content: Buffer | Gap, origin: TextOrigin): Promise<void> {
     if (isGap(content)) return this.#scanner.skip({ file, reason: content.reason, cause: content.cause });
     this.examined.push({ file, kind: origin });
+    if (isPlainText(content)) return this.#text({ file, origin }, content);
+    const documents = new ContentReader().read({ path: file, status: 'added', plain: true }, [content]);
+    for await (const batch of this.#observers.watch?.(documents) ?? documents) {
+      for (const document of batch) {
+        if (isGap(document)) await this.#scanner.scanChanges(file, only(document));
+        if (document.kind !== 'file') continue;
+        const place = { file, path: document.container && document.path, origin, firstLine: document.lineAt(0) };
+        if (document.container) this.#scanner.scanText(document.path, place);
+        if (document.binary || document.rulesOnly) this.#scanner.scanText(document.added, place);
+        else await this.#text(place, document.added);
+      }
+    }
+  }
+
+  async #text(place: TextPlace & { origin: TextOrigin }, content: Buffer): Promise<void> {
+    const { file, path = file, origin, firstLine = 1 } = place;
     const json = MAY_OPEN_JSON.test(decodeText(content.subarray(0, 64))) ? decodeText(content) : '';
-    if (/^\s*["[{]/.test(json) && isJson(json)) return this.#json(file, json, origin);
-    this.#scanner.scanText(content, { file, origin });
-    this.#observers.exhibits?.add(file, decodeText(content), origin, 1);
+    if (/^\s*["[{]/.test(json) && isJson(json)) return this.#json(path, json, origin);
+    this.#scanner.scanText(content, place);
+    this.#observers.exhibits?.add(path, decodeText(content), origin, firstLine);
   }
 
   async changes(file: string, changes: Changes): Promise<void> {
@@ -125,19 +144,26 @@ export class Examination {
     const { exhibits } = this.#observers;
     const seen = new Set<string>();
     const shown: string[] = [];
-    for (const { text, isKey, path: pathOf } of jsonTokens(json)) {
+    const values = new ShortValues(json);
+    for (const token of jsonTokens(json)) {
+      const { text, isKey, name } = token;
       if (isKey && !exhibits && seen.has(text)) continue;
-      const path = pathOf();
+      const path = token.path();
+      values.add(token, path);
       const isCode = origin === 'output' && !isKey && CODE_FIELD.test(path);
-      if (exhibits && !isCode && !(isKey && path.endsWith(text))) shown.push(`${path}: ${text}`);
+      // A path hides odd keys and names only the outer steps, and the model needs a value's real name.
+      const label =
+        isKey || name === undefined || path.endsWith(name) ? path : `${path} ${JSON.stringify(name.slice(0, 200))}`;
+      if (exhibits && !isCode && !(isKey && path.endsWith(text))) shown.push(`${label}: ${text}`);
       if (isCode) {
-        const code = readWholeFile({ path, status: 'added' }, [Buffer.from(text)]);
+        const code = readWholeFile({ path, status: 'added', plain: true }, [Buffer.from(text)]);
         await this.#scanner.scanChanges(file, exhibits?.watch(file, code) ?? code);
       } else if (!seen.has(text)) {
         seen.add(text);
         this.#scanner.scanText(text, { file, path: path || undefined, origin });
       }
     }
-    exhibits?.add(file, shown.join('\n'), origin);
+    const secrets = this.#scanner.scanNamedValues(Buffer.from(json), { file, origin }, values.pathAt);
+    exhibits?.add(file, withoutRepeatsOf(secrets)(shown.join('\n')), origin);
   }
 }

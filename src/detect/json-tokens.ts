@@ -4,6 +4,11 @@ export interface JsonToken {
   /** The decoded string, or a number or keyword as written. */
   text: string;
   isKey: boolean;
+  /** Where it is written, with its quotes. */
+  start: number;
+  end: number;
+  /** The key that a value stands under, in full. */
+  name: string | undefined;
   /** Such as `items[0].body`. Only the outermost steps are named. */
   path(): string;
 }
@@ -40,18 +45,19 @@ export function* jsonTokens(json: string): Generator<JsonToken> {
   for (let match = next.exec(json); match; previous = match[0], match = next.exec(json)) {
     const [mark] = match;
     const inside = open.at(-1);
+    const name = typeof inside === 'string' ? inside : undefined;
     if (mark === '{') open.push('');
     else if (mark === '[') open.push(0);
     else if (mark === '}' || mark === ']') open.pop();
     else if (mark === ',') {
       if (typeof inside === 'number') open[open.length - 1] = inside + 1;
-    } else if (mark !== '"') yield { text: mark, isKey: false, path };
+    } else if (mark !== '"') yield { text: mark, isKey: false, start: match.index, end: next.lastIndex, name, path };
     else {
       next.lastIndex = endOfString(json, match.index);
       const text: string = JSON.parse(json.slice(match.index, next.lastIndex));
       const isKey = typeof inside === 'string' && (previous === '{' || previous === ',');
       if (isKey) open[open.length - 1] = text;
-      yield { text, isKey, path };
+      yield { text, isKey, start: match.index, end: next.lastIndex, name, path };
     }
   }
 }

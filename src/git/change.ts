@@ -18,6 +18,17 @@ export interface FileChange {
   oldMode?: string;
   /** The file was read as it stands, as in a scan of a folder, and is no part of a change. */
   plain?: boolean;
+  /** For a member of a container: the path of the outermost one. `path` is then like `a.tgz!package/package.json`. */
+  container?: string;
+  /** For a member: its path inside, by which the rules judge it. */
+  innerPath?: string;
+  /** Part of the net change of a range, so most of it repeats the commits. */
+  net?: boolean;
+  /** Another reading of a file, or markup whose text comes separately. It is not counted, and a model does not get it. */
+  rulesOnly?: boolean;
+  /** A container whose members come separately. `added` holds only its names, comments and the like. */
+  opened?: boolean;
+  /** Data such as a picture. Text in UTF-16 and a script with a NUL in it are not binary. */
   binary: boolean;
   /**
    * The added lines without their `+`, or the new bytes of a binary file. A large file arrives as several changes whose
@@ -29,7 +40,11 @@ export interface FileChange {
   hunks(): Hunk[];
   /** The whole file on both sides, where the change or its base can give it. A side that does not exist is empty. */
   versions(): Promise<{ before: string; after: string } | undefined>;
+  /** The same content under another identity. */
+  with(identity: Partial<FileIdentity>): FileChange;
 }
+
+export type FileIdentity = Omit<FileChange, 'kind' | 'binary' | 'added' | 'lineAt' | 'hunks' | 'versions' | 'with'>;
 
 /** A commit's headers and message, decoded, or text of a patch that belongs to no file. */
 interface CommitText {
@@ -45,6 +60,8 @@ export interface Gap {
   reason: string;
   commit?: string;
   path?: string;
+  /** As in a file's change. */
+  container?: string;
 }
 
 /** Patches, bundles, ranges and files all become a stream of these, in batches to keep promises off the hot path. */
@@ -57,4 +74,8 @@ export function isGap(value: object): value is Gap {
 
 export function unreadable(reason: string): Gap {
   return { kind: 'gap', cause: 'unreadable', reason };
+}
+
+export async function* only(...changes: Change[]): Changes {
+  yield changes;
 }

@@ -3,6 +3,10 @@ export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
 /** Small enough that a piece and its copies stay in the processor's cache and in V8's young generation. */
 export const PIECE_BYTES = 96 * 1024;
 
+export function iteratorOf<Item>(items: Iterable<Item> | AsyncIterable<Item>): Iterator<Item> | AsyncIterator<Item> {
+  return Symbol.asyncIterator in items ? items[Symbol.asyncIterator]() : items[Symbol.iterator]();
+}
+
 export async function* inPieces(chunks: Chunks): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) yield chunk.subarray(at, at + PIECE_BYTES);

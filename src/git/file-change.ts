@@ -1,6 +1,8 @@
 import { rowFinder } from '../text/lines.ts';
 import { firstFrom } from '../text/sorted.ts';
-import type { FileChange, Hunk } from './change.ts';
+import { isBinary } from './binary.ts';
+import type { FileChange, FileIdentity, Hunk } from './change.ts';
+import type { Chunks } from './chunks.ts';
 
 /** A file is handed on in parts of about this size, so that memory does not grow with it. */
 export const PART_BYTES = 4 * 1024 * 1024;
@@ -8,16 +10,24 @@ export const OVERLAP_BYTES = 64 * 1024;
 
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
-/** Git's own test for a binary file: a NUL in this many leading bytes. */
-const BINARY_PROBE_BYTES = 8000;
 
-export type FileIdentity = Pick<FileChange, 'commit' | 'path' | 'oldPath' | 'status' | 'mode' | 'oldMode' | 'plain'>;
+export type { FileIdentity };
 export type Versions = Awaited<ReturnType<FileChange['versions']>>;
 
 /** What a diff knows beyond the added lines. */
-export interface DiffSource {
-  hunks(): Hunk[];
+export interface Diff {
+  /**
+   * Set where the lines may be pieces of a file that has a meaning only as a whole: `binary` if a line of the diff holds
+   * a NUL, and `left out` if the diff has no lines for a binary file.
+   */
+  body?: 'binary' | 'left out' | undefined;
+  /** Says whether two diffs lead from the same content to the same content. */
+  blobIds?: string;
+  hunks(): Hunk[] | undefined;
   versions(hunks: Hunk[]): Promise<Versions>;
+  /** The file's bytes in each parent that can be had. */
+  before?(): Promise<Buffer[]>;
+  after?(): Promise<Chunks | undefined>;
 }
 
 /** Added lines that follow each other: the first one's index among all that are added, and its line in the new file. */
@@ -29,13 +39,12 @@ export interface Run {
 export interface Addition {
   bytes: Buffer;
   runs: readonly Run[];
-  /** Set for each of several parts. The first decides for all whether the file is binary. */
-  partOf?: { binary: boolean };
-}
-
-export function looksBinary(bytes: Buffer): boolean {
-  const nul = bytes.indexOf(0);
-  return nul !== -1 && nul < BINARY_PROBE_BYTES;
+  /** The bytes are the file's whole content or a part of it, and not only the lines that a diff adds. */
+  whole?: boolean;
+  /** Set where the bytes alone do not decide: the first part of a file decides for all. */
+  binary?: boolean | undefined;
+  /** Set for each of several parts. `next` is where the next one starts in this one; the last has none. */
+  part?: { next?: number } | undefined;
 }
 
 /** Rules see the same text however an editor saved it. */
@@ -72,16 +81,22 @@ export class ChangedFile implements FileChange {
   readonly mode: string | undefined;
   readonly oldMode: string | undefined;
   readonly plain: boolean | undefined;
+  readonly container: string | undefined;
+  readonly innerPath: string | undefined;
+  readonly net: boolean | undefined;
+  readonly rulesOnly: boolean | undefined;
+  readonly opened: boolean | undefined;
   readonly binary: boolean;
   readonly added: Buffer;
-  readonly #runs: readonly Run[];
-  readonly #partial: boolean;
-  readonly #diff: DiffSource | undefined;
+  readonly #hasNul: boolean;
+  readonly #addition: Addition;
+  readonly #diff: Diff | undefined;
   #rowAt: ((offset: number) => number) | undefined;
   #hunks: Hunk[] | undefined;
   #versions: Promise<Versions> | undefined;
 
-  constructor(file: FileIdentity, { bytes, runs, partOf }: Addition, diff?: DiffSource) {
+  constructor(file: FileIdentity, addition: Addition, diff?: Diff) {
+    const { bytes, runs, binary } = addition;
     this.commit = file.commit;
     this.path = file.path;
     this.oldPath = file.oldPath;
@@ -89,17 +104,40 @@ export class ChangedFile implements FileChange {
     this.mode = file.mode;
     this.oldMode = file.oldMode;
     this.plain = file.plain;
-    this.binary = partOf?.binary ?? looksBinary(bytes);
+    this.container = file.container;
+    this.innerPath = file.innerPath;
+    this.net = file.net;
+    this.rulesOnly = file.rulesOnly;
+    this.opened = file.opened;
+    this.#hasNul = bytes.includes(0);
+    this.binary = binary ?? (this.#hasNul && isBinary(bytes, file.innerPath ?? file.path));
     this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[0]?.line === 1);
-    this.#runs = runs;
-    this.#partial = partOf !== undefined;
+    this.#addition = addition;
     this.#diff = diff;
+  }
+
+  /** The added bytes as they were stored. */
+  get addition(): Addition {
+    return this.#addition;
+  }
+
+  get hasNul(): boolean {
+    return this.#hasNul;
+  }
+
+  get diff(): Diff | undefined {
+    return this.#diff;
+  }
+
+  with(identity: Partial<FileIdentity>): ChangedFile {
+    return new ChangedFile({ ...this, ...identity }, { ...this.#addition, binary: this.binary }, this.#diff);
   }
 
   lineAt(offset: number): number {
     this.#rowAt ??= rowFinder(this.added);
     const row = this.#rowAt(offset);
-    const run = this.#runs[runOf(this.#runs, row)];
+    const { runs } = this.#addition;
+    const run = runs[runOf(runs, row)];
     return run ? run.line + row - run.row : 1 + row;
   }
 
@@ -114,17 +152,19 @@ export class ChangedFile implements FileChange {
   }
 
   async #findVersions(): Promise<Versions> {
-    if (this.#diff) return this.#diff.versions(this.hunks());
-    return this.status === 'added' && !this.#partial ? { before: '', after: this.added.toString() } : undefined;
+    if (this.status !== 'added') return this.#diff?.versions(this.hunks());
+    const { part, whole } = this.#addition;
+    return whole && !part ? { before: '', after: this.added.toString() } : undefined;
   }
 
   #hunksOfAdded(): Hunk[] {
     if (this.added.length === 0) return [];
     const lines = this.added.toString().replace(/\n$/, '').split('\n');
-    return this.#runs.map(({ row, line }, at) => ({
+    const { runs } = this.#addition;
+    return runs.map(({ row, line }, at) => ({
       oldStart: 0,
       newStart: line,
-      lines: lines.slice(row, this.#runs[at + 1]?.row).map((text) => `+${text}`),
+      lines: lines.slice(row, runs[at + 1]?.row).map((text) => `+${text}`),
     }));
   }
 }

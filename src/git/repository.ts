@@ -1,15 +1,15 @@
-import { existsSync, promises as fs } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TrustedFiles } from '../config/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { UserError } from '../text/errors.ts';
-import type { Change, Changes, FileChange } from './change.ts';
+import type { Changes } from './change.ts';
 import { checkoutAround } from './checkout.ts';
 import type { Chunks } from './chunks.ts';
+import { readHistory } from './history.ts';
 import { ObjectReader } from './objects.ts';
 import { readPatch } from './patch/read.ts';
-import { Git, type GitContext, GitError, linesOf } from './run.ts';
-import { readWholeFile } from './whole-file.ts';
+import { Git, type GitContext, GitError } from './run.ts';
 
 /**
  * For plumbing commands, which ignore the user's diff settings. `--text` overrides the attributes with which a change
@@ -18,6 +18,8 @@ import { readWholeFile } from './whole-file.ts';
 const DIFF_FLAGS = ['-p', '-M', '--full-index', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 const COMMIT_FLAGS = ['--stdin', '--always', '--root', '--cc', '--pretty=raw', '--encoding=none', '--no-abbrev'];
 const COMMIT_FIELDS = ['%H', '%P', '%an', '%ae', '%cn', '%ce', '%B'];
+
+const unlimited = (output: Chunks): Chunks => output;
 
 export interface Range {
   /** The left side, which the range's commits cannot have changed. A lone revision has none. */
@@ -84,16 +86,22 @@ export class Repository {
   /** `A..B` and `A...B` both mean the commits that B has and A lacks, as in a pull request. */
   async range(text: string): Promise<Range> {
     const [, left, right] = /^(.*?)\.{2,3}(.*)$/s.exec(text) ?? [];
-    const head = await this.resolve(right === '' ? 'HEAD' : (right ?? text));
-    if (left === undefined) return { head, revisions: [head] };
-    const base = await this.resolve(left || 'HEAD');
-    return { base, head, revisions: [head, `^${base}`] };
+    if (left?.trim() === '' || right?.trim() === '') {
+      const advice = 'Name both sides, as in origin/main..HEAD. If a variable holds one, check that it is set.';
+      throw new UserError(`The range "${text}" has an empty side.`, advice);
+    }
+    const head = await this.resolve(right ?? text);
+    // A tag stands for itself here, so that its message is read.
+    const tip = (await this.objects.read(right ?? text))?.id ?? head;
+    if (left === undefined) return { head, revisions: [tip] };
+    const base = await this.resolve(left);
+    return { base, head, revisions: [tip, `^${base}`] };
   }
 
   /** Oldest first. */
   async commits({ revisions }: Pick<Range, 'revisions'>): Promise<Commit[]> {
     const format = `--format=%x00${COMMIT_FIELDS.join('%x00')}%x00`;
-    const fields = (await this.#revList(revisions, ['--encoding=UTF-8', format])).split('\0');
+    const fields = (await this.revList(revisions, ['--encoding=UTF-8', format])).split('\0');
     const commits: Commit[] = [];
     for (let at = 1; at < fields.length; at += COMMIT_FIELDS.length + 1) {
       const [id = '', parents = '', name = '', email = '', committerName = '', committerEmail = '', message = ''] =
@@ -104,25 +112,32 @@ export class Repository {
     return commits;
   }
 
-  /** Every commit's own change, oldest first. A merge's is what none of its parents has. */
-  async *changes({ revisions }: Pick<Range, 'revisions'>, limit = (output: Chunks): Chunks => output): Changes {
-    const [commits, cutOff] = await Promise.all([this.#revList(revisions, []), this.#shallowCommits()]);
-    const output = this.#withoutIndex.stream(['diff-tree', ...COMMIT_FLAGS, ...DIFF_FLAGS, '--text'], commits);
-    yield* this.#read(limit(output), 'HEAD', ({ commit }) => `${commit}:`);
-    const reason = 'the history before this commit is missing from a shallow clone; run "git fetch --unshallow"';
-    for (const commit of linesOf(commits).filter((id) => cutOff.has(id))) {
-      if (await this.#hasParent(commit)) yield [{ kind: 'gap', cause: 'unreadable', reason, commit }];
-    }
+  /** What each commit changes, as git stores it. `src/read/git.ts` makes documents of this and of the next two. */
+  ofCommits(commits: readonly string[], limit = unlimited): Changes {
+    const args = ['diff-tree', ...COMMIT_FLAGS, ...DIFF_FLAGS, '--text'];
+    return this.#read(limit(this.#withoutIndex.stream(args, `${commits.join('\n')}\n`)), 'HEAD');
   }
 
-  /** The net difference between two commits. */
+  /** The net difference between two trees or commits, given by id. */
+  between(before: string, after: string, limit = unlimited): Changes {
+    return this.#read(limit(this.#withoutIndex.stream(['diff-tree', ...DIFF_FLAGS, '--text', before, after])), before);
+  }
+
+  /** The index against a tree or a commit, given by id. */
+  indexAgainst(base: string): Changes {
+    return this.#read(this.git.stream(['diff-index', '--cached', ...DIFF_FLAGS, '--text', base]), base);
+  }
+
+  changes({ revisions }: Pick<Range, 'revisions'>): Changes {
+    return readHistory(this, { revisions });
+  }
+
   async *diff(from: string, to: string): Changes {
-    const [before, after] = [await this.resolve(from), await this.resolve(to)];
-    yield* this.#read(
-      this.#withoutIndex.stream(['diff-tree', ...DIFF_FLAGS, '--text', before, after]),
-      before,
-      () => `${after}:`,
-    );
+    yield* this.between(await this.resolve(from), await this.resolve(to));
+  }
+
+  async emptyTree(): Promise<string> {
+    return (await this.git.text(['hash-object', '-t', 'tree', '--stdin'])).trim();
   }
 
   /** The net difference as a unified diff. It takes every file for text, since attributes cannot be trusted. */
@@ -134,16 +149,6 @@ export class Repository {
       await this.resolve(from),
       await this.resolve(to),
     ]);
-  }
-
-  async *staged(): Changes {
-    const base = (await this.find('HEAD')) ?? (await this.git.text(['hash-object', '-t', 'tree', '--stdin'])).trim();
-    const output = this.git.stream(['diff-index', '--cached', ...DIFF_FLAGS, '--text', base]);
-    yield* this.#read(output, base, () => ':0:');
-    const unmerged = linesOf(await this.git.text(['ls-files', '--unmerged', '--full-name', '--', ':/']));
-    for (const path of new Set(unmerged.map((line) => line.slice(line.indexOf('\t') + 1)))) {
-      yield [{ kind: 'gap', cause: 'unreadable', reason: 'it has a merge conflict; resolve and stage it', path }];
-    }
   }
 
   filesAt(revision: string): TrustedFiles {
@@ -176,35 +181,19 @@ export class Repository {
     return this.objects.close();
   }
 
-  #revList(revisions: readonly string[], flags: readonly string[]): Promise<string> {
+  revList(revisions: readonly string[], flags: readonly string[]): Promise<string> {
     return this.git.text(['rev-list', '--reverse', '--topo-order', ...flags, '--stdin'], `${revisions.join('\n')}\n`);
   }
 
-  async #shallowCommits(): Promise<Set<string>> {
-    return new Set(linesOf(await fs.readFile(await this.gitPath('shallow'), 'utf8').catch(() => '')));
+  async *#blobInPieces(id: string): AsyncGenerator<Buffer> {
+    const blob = await this.blob(id);
+    yield* blob ? [blob] : this.git.stream(['cat-file', 'blob', id]);
   }
 
-  async #hasParent(commit: string): Promise<boolean> {
-    return /^tree \w+\nparent /.test(String((await this.objects.read(commit))?.content));
-  }
-
-  /** The changed "lines" of a binary file mean nothing by themselves, so such a file is read whole. */
-  async *#read(diff: Chunks, base: string, newSide: (change: FileChange) => string): Changes {
-    const isFragment = (change: Change): change is FileChange =>
-      change.kind === 'file' && change.binary && change.status === 'modified';
-    let lastRead: string | undefined;
-    for await (const batch of readPatch(diff, (name) => this.blob(name.replace(/^HEAD:/, `${base}:`)))) {
-      let next = 0;
-      for (const [at, change] of batch.entries()) {
-        if (!isFragment(change)) continue;
-        const name = newSide(change) + change.path;
-        const bytes = name === lastRead ? undefined : await this.blob(name);
-        if (!bytes && name !== lastRead) continue;
-        yield batch.slice(next, at);
-        if (bytes) yield* readWholeFile(change, [bytes]);
-        [next, lastRead] = [at + 1, name];
-      }
-      yield batch.slice(next);
-    }
+  #read(diff: Chunks, base: string): Changes {
+    return readPatch(diff, {
+      read: (name) => this.blob(name.replace(/^HEAD:/, `${base}:`)),
+      stream: (id) => this.#blobInPieces(id),
+    });
   }
 }

@@ -6,6 +6,7 @@ import { checkoutAround } from '../git/checkout.ts';
 import type { Repository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
 import { inputsAt, type NamedInput } from '../read/folder.ts';
+import { readRange, readStaged } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import type { SelectionOptions } from '../read/selection.ts';
 import type { Report } from '../scan/finding.ts';
@@ -35,10 +36,10 @@ async function fromGit(
   { git, staged }: ScanOptions,
   checkout: Repository,
 ): Promise<{ inputs: NamedInput[]; base?: string }> {
-  const inputs = staged ? [{ file: 'staged changes', changes: checkout.staged() }] : [];
+  const inputs = staged ? [{ file: 'staged changes', changes: readStaged(checkout) }] : [];
   if (git === undefined) return { inputs, base: staged ? 'HEAD' : undefined };
   const range = await checkout.range(git);
-  return { inputs: [{ file: git, changes: untilFailure(checkout.changes(range)) }, ...inputs], base: range.base };
+  return { inputs: [{ file: git, changes: untilFailure(readRange(checkout, range)) }, ...inputs], base: range.base };
 }
 
 /** The repository to read, or else the one most likely to hold what a patch or a bundle builds on. */

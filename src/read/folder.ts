@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { type Change, type Changes, isGap } from '../git/change.ts';
+import { type Changes, isGap, only } from '../git/change.ts';
 import { checkoutAround } from '../git/checkout.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import { fromByteString, isAsciiString, toByteString } from '../text/byte-string.ts';
@@ -26,10 +26,6 @@ export type Skips = (place: Place) => boolean;
 const pathTo = ({ location }: Place): FilePath =>
   isAsciiString(location) ? location : Buffer.from(location, 'latin1');
 const below = (folder: string, name: string): string => (folder === '' ? name : `${folder}/${name}`);
-
-async function* only(...changes: Change[]): Changes {
-  yield changes;
-}
 
 /** Rules and exceptions speak of paths in a repository, so a path counts from its checkout's root if it has one. */
 function pathInProject(location: string, fallbackRoot: string): string {
@@ -67,7 +63,7 @@ function* walk(folder: Place, root: string, inputs: Inputs, skips: Skips | undef
     if (entry.isDirectory()) yield* walk(place, root, inputs, skips);
     else if (entry.isSymbolicLink()) yield { file, changes: readLink(place, root) };
     else if (!entry.isFile()) yield { file, changes: only(NOT_A_FILE) };
-    else yield { file, changes: inputs.opened(openRegularFile(pathTo(place)), { name: place.path }) };
+    else yield { file, changes: inputs.opened(openRegularFile(pathTo(place)), { name: place.path, inFolder: true }) };
   }
 }
 

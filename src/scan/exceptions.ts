@@ -26,6 +26,9 @@ export const NO_EXCEPTIONS: Exceptions = { file: CONFIG_PATH, cover: () => false
 /** A whole family can be lifted only for secrets, whose fixtures and test keys come in many shapes. */
 const ALL_SECRETS = 'secret/*';
 
+/** In place of a rule, this accepts a file that cannot be read, such as an encrypted archive. */
+export const UNEXAMINED = 'unexamined';
+
 export async function compileExceptions(
   exceptions: readonly Exception[],
   file = CONFIG_PATH,
@@ -33,7 +36,9 @@ export async function compileExceptions(
 ): Promise<Exceptions> {
   if (exceptions.length === 0) return NO_EXCEPTIONS;
   const [{ matcherOf }, { didYouMean }] = await Promise.all([import('../text/globs.ts'), import('../text/suggest.ts')]);
-  const ids = [...allRules(), ...shapes.map(({ name }) => exposureRule(name))].map(({ id }) => id).concat(ALL_SECRETS);
+  const ids = [...allRules(), ...shapes.map(({ name }) => exposureRule(name))]
+    .map(({ id }) => id)
+    .concat(ALL_SECRETS, UNEXAMINED);
   // `allow --all` can write thousands, so those with a fingerprint are looked up and not tried in turn.
   const byFingerprint = new Map<string | undefined, Exceptions['cover'][]>();
   for (const { rule, path, fingerprint } of exceptions) {

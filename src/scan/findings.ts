@@ -1,7 +1,8 @@
 import { counted } from '../text/words.ts';
-import type { Exceptions } from './exceptions.ts';
+import { type Exceptions, UNEXAMINED } from './exceptions.ts';
 import { withoutRandomRuns } from './excerpt.ts';
 import { type Finding, fingerprintOf, type Report, type Unexamined } from './finding.ts';
+import { withoutRepeatsOf } from './mask.ts';
 import type { Disguise, Judgement } from './rule.ts';
 
 /** Of each confidence, for each file of each commit. More would change no verdict. */
@@ -9,13 +10,18 @@ const MOST_FINDINGS_IN_A_FILE = 1000;
 
 const MOST_FILES_NAMED = 10;
 
-export type Place = Pick<Finding, 'file' | 'path' | 'line' | 'commit'>;
+export type Place = Pick<Finding, 'file' | 'path' | 'line' | 'commit'> & {
+  /** The archive that holds the file. An exception for it covers its members. */
+  container?: string | undefined;
+};
 
 export interface Sighting {
   place: Place;
   judgement: Judgement;
   /** What was found. It enters the fingerprint, so that an exception covers this text and no other. */
   evidence: string;
+  /** The evidence is a secret, which no other finding may show either. */
+  isSecret?: boolean;
   disguises?: readonly Disguise[];
   excerpt(): string | undefined;
 }
@@ -35,6 +41,9 @@ export class Findings {
   readonly #counts = new Map<string, number>();
   /** One finding counts once, in however many commits and inputs it is seen. */
   readonly #excepted = new Set<string>();
+  /** What a commit has shown is not listed again for the net change. */
+  readonly #inCommits = new Set<string>();
+  readonly #secrets = new Set<string>();
   readonly #oncePerChange = new Set<string>();
   readonly #exceptions: Exceptions;
   readonly #mask: (text: string) => string;
@@ -54,15 +63,21 @@ export class Findings {
   }
 
   #record(sighting: Sighting): string | undefined {
-    const { place, judgement, disguises = [] } = sighting;
+    const { judgement, disguises = [] } = sighting;
+    const { container, ...place } = sighting.place;
+    if (sighting.isSecret) this.#secrets.add(sighting.evidence);
     const { rule, confidence } = judgement;
     const bucket = [place.file, place.path, place.commit, confidence].join('\0');
     const count = this.#counts.get(bucket) ?? 0;
     if (count >= MOST_FINDINGS_IN_A_FILE) return undefined;
-    const fingerprint = fingerprintOf(rule.id, place.path ?? '', sighting.evidence.replace(/\s+/g, ' ').trim());
+    const evidence = sighting.evidence.replace(/\s+/g, ' ').trim();
+    const fingerprint = fingerprintOf(rule.id, place.path ?? '', evidence);
+    const anywhere = [place.file, confidence, fingerprint].join('\0');
+    if (place.commit !== undefined) this.#inCommits.add(anywhere);
+    else if (this.#inCommits.has(anywhere)) return undefined;
     const key = [bucket, place.line, fingerprint].join('\0');
     if (this.#findings.has(key)) return undefined;
-    if (this.#exceptions.cover({ ...place, rule: rule.id, fingerprint })) {
+    if (this.#isExcepted(rule.id, sighting.place, evidence, fingerprint)) {
       this.#excepted.add([place.path ?? place.file, place.line, fingerprint].join('\0'));
       return undefined;
     }
@@ -82,7 +97,22 @@ export class Findings {
     return key;
   }
 
-  skip(unexamined: Unexamined): void {
+  #isExcepted(rule: string, { file, path, container }: Place, evidence: string, fingerprint: string): boolean {
+    const { cover } = this.#exceptions;
+    if (cover({ file, path, rule, fingerprint })) return true;
+    return (
+      container !== undefined &&
+      cover({ file, path: container, rule, fingerprint: fingerprintOf(rule, container, evidence) })
+    );
+  }
+
+  skip(unexamined: Unexamined, container?: string): void {
+    const { file, path } = unexamined;
+    // Only a file can be accepted unread: a whole patch or range has no path.
+    if (path !== undefined && this.#isExcepted(UNEXAMINED, { file, path, container }, '', '')) {
+      this.#excepted.add(`${container ?? path}\0${UNEXAMINED}`);
+      return;
+    }
     const entry = { ...this.#masked(unexamined), reason: this.#mask(unexamined.reason) };
     this.#unexamined.set(JSON.stringify(entry), entry);
   }
@@ -94,8 +124,14 @@ export class Findings {
 
   report(): Report {
     const { size: count } = this.#excepted;
+    const hide = withoutRepeatsOf(this.#secrets);
+    const findings = [...this.#findings.values()].map((finding) => ({
+      ...finding,
+      message: hide(finding.message),
+      excerpt: finding.excerpt && hide(finding.excerpt),
+    }));
     return {
-      findings: this.#merged([...this.#findings.values()]),
+      findings: this.#merged(findings),
       unexamined: [...this.#unexamined.values()],
       ...(count > 0 && { excepted: { count, file: this.#exceptions.file } }),
     };

@@ -7,9 +7,11 @@ import { scramblers } from './disguise/scramble.ts';
 import { splitStrings } from './disguise/split.ts';
 import { unicode } from './disguise/unicode.ts';
 import type { Revealer, Span, View } from './disguise/view.ts';
+import { wideCharacters } from './disguise/wide.ts';
 import { isSecret, type LocatedMatch, withoutRepeats } from './matches.ts';
 import type { Origin, Subject, TextMatch, TextRules } from './rule.ts';
 
+/** @limit Disguises inside one another | The text is unexamined. */
 const DEEPEST_DISGUISE = 12;
 /** Some keys are known only by the name before them, and disguising that name hides them. */
 const LONGEST_NAME = 64;
@@ -80,7 +82,7 @@ export class Matcher {
     this.#rules = [...secretRules, ...otherRules];
     this.#secretRuleCount = secretRules.length;
     const scrambled = scramblers(this.#rules.flatMap(({ scrambledAnchors }) => scrambledAnchors));
-    this.#revealers = [containers, encodedRuns, hexLists, escapes, unicode, splitStrings, ...scrambled];
+    this.#revealers = [containers, wideCharacters, encodedRuns, hexLists, escapes, unicode, splitStrings, ...scrambled];
     const ownAnchors = [...this.#rules, ...this.#revealers].map(({ anchors }) => anchors);
     this.#furtherGroups = furtherAnchors.length;
     this.#index = new AnchorIndex([...furtherAnchors, ...ownAnchors]);

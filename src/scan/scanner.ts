@@ -28,7 +28,7 @@ export interface ScannerOptions extends ScanSettings {
   secrets?: readonly KnownSecret[];
 }
 
-export interface TextPlace extends Omit<Place, 'line'> {
+export interface TextPlace extends Omit<Place, 'line' | 'container'> {
   origin: Origin;
   /** The line of its file on which the text starts. */
   firstLine?: number;
@@ -71,6 +71,22 @@ export class Scanner {
     }
   }
 
+  /**
+   * Finds the credentials in JSON that only the names round them give away. `pathAt` says which value holds a byte, or
+   * nothing for a value that is a text of its own. Gives the secrets, so that they can be kept from a model.
+   */
+  scanNamedValues(json: Buffer, { origin, file }: TextPlace, pathAt: (offset: number) => string | undefined): string[] {
+    const subject = subjectOf(json, origin);
+    const { matches, limit } = this.#matcher.match(subject, true);
+    if (limit) this.#skipAtLimit(new LimitReached(limit), { file });
+    return matches.flatMap((match) => {
+      const path = pathAt(match.end - 1);
+      if (path === undefined) return [];
+      this.#record([match], subject, { file, path: path || undefined }, () => 1);
+      return match.text;
+    });
+  }
+
   async scanChanges(file: string, changes: Changes): Promise<void> {
     const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
       this.#add(match, { file, path, commit }),
@@ -107,13 +123,14 @@ export class Scanner {
   #scanChange(file: string, change: Change): Promise<void> | undefined {
     if (change.kind === 'message') this.scanText(change.text, { file, commit: change.commit, origin: 'history' });
     else if (change.kind === 'file') return this.#scanFile(file, change);
-    else this.skip({ file, path: change.path, reason: change.reason, cause: change.cause });
+    else this.#findings.skip({ file, path: change.path, reason: change.reason, cause: change.cause }, change.container);
     return undefined;
   }
 
-  #scanFile(file: string, change: FileChange): Promise<void> | undefined {
-    const { path, commit, added } = change;
-    const place = { file, path, commit };
+  #scanFile(file: string, named: FileChange): Promise<void> | undefined {
+    const place = { file, path: named.path, commit: named.commit, container: named.container };
+    const change = named.container === undefined ? named : named.with({ path: named.innerPath });
+    const { path, added } = change;
     if (change.status === 'added' || change.oldPath !== undefined) {
       this.#scanSubject(subjectOf(Buffer.from(path), 'history'), place, () => undefined);
     }
@@ -154,14 +171,14 @@ export class Scanner {
     }
   }
 
-  #skipAtLimit(error: unknown, { file, path }: Place): void {
+  #skipAtLimit(error: unknown, { file, path, container }: Place): void {
     if (!(error instanceof LimitReached)) throw error;
-    this.skip({ file, path, reason: error.message, cause: 'limit' });
+    this.#findings.skip({ file, path, reason: error.message, cause: 'limit' }, container);
   }
 
   #scanSubject(subject: Subject, place: Place, lineAt: LineAt): HitsByGroup {
     const { matches, limit, hits } = this.#matcher.match(subject);
-    if (limit) this.skip({ file: place.file, path: place.path, reason: limit, cause: 'limit' });
+    if (limit) this.#skipAtLimit(new LimitReached(limit), place);
     if (PUBLISHED.includes(subject.origin)) this.#hear(subject, place);
     if (matches.length > 0) this.#record(matches, subject, place, lineAt);
     return hits;
@@ -174,6 +191,7 @@ export class Scanner {
         place: { ...place, line: lineAt(match.start) },
         judgement: isSecret(match) && INPUTS.includes(subject.origin) ? readNotLeaked(match) : match,
         evidence: match.text,
+        isSecret: isSecret(match),
         disguises: match.disguises,
         excerpt: () => excerptOf(subject.bytes, match, secrets, this.#mask),
       });

@@ -1,8 +1,12 @@
+import { countLineBreaks } from '../text/lines.ts';
 import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
-import { masked } from './mask.ts';
+import { masked, withoutRepeatsOf } from './mask.ts';
 import { Matcher, type Matches, subjectOf } from './matcher.ts';
 import { isSecret } from './matches.ts';
 import { secretRules } from './rules/secret/index.ts';
+
+/** What stands for a text that could not be masked. */
+export const WITHHELD = '[withheld: it could not be searched for secrets]';
 
 const NONE: readonly KnownSecret[] = [];
 const matchers = new WeakMap<readonly KnownSecret[], Matcher>();
@@ -20,8 +24,11 @@ export function containsSecret(text: string, known: readonly KnownSecret[] = NON
   return limit !== undefined || matches.some(({ confidence }) => confidence === 'certain');
 }
 
-export function maskWith(matches: Matches, bytes: Buffer): string {
-  return masked(bytes, { start: 0, end: bytes.length }, matches.matches.filter(isSecret));
+/** A text that the rules could not finish may hold any secret, so only its line breaks are kept. */
+export function maskWith({ matches, limit }: Matches, bytes: Buffer): string {
+  if (limit !== undefined) return WITHHELD + '\n'.repeat(countLineBreaks(bytes));
+  const secrets = matches.filter(isSecret);
+  return withoutRepeatsOf(secrets.map(({ text }) => text))(masked(bytes, { start: 0, end: bytes.length }, secrets));
 }
 
 /** The text with every secret that the rules recognise or suspect masked. Line numbers stay true. */

@@ -237,7 +237,9 @@ describe('for any input', () => {
         );
         const header = `@@ -${Math.min(1, before.length)},${before.length} +1,${after.length} @@\n`;
         const patch = diff('a', header + lines.map((line) => `${line.join('')}\n`).join(''));
-        const { files } = await collect(readPatch([Buffer.from(patch)], async () => Buffer.from(before.join(''))));
+        const { files } = await collect(
+          readPatch([Buffer.from(patch)], { read: async () => Buffer.from(before.join('')) }),
+        );
         expect(await files[0].versions()).toEqual({ before: before.join(''), after: after.join('') });
       }),
     );
@@ -245,7 +247,7 @@ describe('for any input', () => {
 });
 
 it.each([
-  [true, '\0', 'a'],
+  [true, '\0'.repeat(999), 'a'],
   [false, 'a', '\0'],
 ])('a large file is binary (%s) in all its parts or in none', async (binary, first, later) => {
   const lines = [first, ...Array(9).fill('a'.repeat(999)), ...Array(PART_BYTES / 512).fill(later.repeat(999))];

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Repository } from '../../src/git/repository.ts';
+import { readCommits, readDiff, readStaged } from '../../src/read/git.ts';
 import { addedByPath, collect, gitContext, noise } from '../support/changes.ts';
 import { scratch, scratchRepository, writeFiles } from '../support/scratch.ts';
 
 function open(directory: string) {
   const repository = new Repository(gitContext(directory));
   onTestFinished(() => repository.close());
-  return { repository, read: async (range: string) => collect(repository.changes(await repository.range(range))) };
+  return { repository, read: async (range: string) => collect(readCommits(repository, await repository.range(range))) };
 }
 
 describe('a range', () => {
@@ -17,7 +18,7 @@ describe('a range', () => {
     const first = commit({ a: 'brief\n' }, 'Add\n\ndiff --git a/x b/x\n@@ -1 +1 @@\n-quoted');
     const second = commit({ a: 'kept\n' });
     const { repository, read } = open(directory);
-    const { files, text } = await read(`${base}..`);
+    const { files, text } = await read(`${base}..HEAD`);
     expect(files.map((file) => [file.commit, String(file.added)])).toEqual([
       [first, 'brief\n'],
       [second, 'kept\n'],
@@ -25,7 +26,7 @@ describe('a range', () => {
     expect(text).toContain('\n-quoted');
     expect(await files[1].versions()).toEqual({ before: 'brief\n', after: 'kept\n' });
     expect(addedByPath((await read('main')).files)).toHaveProperty(['README.md']);
-    expect(addedByPath((await collect(repository.diff(base, 'HEAD'))).files)).toEqual({ a: 'kept\n' });
+    expect(addedByPath((await collect(readDiff(repository, base, 'HEAD'))).files)).toEqual({ a: 'kept\n' });
     expect(await repository.commits(await repository.range(`${base}...main`))).toMatchObject([
       { id: first, parents: [base], author: { name: 'Test Author', email: 'author@example.com' } },
       { id: second, message: 'Change files\n' },
@@ -62,7 +63,7 @@ describe('a range', () => {
     const { files } = await read(`${base}..${tip}`);
     expect(addedByPath(files)).toMatchObject({ a: 'one\n', b: 'two\n' });
     expect(files[0].commit).toBe(real);
-    expect(addedByPath((await collect(repository.staged())).files)).toEqual({ c: 'three\n' });
+    expect(addedByPath((await collect(readStaged(repository))).files)).toEqual({ c: 'three\n' });
     expect(existsSync(join(directory, 'ran'))).toBe(false);
   });
 
@@ -70,14 +71,14 @@ describe('a range', () => {
     const versions = [1, 2].map((last) => Buffer.concat([Buffer.from('\0\r\n'), noise(5000), Buffer.from([last])]));
     const { directory, commit, base } = scratchRepository();
     for (const bytes of versions) commit({ 'a.bin': bytes });
-    const { files } = await open(directory).read(`${base}..`);
+    const { files } = await open(directory).read(`${base}..HEAD`);
     expect(files.map(({ added }, at) => added.equals(versions[at]))).toEqual([true, true]);
   });
 
   it('takes a file for new when a rename puts it where it runs', async () => {
     const { directory, commit, base } = scratchRepository({ 'notes/a.yml': 'on: push\n', 'b.js': 'b()\n' });
     commit({ 'notes/a.yml': null, '.github/workflows/a.yml': 'on: push\n', 'b.js': null, 'lib/b.js': 'b()\n' });
-    const { files } = await open(directory).read(`${base}..`);
+    const { files } = await open(directory).read(`${base}..HEAD`);
     expect(addedByPath(files)).toEqual({ '.github/workflows/a.yml': 'on: push\n', 'lib/b.js': '' });
   });
 
@@ -101,6 +102,6 @@ it('reads the staged changes before the first commit', async () => {
   const { directory, git } = scratchRepository();
   git('checkout', '-q', '--orphan', 'fresh');
   writeFiles(directory, { 'README.md': 'unstaged\n' });
-  const { files } = await collect(open(directory).repository.staged());
+  const { files } = await collect(readStaged(open(directory).repository));
   expect(addedByPath(files)).toEqual({ 'README.md': '# Example\n' });
 });

@@ -1,8 +1,9 @@
 import { type Changes, type Gap, unreadable } from '../change.ts';
 import { type Chunks, peek } from '../chunks.ts';
+import { readHistory } from '../history.ts';
 import { MAX_OBJECT_BYTES } from '../objects.ts';
 import type { Repository } from '../repository.ts';
-import { GitError, OUT_OF_TIME, withTimeLimit } from '../run.ts';
+import { GitError, linesOf, OUT_OF_TIME, withTimeLimit } from '../run.ts';
 import { readWholeFile } from '../whole-file.ts';
 import { Contents } from './contents.ts';
 import { type BundleHeader, MAX_HEADER_BYTES, parseHeader } from './header.ts';
@@ -55,6 +56,7 @@ async function lend(checkout: Repository, scratch: Scratch, { prerequisites }: B
   const present: string[] = [];
   for (const id of prerequisites) if (await checkout.find(id).catch(() => undefined)) present.push(id);
   if (present.length > 0) await scratch.borrow(await checkout.gitPath('objects'), present);
+  if (present.length > 1) scratch.bases = linesOf(await checkout.git.text(['merge-base', '--independent', ...present]));
   return prerequisites.filter((id) => !present.includes(id));
 }
 
@@ -64,7 +66,12 @@ async function* readCommits(scratch: Scratch, header: BundleHeader, objects: Sto
   if ((await contents.mostPaths()) > MAX_PATHS) throw new Overgrown();
   yield* contents.tags();
   const revisions = [...header.tips, ...header.prerequisites.map((id) => `^${id}`)];
-  yield* scratch.repository.changes({ revisions }, (output) => upTo(limit, output));
+  yield* readHistory(scratch.repository, {
+    revisions,
+    net: true,
+    bases: scratch.bases,
+    limit: (output) => upTo(limit, output),
+  });
 }
 
 async function* readPack(scratch: Scratch, header: BundleHeader, missing: string[], limit: number): Changes {

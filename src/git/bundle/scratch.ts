@@ -23,6 +23,8 @@ export interface StoredObject {
 export class Scratch {
   readonly #directory: string;
   readonly repository: Repository;
+  /** The prerequisites that no other descends from. Only the checkout has the history to tell. */
+  bases: string[] | undefined;
   #packBytes = 0;
 
   private constructor(directory: string, { env, signal }: GitContext) {

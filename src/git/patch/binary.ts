@@ -1,11 +1,11 @@
 import { builtin } from '../../text/builtins.ts';
 import { codeOf } from '../../text/errors.ts';
 import type { Changes, Gap } from '../change.ts';
-import type { FileIdentity } from '../file-change.ts';
+import type { Diff, FileIdentity } from '../file-change.ts';
 import { readWholeFile } from '../whole-file.ts';
 import type { BinaryPatch } from './base85.ts';
 import { MAX_BINARY_BYTES } from './base85.ts';
-import type { Blobs } from './versions.ts';
+import type { Blobs } from './diff.ts';
 
 const FREE_INFLATED_BYTES = 4 * MAX_BINARY_BYTES;
 const INFLATED_PER_BYTE = 20;
@@ -49,16 +49,16 @@ function applyDelta(delta: Buffer, base: Buffer | undefined, limit: number): { b
 
 /** Unpacks the binary files of one patch, within a budget that grows only with the patch's own size. */
 export class BinaryReader {
-  readonly #blobs: Blobs | undefined;
+  readonly #blobs: Blobs;
   #budget = FREE_INFLATED_BYTES;
   /** The last result, which the next commit of a series may build on. */
   #last: { blob: string | undefined; bytes: Buffer } | undefined;
 
-  constructor(blobs: Blobs | undefined) {
+  constructor(blobs: Blobs) {
     this.#blobs = blobs;
   }
 
-  async *read(file: FileIdentity, patch: BinaryPatch): Changes {
+  async *read(file: FileIdentity, patch: BinaryPatch, diff: Diff): Changes {
     const gap = (cause: Gap['cause'], reason: string): Gap[] => [
       { kind: 'gap', cause, reason, commit: file.commit, path: file.path },
     ];
@@ -66,7 +66,7 @@ export class BinaryReader {
       (unpacked) => ({ ...unpacked, error: undefined }),
       (error: unknown) => ({ bytes: Buffer.alloc(0), whole: false, error }),
     );
-    yield* readWholeFile(file, [bytes]);
+    yield* readWholeFile(file, [bytes], diff);
     if (whole) return;
     if (error instanceof TooLarge || codeOf(error) === 'ERR_BUFFER_TOO_LARGE') {
       yield gap('limit', 'the binary file unpacks to more than the limit');
@@ -98,6 +98,6 @@ export class BinaryReader {
 
   async #base({ oldBlob }: BinaryPatch): Promise<Buffer | undefined> {
     if (oldBlob === undefined) return undefined;
-    return this.#last?.blob === oldBlob ? this.#last.bytes : this.#blobs?.(oldBlob);
+    return this.#last?.blob === oldBlob ? this.#last.bytes : this.#blobs.read(oldBlob);
   }
 }

@@ -4,6 +4,9 @@ import { decodeWords, unfold } from './mail.ts';
 
 const SUMMARY = /^ (\d+) files? changed(?:, (\d+) insertion)?/m;
 const COVER_LETTER = /^Subject: \[[^\]\n]{0,200}\b0+\/\d+\]/m;
+const OTHER_FORMAT = /^(?:\*{15}.*\r?\n\*\*\* \d|\d+(?:,\d+)?[acd]\d+(?:,\d+)?\r?\n[<>] )/m;
+const ONLY_IN = /^Only in (.+?)\/?: (.+?)\r?$/gm;
+const COMPARED = /^diff (?:-\S+ )*"?([^\s/"]+)\/\S* "?([^\s/"]+)\//m;
 const SIGNATURE = /^\s{0,9}(?:-- \r?\n\d[\d.]{0,20}\s{0,9})?$/;
 
 /** `mail` comes from `git format-patch`, `log` from `git log -p` and its kin; a `bare` diff has no commit. */
@@ -24,6 +27,9 @@ export class CommitInPatch {
   /** A message can quote a diff, and only a later `---` tells. Until then diffs and their damage are remembered. */
   #diffs = '';
   #damaged: string[] = [];
+  /** Files that `diff -r` names but leaves out, and the folder that it compared against. */
+  readonly #onlyIn: { folder: string; name: string }[] = [];
+  #oldFolder: string | undefined;
 
   constructor(id: string | undefined, layout: Layout, emit: (change: Change) => void) {
     this.id = id;
@@ -67,6 +73,7 @@ export class CommitInPatch {
 
   flushText(): void {
     if (this.#text === '') return;
+    if (this.layout === 'bare') this.#noteOtherDiffs();
     if (!SIGNATURE.test(this.#text)) {
       const text = withoutEditorMarks(Buffer.from(decodeWords(this.#text), 'latin1'), false);
       this.#emit({ kind: 'message', commit: this.id, text });
@@ -77,9 +84,23 @@ export class CommitInPatch {
   end(insertions: number, endsPatch: boolean): void {
     this.flushText();
     for (const path of this.#damaged) this.addGap('the diff of this file is cut off or damaged', path);
+    for (const { folder, name } of this.#onlyIn) {
+      const [top, ...below] = folder.split('/');
+      if (top !== this.#oldFolder)
+        this.addGap('the diff leaves out this file; make it with "diff -ruN"', [...below, name].join('/'));
+    }
     if (this.#damaged.length === 0 && this.#lacksDiff(insertions, endsPatch)) {
       this.addGap('the patch is cut off: a commit lacks some or all of its diff');
     }
+  }
+
+  #noteOtherDiffs(): void {
+    const text = this.#text;
+    if (OTHER_FORMAT.test(text))
+      this.addGap('it holds a diff that is not in the unified format; make it with "diff -u"');
+    const [, old, other] = COMPARED.exec(text) ?? [];
+    if (old !== other) this.#oldFolder ??= old;
+    for (const [, folder = '', name = ''] of text.matchAll(ONLY_IN)) this.#onlyIn.push({ folder, name });
   }
 
   #lacksDiff(insertions: number, endsPatch: boolean): boolean {

@@ -1,5 +1,6 @@
 import { countLineBreaks } from '../../text/lines.ts';
-import { type Addition, looksBinary, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
+import { isBinary } from '../binary.ts';
+import { type Addition, overlapStart, PART_BYTES, type Run, runsAfter } from '../file-change.ts';
 
 const [NEWLINE, RETURN, SPACE, PLUS, MINUS, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x2b, 0x2d, 0x5c];
 const HUNK_HEADER = /@@ -\d{1,10}(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@/y;
@@ -20,6 +21,8 @@ export class HunkReader {
   short = false;
   /** Lines that git skips as if they said "No newline at end of file". */
   remarks = '';
+  /** Whether a line of this file's hunks holds a NUL. */
+  hasNul = false;
   /** The added bytes so far, and behind them a copy of the block. */
   #store = Buffer.alloc(0);
   #blockAt = 0;
@@ -27,7 +30,11 @@ export class HunkReader {
   #size = 0;
   #runs: Run[] = [];
   #addedLines = 0;
-  #partOf: Addition['partOf'];
+  /** Set once the file has outgrown a part. */
+  #binary: boolean | undefined;
+  #blockHasNul = false;
+  /** Whether the hunk has added or removed a line yet. */
+  #changes = false;
   #oldLeft = 0;
   #newLeft = 0;
   #line = 1;
@@ -45,6 +52,7 @@ export class HunkReader {
     }
     this.#store.set(block, this.#blockAt);
     this.#block = text;
+    this.#blockHasNul = block.includes(0);
   }
 
   get inHunk(): boolean {
@@ -53,6 +61,10 @@ export class HunkReader {
 
   get lastWasAdded(): boolean {
     return this.#lastWasAdded;
+  }
+
+  get addsBytes(): boolean {
+    return this.#size > 0;
   }
 
   get full(): boolean {
@@ -66,7 +78,7 @@ export class HunkReader {
     const header = plain ?? MERGE_HUNK_HEADER.exec(this.#block);
     if (!header) return false;
     this.#line = Number(header[2]) || 1;
-    this.#lastWasAdded = false;
+    this.#lastWasAdded = this.#changes = false;
     if (plain) {
       this.#oldLeft = Number(plain[1] ?? 1);
       this.#newLeft = Number(plain[3] ?? 1);
@@ -93,6 +105,7 @@ export class HunkReader {
         this.#addLine(at + 1, end);
         newLeft--;
       } else if (mark === MINUS && oldLeft > 0) {
+        this.#changes = true;
         oldLeft--;
       } else if ((mark === SPACE || mark === NEWLINE || (mark === RETURN && end - at <= 2)) && oldLeft && newLeft) {
         oldLeft--;
@@ -107,6 +120,8 @@ export class HunkReader {
       }
       at = end;
     }
+    // `git diff --word-diff` marks its changes inside lines that look like context.
+    if (oldLeft === 0 && newLeft === 0 && !this.#changes) this.short = true;
     this.#oldLeft = oldLeft;
     this.#newLeft = newLeft;
     this.#lastWasAdded = mark === PLUS;
@@ -136,11 +151,12 @@ export class HunkReader {
   }
 
   /** What is packed so far. Its end stays, as the start of the next part. */
-  takePart(): Addition {
-    this.#partOf ??= { binary: looksBinary(this.#store.subarray(0, this.#size)) };
+  takePart(path: string, whole: boolean): Addition {
+    const packed = this.#store.subarray(0, this.#size);
+    const cut = overlapStart(packed);
+    this.#binary ??= isBinary(packed, path);
     this.written = undefined;
-    const part = this.#addition();
-    const cut = overlapStart(part.bytes);
+    const part = this.#addition(whole, { next: cut });
     const linesCut = countLineBreaks(part.bytes.subarray(0, cut));
     this.#size = part.bytes.copy(this.#store, 0, cut);
     this.#runs = runsAfter(part.runs, linesCut);
@@ -149,13 +165,13 @@ export class HunkReader {
   }
 
   /** What is left of the file. The reader is then ready for the next one. */
-  takeRest(): Addition {
-    const rest = this.#addition();
+  takeRest(whole: boolean): Addition {
+    const rest = this.#addition(whole, this.#binary === undefined ? undefined : {});
     this.written = this.remarks = '';
     this.#runs = [];
     this.#size = this.#addedLines = this.#oldLeft = this.#newLeft = this.#mergeParents = 0;
-    this.short = this.#lastWasAdded = false;
-    this.#partOf = undefined;
+    this.short = this.hasNul = this.#lastWasAdded = false;
+    this.#binary = undefined;
     this.#lineAfterRun = -1;
     return rest;
   }
@@ -185,6 +201,7 @@ export class HunkReader {
     this.#lineAfterRun = ++this.#line;
     this.#addedLines++;
     this.insertions++;
+    this.#changes = true;
     this.#copy(start, end);
   }
 
@@ -194,13 +211,14 @@ export class HunkReader {
   }
 
   #keep(start: number, end: number): void {
+    if (this.#blockHasNul) this.hasNul ||= this.#block.slice(start, end).includes('\0');
     if (this.written === undefined) return;
     this.written = this.written.length > 2 * PART_BYTES ? undefined : this.written + this.#block.slice(start, end);
   }
 
-  #addition(): Addition {
+  #addition(whole: boolean, part: Addition['part']): Addition {
     const bytes = Buffer.allocUnsafe(this.#size);
     this.#store.copy(bytes, 0, 0, this.#size);
-    return { bytes, runs: this.#runs, partOf: this.#partOf };
+    return { bytes, runs: this.#runs, whole, binary: this.#binary, part };
   }
 }

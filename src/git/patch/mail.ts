@@ -55,19 +55,29 @@ export function hasEncodedBody(headers: string): boolean {
   return /base64|quoted-printable|boundary=/i.test(decoded) && (BOUNDARY.test(decoded) || !!encodingOf(headers));
 }
 
-function decodePart(part: string, depth: number): string {
-  const written = part.slice(0, Math.max(0, part.search(/^(?![!-9;-~]+:|[ \t])/m)));
-  const headers = unfold(written);
-  return headers + decodeBody(headers, part.slice(written.length), depth);
+export interface Attachment {
+  name: string;
+  bytes: Buffer;
 }
 
-/** The text that `git am` reads from a body: every part of it, decoded, in order. */
-export function decodeBody(headers: string, body: string, depth = 0): string {
+function decodePart(part: string, attachments: Attachment[], depth: number): string {
+  const written = part.slice(0, Math.max(0, part.search(/^(?![!-9;-~]+:|[ \t])/m)));
+  const headers = unfold(written);
+  const body = decodeBody(headers, part.slice(written.length), attachments, depth);
+  if (BOUNDARY.test(headers) || !/\0|^\n%PDF-/.test(body)) return headers + body;
+  const name = /name="?([\w .+-]{1,200})/i.exec(headers)?.[1] ?? 'attachment';
+  attachments.push({ name, bytes: Buffer.from(body.replace(/^\r?\n/, ''), 'latin1') });
+  // Git looks for a diff in every part, whatever else the part holds.
+  return headers + (/^(?:diff -|--- )/m.test(body) ? body : '\n');
+}
+
+/** The text that `git am` reads from a body: every part of it, decoded, in order. Binary parts go to `attachments`. */
+export function decodeBody(headers: string, body: string, attachments: Attachment[], depth = 0): string {
   const [, quoted, bare] = BOUNDARY.exec(decodeWords(headers)) ?? [];
   const boundary = quoted ?? bare;
   if (boundary !== undefined && depth < MAX_NESTED_PARTS) {
     const parts = `\n${body}`.split(`\n--${boundary}`);
-    return parts.map((part) => decodePart(part.replace(/^(?:--)?\r?\n/, ''), depth + 1)).join('\n');
+    return parts.map((part) => decodePart(part.replace(/^(?:--)?\r?\n/, ''), attachments, depth + 1)).join('\n');
   }
   const encoding = encodingOf(headers);
   if (encoding === undefined) return body;

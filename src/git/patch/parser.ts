@@ -1,11 +1,11 @@
 import type { Change, FileChange } from '../change.ts';
-import { ChangedFile, type FileIdentity } from '../file-change.ts';
+import { ChangedFile, type Diff, type FileIdentity } from '../file-change.ts';
 import { BinaryPatch } from './base85.ts';
 import { CommitInPatch, type Layout } from './commit.ts';
+import type { Series } from './diff.ts';
 import { FileHeader, type Header, UsualHeader } from './header.ts';
 import { HunkReader, NO_NEWLINE } from './hunk-reader.ts';
 import { hasEncodedBody } from './mail.ts';
-import type { Rebuilder } from './versions.ts';
 
 export const MAX_ENCODED_MAIL_BYTES = 32 * 1024 * 1024;
 
@@ -31,7 +31,7 @@ export interface EncodedMail {
 export type Parsed =
   | Change
   | EncodedMail
-  | { kind: 'binary patch'; file: FileIdentity; patch: BinaryPatch }
+  | { kind: 'binary patch'; file: FileIdentity; patch: BinaryPatch; diff: Diff }
   | { kind: 'open end'; file: FileChange; blob: string | undefined };
 
 const withoutEnding = (line: string): string => line.slice(0, line.endsWith('\r\n') ? -2 : -1);
@@ -41,7 +41,7 @@ const withoutEnding = (line: string): string => line.slice(0, line.endsWith('\r\
  * where it ends. Whatever is not part of a diff is the commit's text, so nothing but old content goes unread.
  */
 export class PatchParser {
-  readonly #rebuilder: Rebuilder;
+  readonly #series: Series;
   readonly #hunks = new HunkReader();
   /** Set for a body that is already decoded: it is one commit, whatever its lines look like. */
   readonly #singleCommit: boolean;
@@ -53,12 +53,13 @@ export class PatchParser {
   /** Set while more lines of the header may follow. */
   #openHeader: FileHeader | undefined;
   #binary: BinaryPatch | undefined;
+  #isLeftOut = false;
   #previousLine = '';
   #lastWasText = true;
   #midLine = false;
 
-  constructor(rebuilder: Rebuilder, decodedMail?: EncodedMail) {
-    this.#rebuilder = rebuilder;
+  constructor(series: Series, decodedMail?: EncodedMail) {
+    this.#series = series;
     this.#singleCommit = decodedMail !== undefined;
     this.#inMailHeaders = !this.#singleCommit;
     this.#commit = this.#newCommit(decodedMail?.commit, 'bare');
@@ -81,7 +82,9 @@ export class PatchParser {
     }
     this.#midLine = !text.endsWith('\n');
     if (this.#header && this.#hunks.full) {
-      this.#parsed.push(new ChangedFile(this.#identify(this.#header, true), this.#hunks.takePart()));
+      const file = this.#identify(this.#header, true);
+      const part = this.#hunks.takePart(file.path, file.status === 'added');
+      this.#parsed.push(new ChangedFile(file, part, this.#diffOf(file, this.#header)));
     }
     return this.#parsed.splice(0);
   }
@@ -231,6 +234,11 @@ export class PatchParser {
       this.#binary = new BinaryPatch(header.oldBlob, header.newBlob);
       return true;
     }
+    // Git writes this for a merge even when it is told to take every file for text.
+    if (header.merge && line === 'Binary files differ') {
+      this.#isLeftOut = true;
+      return true;
+    }
     if (LEFT_OUT.test(line)) {
       const { path, status } = header.identify(this.#commit.id);
       if (status !== 'deleted') this.#commit.addGap(BINARY_LEFT_OUT, path);
@@ -248,16 +256,21 @@ export class PatchParser {
     return addsBytes && file.status === 'deleted' ? { ...file, status: 'modified' } : file;
   }
 
+  #diffOf(file: FileIdentity, header: Header): Diff {
+    if (this.#binary || this.#isLeftOut) return this.#series.add(file, header, undefined, 'left out');
+    return this.#series.add(file, header, this.#hunks.written, this.#hunks.hasNul ? 'binary' : undefined);
+  }
+
   #endFile(): void {
     const header = this.#header;
     if (!header) return;
     const { written, short, inHunk, remarks } = this.#hunks;
-    const addition = this.#hunks.takeRest();
-    const file = this.#identify(header, addition.bytes.length > 0);
+    const file = this.#identify(header, this.#hunks.addsBytes);
+    const diff = this.#diffOf(file, header);
+    const addition = this.#hunks.takeRest(file.status === 'added' && !this.#isLeftOut);
     if (this.#binary) {
-      this.#parsed.push({ kind: 'binary patch', file, patch: this.#binary });
+      this.#parsed.push({ kind: 'binary patch', file, patch: this.#binary, diff });
     } else {
-      const diff = written === undefined ? undefined : this.#rebuilder.diffOf(file, header, written);
       this.#parsed.push(new ChangedFile(file, addition, diff));
       if (short || (inHunk && !header.merge) || this.#openHeader?.promisesContent) {
         this.#commit.addDamage(file.path);
@@ -267,6 +280,7 @@ export class PatchParser {
     if (stray) this.#commit.addText(stray);
     this.#commit.addFile(written, short);
     this.#header = this.#binary = undefined;
+    this.#isLeftOut = false;
     this.#openHeader = undefined;
   }
 }

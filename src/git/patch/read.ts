@@ -1,25 +1,27 @@
 import type { Change, Changes } from '../change.ts';
 import { type Chunks, inBlocks } from '../chunks.ts';
+import { ChangedFile } from '../file-change.ts';
+import { readWholeFile } from '../whole-file.ts';
 import { BinaryReader } from './binary.ts';
-import { decodeBody } from './mail.ts';
+import { type Blobs, Series } from './diff.ts';
+import { type Attachment, decodeBody } from './mail.ts';
 import { isWhole } from './open-end.ts';
 import { type EncodedMail, MAX_ENCODED_MAIL_BYTES, type Parsed, PatchParser } from './parser.ts';
 import { asNewFile, takesNewRole } from './rename.ts';
-import { type Blobs, Rebuilder } from './versions.ts';
 
 const OPEN_END = 'the patch stops inside an added line, so it may be cut off; if it is whole, end it with a line break';
 
 class PatchReader {
-  readonly #rebuilder: Rebuilder;
+  readonly #series: Series;
   readonly #binaries: BinaryReader;
 
-  constructor(blobs: Blobs | undefined) {
-    this.#rebuilder = new Rebuilder(blobs);
+  constructor(blobs: Blobs) {
+    this.#series = new Series(blobs);
     this.#binaries = new BinaryReader(blobs);
   }
 
   async *read(chunks: Chunks, mail?: EncodedMail): Changes {
-    const parser = new PatchParser(this.#rebuilder, mail);
+    const parser = new PatchParser(this.#series, mail);
     let endsInMidLine = false;
     const blocks = inBlocks(chunks, () => {
       endsInMidLine = !mail;
@@ -33,13 +35,16 @@ class PatchReader {
     for (const item of parsed) {
       if (item.kind === 'binary patch' || item.kind === 'encoded mail') {
         if (batch.length > 0) yield batch.splice(0);
-        yield* item.kind === 'binary patch' ? this.#binaries.read(item.file, item.patch) : this.#readMail(item);
+        yield* item.kind === 'binary patch'
+          ? this.#binaries.read(item.file, item.patch, item.diff)
+          : this.#readMail(item);
       } else if (item.kind === 'open end') {
         const { path, commit } = item.file;
         if (!(await isWhole(item.file, item.blob)))
           batch.push({ kind: 'gap', cause: 'unreadable', reason: OPEN_END, path, commit });
-      } else if (item.kind === 'file' && takesNewRole(item)) {
-        batch.push(await asNewFile(item));
+      } else if (item instanceof ChangedFile && takesNewRole(item)) {
+        if (batch.length > 0) yield batch.splice(0);
+        yield* asNewFile(item);
       } else {
         batch.push(item);
       }
@@ -53,10 +58,13 @@ class PatchReader {
       yield [{ kind: 'gap', cause: 'limit', reason: 'an encoded mail is larger than the limit', commit }];
     }
     const decoded = new Set<string>();
-    for await (const batch of this.read([Buffer.from(decodeBody(headers, body), 'latin1')], mail)) {
+    const attachments: Attachment[] = [];
+    for await (const batch of this.read([Buffer.from(decodeBody(headers, body, attachments), 'latin1')], mail)) {
       for (const change of batch) if (change.kind === 'file') decoded.add(`${change.path}\0${change.added}`);
       yield batch;
     }
+    for (const { name, bytes } of attachments)
+      yield* readWholeFile({ commit, path: name, status: 'added', plain: true }, [bytes]);
     // `git apply` ignores the encoding, so a body that is a sound diff as written has a second meaning.
     const written: Change[] = [];
     for await (const batch of this.read([Buffer.from(body, 'latin1')], mail)) {
@@ -70,6 +78,6 @@ class PatchReader {
 }
 
 /** The changes in mails from `git format-patch`, in `git log -p` output or in a unified diff. */
-export function readPatch(chunks: Chunks, blobs?: Blobs): Changes {
+export function readPatch(chunks: Chunks, blobs: Blobs = { read: async () => undefined }): Changes {
   return new PatchReader(blobs).read(chunks);
 }

@@ -1,21 +1,31 @@
-import type { FileChange } from '../change.ts';
-import { wholeFile } from '../whole-file.ts';
+import { isSourceName } from '../binary.ts';
+import { type Changes, type FileChange, unreadable } from '../change.ts';
+import type { ChangedFile } from '../file-change.ts';
+import { readWholeFile } from '../whole-file.ts';
 
 /** Names and places that tools run or obey unasked: dot files and folders, manifests, build scripts, agents' orders. */
 const ACTIVE =
-  /(?:^|\/)(?:\.[^/]+(?:\/[^/]+(?=\/))?|(?:package|composer)\.json$|(?:setup|conftest|sitecustomize)\.py$|build\.rs$|action\.ya?ml$|Makefile$|(?:AGENTS|CLAUDE|GEMINI)\.md$)/;
+  /(?:^|\/)(?:\.[^/]+(?:\/[^/]+(?=\/))?|(?:package|composer)\.json$|(?:setup|conftest|sitecustomize)\.py$|build\.rs$|action\.ya?ml$|(?:Make|Gem)file$|extconf\.rb$|(?:pre|post)[-_]?install(?:\.\w+)?$|[^/]+\.(?:pth|gyp|gemspec)$|(?:AGENTS|CLAUDE|GEMINI)\.md$)/;
 const INERT = /\.(?:txt|md|bak|orig|dat|bin|log|sample|example|disabled|tmp)$|(?:^|\/)[^./]+$/i;
 
 const roleOf = (path: string): string => ACTIVE.exec(path)?.[0].replace(/^\//, '') ?? '';
 
 /** A payload can be committed under a harmless name, and then renamed to where it runs with no line added. */
-export function takesNewRole({ oldPath, path }: FileChange): boolean {
+export function takesNewRole({ oldPath, path }: Pick<FileChange, 'oldPath' | 'path'>): boolean {
   if (oldPath === undefined) return false;
   return (roleOf(path) !== '' && roleOf(path) !== roleOf(oldPath)) || (INERT.test(oldPath) && !INERT.test(path));
 }
 
-/** The renamed file with all of its lines as added, if they can be had. */
-export async function asNewFile(change: FileChange): Promise<FileChange> {
-  const versions = await change.versions();
-  return versions ? wholeFile({ ...change, status: 'added' }, Buffer.from(versions.after)) : change;
+const NO_BASE =
+  'it is renamed to where tools run it, and the patch lacks its content; scan it in a checkout that has the base';
+
+/** The renamed file with all of its lines as added. */
+export async function* asNewFile(change: ChangedFile): Changes {
+  const { path, oldPath = path, commit, addition } = change;
+  // Of a diff in several parts, the last stands for all.
+  const after = addition.part?.next ? undefined : await change.diff?.after?.();
+  if (after) return yield* readWholeFile({ ...change, status: 'added' }, after);
+  yield [change];
+  const runs = roleOf(path) ? roleOf(path) !== roleOf(oldPath) : isSourceName(path);
+  if (runs && !addition.part?.next) yield [{ ...unreadable(NO_BASE), path, commit }];
 }
