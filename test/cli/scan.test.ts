@@ -60,7 +60,7 @@ describe('sallyport scan', () => {
     commit({ a: LEAK });
     commit({ b: 'lost\n' });
     writeFiles(cwd, { [`.git/objects/${git('rev-parse', 'HEAD:b').trim().replace(/^../, '$&/')}`]: null });
-    const { code, stdout } = await runCli(['scan', '--git', `${base}..`], { cwd });
+    const { code, stdout } = await runCli(['scan', '--git', `${base}..HEAD`], { cwd });
     expect([code, stdout]).toEqual([1, expect.stringContaining('not examined')]);
   });
 
