@@ -1,12 +1,11 @@
-import { Simulation } from '../test/issues/upkeep/simulation.ts';
+import { Simulation } from '../test/issues/simulation/simulation.ts';
 import { upkeep } from '../test/issues/upkeep/support.ts';
-import { addComment } from '../test/support/github/comments.ts';
 import { addIssue } from '../test/support/github/issues.ts';
 import { addLabels } from '../test/support/github/labels.ts';
 import { addRelease } from '../test/support/github/releases.ts';
 import { FakeGitHub } from '../test/support/github/server.ts';
 import { BOT } from '../test/support/github/world.ts';
-import { printTable } from './support/measure.ts';
+import { printTable, SCRATCH } from './support/measure.ts';
 
 const OPEN = 5000;
 const MOST_RUNS = 4;
@@ -49,11 +48,15 @@ const SCENARIOS: Record<string, (world: World) => Promise<void> | void> = {
     ask(world, OPEN);
     world.hub.clock.advance({ days: 5 });
   },
+  'All were overdue before the installation': (world) => {
+    ask(world, OPEN);
+    world.hub.clock.advance({ days: 400 });
+  },
   'All are due a reminder': (world) => {
     ask(world, OPEN);
     world.hub.clock.advance({ days: 15 });
   },
-  '20 to close among 600 that have a new comment and never close': async (world) => {
+  '20 to close among 600 that never close': async (world) => {
     for (let group = 0; group < 20; group++) {
       ask(world, 30, BOT);
       ask(world, 1);
@@ -62,7 +65,6 @@ const SCENARIOS: Record<string, (world: World) => Promise<void> | void> = {
     world.hub.clock.advance({ days: 15 });
     while (wasCutOff(await world.sweep())) world.hub.clock.advance({ hours: 1 });
     world.hub.clock.advance({ days: 16 });
-    for (let number = 1; number <= 620; number++) addComment(world.repo, number, 'bystander', 'Any news?');
   },
 };
 
@@ -93,8 +95,8 @@ for (const [name, prepare] of Object.entries(SCENARIOS)) rows.push(await measure
 printTable([`${OPEN} open issues`, 'Most REST requests', 'Most GraphQL', 'Issues changed, run by run', 'Done'], rows);
 
 const hub = await FakeGitHub.listen();
-const simulation = new Simulation(hub, Number(process.env.FAST_CHECK_SEED ?? 1));
-await simulation.run(90, 10);
+const simulation = new Simulation(hub, Number(process.env.FAST_CHECK_SEED ?? 1), SCRATCH);
+await simulation.run(90, 5);
 hub.close();
 if (simulation.violations.length > 0) throw new Error(simulation.violations.join('\n'));
 console.log();

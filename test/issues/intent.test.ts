@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blocksOf } from '../../src/issues/text/blocks.ts';
-import { acceptsDuplicate, asksReporter, takesOn } from '../../src/issues/text/intent.ts';
+import { asksReporter, stanceOn, takesOn } from '../../src/issues/text/intent.ts';
 import { withoutMailTrail } from '../../src/issues/text/mail.ts';
 import { readInbound } from '../../src/markdown/inbound.ts';
 
@@ -23,7 +23,15 @@ test.each([
   ['Same here.', false],
   ['谢谢，但是我的问题不一样', false],
 ])('a reporter who writes %j accepts a duplicate notice: %s', (body, accepts) => {
-  expect(acceptsDuplicate(body, 1, false)).toBe(accepts);
+  expect(stanceOn(1, body, false) === 'accepts').toBe(accepts);
+});
+
+test.each([
+  ['Thanks! I spent all of yesterday staring at this.', 'unclear'],
+  ['Thanks. It happens on Windows here.', 'objects'],
+  ['It builds without that flag.', 'objects'],
+])('more than courtesy, such as %j, is %s', (body, stance) => {
+  expect(stanceOn(1, body, false)).toBe(stance);
 });
 
 test.each([
@@ -35,7 +43,7 @@ test.each([
   ['Thanks, I can reproduce this on main.', false],
   ['A duplicate of #7, rather.', false],
 ])('a maintainer who writes %j agrees: %s', (body, agrees) => {
-  expect(acceptsDuplicate(body, 1, true)).toBe(agrees);
+  expect(stanceOn(1, body, true) === 'accepts').toBe(agrees);
 });
 
 test.each([

@@ -9,12 +9,12 @@ import { labelAsDuplicate, objectionsTo } from './duplicate.ts';
 import { labelAsReleased } from './fixed.ts';
 import { type Cause, type Plan, upkeep } from './plan.ts';
 import { answersSince, reportersLast } from './replies.ts';
-import { causeOf, isExempt, type Rules, say } from './rules.ts';
+import { isExempt, type Rules, say } from './rules.ts';
 
 type Comment = Thread['own'][number];
 
 /** Counted from the warning, not from the closing: a reply can arrive between a sweep's last look and its write. */
-function repliesAgainst(history: History, closing: Comment): Cause[] {
+function repliesAgainst(history: History, closing: Comment): (Cause & { isClear?: boolean })[] {
   const { own } = history;
   if (closing.mark.kind === 'closed-unanswered') {
     const { created_at, id } = ofKind(own, 'reminder').at(-1) ?? closing;
@@ -22,17 +22,15 @@ function repliesAgainst(history: History, closing: Comment): Cause[] {
   }
   const notice = own.findLast((comment) => dataOf(comment).duplicate);
   const original = Number(closing.mark.data.of ?? (notice && dataOf(notice).duplicate));
-  return objectionsTo(history, notice ?? closing, original).map((reply) => ({
-    ...causeOf(reply),
-    at: reply.updated_at,
-  }));
+  return objectionsTo(history, notice ?? closing, original);
 }
 
-/** The reporter's word reopens the issue, and so does anyone's that should have prevented the closing. */
+/** The reporter's clear word reopens the issue, and so does anyone's that should have prevented the closing. */
 function planReopening(history: History, closing: Comment): Plan {
   const { issue, names } = history;
   const against = repliesAgainst(history, closing);
-  const cause = reportersLast(history, against) ?? against.findLast(({ at }) => at < closing.created_at);
+  const clear = against.filter(({ isClear }) => isClear !== false);
+  const cause = reportersLast(history, clear) ?? against.findLast(({ at }) => at < closing.created_at);
   if (cause) {
     const key = cause.id === 'edited' ? cause.at : cause.id.replace('comment ', '');
     return { steps: [{ rule: 'reply', cause, actions: reopeningOnReply(history, key) }] };

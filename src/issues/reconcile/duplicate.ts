@@ -6,17 +6,20 @@ import type { History } from '../history.ts';
 import { addLabels, hasLabel, removeLabels, waitingLabels } from '../labels.ts';
 import { languageOf } from '../language.ts';
 import { type Notice, standingNotice } from '../notices.ts';
-import { acceptsDuplicate } from '../text/intent.ts';
+import { stanceOn } from '../text/intent.ts';
 import { byMaintainer, byUs, commandOf, labelEvents, lastReopening, replies, type Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
-import { NOTHING, type Plan, upkeep } from './plan.ts';
+import { type Cause, NOTHING, type Plan, upkeep } from './plan.ts';
 import { causeOf, isExempt, isTakenOn, type Rules, say } from './rules.ts';
 
 /** What people wrote or edited after a notice, other than thanks and agreement. */
-export function objectionsTo(thread: Thread, notice: IssueComment, original: number): IssueComment[] {
+export function objectionsTo(thread: Thread, notice: IssueComment, original: number): (Cause & { isClear: boolean })[] {
   return replies(thread)
     .filter(({ id, updated_at }) => id > notice.id || updated_at > notice.created_at)
-    .filter((reply) => !acceptsDuplicate(reply.body, original, byMaintainer(thread, reply)));
+    .flatMap((reply) => {
+      const stance = stanceOn(original, reply.body, byMaintainer(thread, reply));
+      return stance === 'accepts' ? [] : { ...causeOf(reply), at: reply.updated_at, isClear: stance === 'objects' };
+    });
 }
 
 function isDisputed(history: History, { comment, isNamed }: Notice): boolean {
@@ -66,8 +69,10 @@ export function planDuplicate(history: History, { settings, now }: Rules): Plan 
   if (!hasLabel(issue, names.possible_duplicate)) return NOTHING;
   const withdrawal = removeLabels(issue, [names.possible_duplicate]);
   const notice = standingNotice(history);
-  const objection = (notice ? objectionsTo(history, notice.comment, notice.original) : repliesToLabel(history)).at(-1);
-  if (objection) return { steps: [{ rule: 'reply', cause: causeOf(objection), actions: withdrawal }] };
+  const objection = (
+    notice ? objectionsTo(history, notice.comment, notice.original) : repliesToLabel(history).map(causeOf)
+  ).at(-1);
+  if (objection) return { steps: [{ rule: 'reply', cause: objection, actions: withdrawal }] };
   if (!notice || !settings.lifecycle.close_duplicates) return NOTHING;
   const { comment, original, isNamed } = notice;
   const isDue = now >= shifted(comment.created_at, settings.lifecycle.duplicate_grace_days);

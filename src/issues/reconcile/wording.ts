@@ -9,7 +9,7 @@ const en = {
   duplicate: (original: Phrase): Phrase[] => [
     'This issue is a duplicate of ',
     original,
-    ', so the work goes on there. If that is wrong, a comment from its reporter will reopen it.',
+    ', so the work goes on there. If that is wrong, its reporter can say so in a comment, which will reopen it.',
   ],
   fixed: (pull: Phrase): Phrase[] => [
     'The change in ',
@@ -51,7 +51,7 @@ const de: Wording = {
   duplicate: (original) => [
     'Dieses Issue ist ein Duplikat von ',
     original,
-    ', dort geht es weiter. Falls das nicht stimmt, öffnet ein Kommentar der Person, die es gemeldet hat, es wieder.',
+    ', dort geht es weiter. Falls das nicht stimmt, öffnet ein Widerspruch der Person, die es gemeldet hat, es wieder.',
   ],
   fixed: (pull) => ['Die Änderung aus ', pull, ' ist übernommen. Das Issue bleibt offen, bis ein Release sie enthält.'],
   reverted: (pull) => ['Die Änderung aus ', pull, ' wurde zurückgenommen, deshalb bleibt das Issue offen.'],

@@ -33,7 +33,7 @@ const NAMES_AN_EXAMPLE = /^ (?:example|case|test|steps|project|repo|script|sampl
 const CONFIRMS_DUPLICATE =
   /duplicates?|dupe?|duplikat|agreed?|same (?:as|root|cause|bug|issue|problem|crash|error|underlying)/;
 const AGREEMENT = anyOf(
-  /thanks?|thx|ty|cheers|danke|merci|gracias|obrigad[oa]|спасибо|sorry|apologies|oops|my bad|ok|okay|alright|understood|got it/,
+  /thanks?|thx|ty|cheers|danke|merci|gracias|obrigad[oa]|спасибо|sorry|apologies|w?h?oops|cool|awesome|my bad|ok|okay|alright|understood|got it/,
   /yes|yep|yeah|yup|ja|stimmt|genau|agreed?|indeed|right|correct|true|confirmed|confirming|lgtm/,
   /makes sense|sounds good|fair enough|good (?:catch|bot|find)|duplicates?|dupe?|duplikat|dasselbe/,
   /closing|track|tracked|tracking|follow|following|continue|subscribed?/,
@@ -48,7 +48,7 @@ const DISSENT = anyOf(
 );
 /** "Sorry, I didn't see that one" denies nothing. */
 const APOLOGY =
-  /\b(?:did|had|could)(?:n'?t| not) (?:see|seen|find|found|notice|noticed|spot|realise|realize|search|check)\b|\bno (?:problem|worries)\b/g;
+  /\b(?:did|had|could)(?:n'?t| not) (?:see|seen|find|found|notice|noticed|spot|realise|realize|search|check)\b|\bno (?:prob|problem|worries)\b/g;
 /** All that a plain thank-you is made of. Any more may be something new about the problem. */
 const COURTESY = new Set(
   `a about after ah ahead all already am an and appreciate appreciated are as at be been before best bot both can catch
@@ -65,7 +65,9 @@ const COURTESY = new Set(
 /** What someone thanks or apologises for is no news. */
 const THANKS_FOR =
   /\b(thanks?|sorry|apologies)(?: you| a lot| so much| very much)?(?: @?[\w-]+)? (?:for|about) [^.,;:!\n]{1,80}/g;
-const THANKS = /thank|danke|cheers/;
+const ABOUT_THE_PROBLEM =
+  /\b(?:mine|my (?:case|issue|problem|bug)|happen|occur|crash|error|fail|broken|break|reproduc|version|regress)/;
+const THANKS = /thank|thx|danke|cheers/;
 
 type Body = string | null | undefined;
 
@@ -98,24 +100,28 @@ export function takesOn(body: Body): boolean {
 }
 
 /**
- * The comment only thanks for a duplicate notice, or agrees with it. A maintainer may explain why; from anyone else, more
- * than courtesy counts as an objection.
+ * What a comment makes of a duplicate notice. It `accepts` if it only thanks or agrees, though a maintainer may explain why.
+ * It is `unclear` if it thanks or apologises, and says more that seems not to be about the problem. All else `objects`.
  */
-export function acceptsDuplicate(body: Body, original: number, isMaintainer: boolean): boolean {
+export function stanceOn(original: number, body: Body, isMaintainer: boolean): 'accepts' | 'unclear' | 'objects' {
   const { words: all, hasMaterial } = spoken(body);
   const numbers = [...all.matchAll(/(?:#|\/issues\/)(\d+)/g)].map(([, number]) => Number(number));
   const words = withoutAddresses(all)
-    .replace(APOLOGY, ' ')
+    .replace(APOLOGY, ' sorry ')
     .replace(/\bkeep an eye on\b/g, 'follow');
-  if (numbers.some((number) => number !== original) || /[?？👎]/u.test(words) || DISSENT.test(words)) return false;
+  if (numbers.some((number) => number !== original) || /[?？👎]/u.test(words) || DISSENT.test(words)) return 'objects';
   const rest = words
     .replace(THANKS_FOR, '$1')
     .replace(new RegExp(AGREEMENT, 'gu'), ' ')
     .replace(SIGNS_OF_AGREEMENT, ' ');
   const agrees = rest !== words;
-  if (isMaintainer && (anyOf(CONFIRMS_DUPLICATE).test(words) || (agrees && numbers.length > 0))) return true;
+  if (isMaintainer && (anyOf(CONFIRMS_DUPLICATE).test(words) || (agrees && numbers.length > 0))) return 'accepts';
+  if (!agrees || hasMaterial) return 'objects';
   // Outside the Latin script each letter counts, or a sentence without spaces would be one word.
   const written = rest.replace(/@[\w-]+|:\w+:/g, ' ').match(/\p{sc=Latin}[\p{sc=Latin}']*|\p{L}/gu) ?? [];
+  const isAboutProblem = ABOUT_THE_PROBLEM.test(rest);
   // Thanks may come with a name.
-  return agrees && !hasMaterial && written.filter((word) => !COURTESY.has(word)).length <= Number(THANKS.test(words));
+  const allowance = Number(THANKS.test(words) && !isAboutProblem);
+  if (written.filter((word) => !COURTESY.has(word)).length <= allowance) return 'accepts';
+  return (THANKS.test(words) || words.includes('sorry')) && !isAboutProblem ? 'unclear' : 'objects';
 }

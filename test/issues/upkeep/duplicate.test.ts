@@ -69,11 +69,14 @@ test("a maintainer's agreement does not cancel the closing, and a thank-you does
   expect(stateOf(number)).toBe('closed');
 });
 
-test("someone else's objection after the closing goes to the digest", async () => {
+test.each([
+  ['colleague', 'This is another crash.'],
+  ['reporter', 'Thanks! I spent all of yesterday staring at this.'],
+])("after the closing, the %s's %j goes to the digest", async (by, body) => {
   const { repo, number, sweepAfter, stateOf } = await start();
   await sweepAfter(7);
   repo.clock.advance({ hours: 1 });
-  addComment(repo, number, 'colleague', 'This is another crash.');
+  addComment(repo, number, by, body);
   expect((await sweepAfter(1)).stdout).toContain(`after the closing\n\n- #${number}\n`);
   expect(stateOf(number)).toBe('closed');
 });
