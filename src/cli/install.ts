@@ -30,27 +30,27 @@ function adviceIn(steps: readonly Step[]): string[] {
   return [...paths].map(([advice, about]) => `Edit ${about.join(', ')}. ${advice.trimEnd()}`);
 }
 
-function linesOf({ steps, notes, remaining }: Plan, dryRun: boolean): string[] {
+function linesOf({ steps, notes, remaining }: Plan, dryRun: boolean, isShared: boolean): string[] {
   const shown = steps.filter(({ verb }) => verb !== 'unchanged');
-  const commit = steps.some(isChange) ? ['Commit these changes and merge them.'] : [];
+  const commit = isShared && steps.some(isChange) ? ['Commit these changes and merge them.'] : [];
   const tasks = [...adviceIn(steps), ...commit, ...remaining].flatMap((task, at) =>
     task.split('\n').map((line, row) => (row === 0 ? `  ${at + 1}. ${line}` : `       ${line}`.trimEnd())),
   );
   return [
     ...shown.map((step) => `${step.verb.padEnd(7)}  ${step.path}${step.verb === 'kept' ? ` (${step.why})` : ''}`),
-    ...(commit.length > 0 ? [] : ['Nothing was changed.']),
+    ...(steps.some(isChange) ? [] : ['Nothing was changed.']),
     ...(notes.length > 0 ? ['', 'Settings:', ...notes.map((note) => `  ${note}`)] : []),
     ...(tasks.length > 0 ? ['', 'Left to do:', ...tasks] : []),
     ...(dryRun ? ['', 'This was a dry run: nothing was written.'] : []),
   ];
 }
 
-/** Writes a plan's files, and tells the user what happened and what is left to do. */
+/** Writes a plan's files, and tells the user what happened and what is left to do. Shared files must be committed. */
 export async function carryOut(
   plan: Plan,
   workspace: Workspace,
-  { dryRun = false, io }: { dryRun?: boolean; io: Io },
+  { dryRun = false, isShared = true, io }: { dryRun?: boolean; isShared?: boolean; io: Io },
 ): Promise<void> {
   await (dryRun ? workspace.verify(plan.steps) : workspace.apply(plan.steps));
-  for (const line of linesOf(plan, dryRun)) io.stdout.write(`${logLine(line)}\n`);
+  for (const line of linesOf(plan, dryRun, isShared)) io.stdout.write(`${logLine(line)}\n`);
 }

@@ -1,6 +1,6 @@
 /** What `init` does with one file. */
 export type Step =
-  | { verb: 'created' | 'updated'; path: string; content: string }
+  | { verb: 'created' | 'updated'; path: string; content: string; executable?: boolean }
   | { verb: 'removed' | 'unchanged'; path: string }
   | { verb: 'kept'; path: string; why: string; advice?: string };
 

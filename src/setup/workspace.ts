@@ -94,13 +94,18 @@ export class Workspace {
   }
 
   /** Through a rename, so that neither a full disk nor a second run can leave half of the user's settings. */
-  async #write({ verb, path, content }: Extract<Step, { content: string }>): Promise<void> {
+  async #write({ verb, path, content, executable }: Extract<Step, { content: string }>): Promise<void> {
     const file = join(this.#root, path);
     const hadCrlf = verb === 'updated' && this.#raw(path).includes('\r\n');
     const draft = `${file}.${randomUUID()}.sallyport-draft`;
+    // A private file stays private, and a script stays one.
+    const kept = verb === 'updated' ? (await lstat(file)).mode & 0o777 : 0o666;
     await mkdir(dirname(file), { recursive: true });
     try {
-      await writeFile(draft, hadCrlf ? content.replaceAll('\n', '\r\n') : content, { flag: 'wx' });
+      await writeFile(draft, hadCrlf ? content.replaceAll('\n', '\r\n') : content, {
+        flag: 'wx',
+        mode: executable ? kept | 0o111 : kept,
+      });
       await rename(draft, file);
     } finally {
       await rm(draft, { force: true });

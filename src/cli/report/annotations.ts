@@ -1,6 +1,7 @@
 import type { Report } from '../../scan/finding.ts';
+import { placeOf } from '../../scan/place.ts';
 import { annotation } from '../../text/log.ts';
-import { levelOf, placeOf } from './words.ts';
+import { levelOf } from './words.ts';
 
 export function* reportAsAnnotations({ findings, unexamined }: Report): Generator<string> {
   for (const finding of findings) {

@@ -1,8 +1,9 @@
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
 import { allRules } from '../../scan/catalog.ts';
 import { type Finding, outcomeOf, type Report } from '../../scan/finding.ts';
+import { placeOf } from '../../scan/place.ts';
 import { VERSION } from '../version.ts';
-import { levelOf, placeOf } from './words.ts';
+import { levelOf } from './words.ts';
 
 /** SARIF reads `[text](target)` as a link and `{0}` as a placeholder. */
 function plain(text: string): { text: string } {

@@ -1,8 +1,9 @@
 import { exceptedInWords, type Finding, outcomeOf, type Report, type Unexamined } from '../../scan/finding.ts';
+import { placeOf } from '../../scan/place.ts';
 import { logLine } from '../../text/log.ts';
 import { counted } from '../../text/words.ts';
 import type { Io } from '../io.ts';
-import { levelOf, placeOf } from './words.ts';
+import { levelOf } from './words.ts';
 
 const STYLES = { error: '1;31', warning: '1;33', passed: '1;32', margin: '34', strong: '1' } as const;
 const MOST_PLACES = 5;

@@ -129,6 +129,11 @@ export const INSTALL = {
     "The issue assistant's runner is not available, or cannot block the network.",
     "Use one of GitHub's Linux runners, through [install] runner or the variable SALLYPORT_AI_RUNNER.",
   ),
+  hooks: rule(
+    'hooks',
+    "An agent's hooks, or git's, are missing or broken, so nothing judges what it publishes.",
+    'Run "sallyport init hooks --agent NAME" again, or add --remove if the agent is no longer to be guarded.',
+  ),
 } as const;
 
 export const STATUS_NAME: Rule = {

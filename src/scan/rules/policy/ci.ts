@@ -32,7 +32,7 @@ const CHECKS: Record<string, RegExp> = {
 };
 /** Lines that only mention a check: settings that run nothing, sentences, messages, and versions of packages. */
 const MENTIONS = anyOf(
-  /^(?:- )?(?!(?:run|uses|script|command|cmd|entry|id|repo|task|template|bash|pwsh):)[\w .-]+:(?: |$)/,
+  /^(?:- )?(?!(?:run|uses|script|command|cmd|entry|id|repo|task|template|bash|pwsh):)\w[\w .-]*:(?: |$)/,
   /^(?:[-*] |\d+\. )?\**[A-Z][a-z]+\b/,
   /^(?:- )?(?:run: )?echo\b[^;&|]*$/,
   /^"[^"]+":\s*"(?:[\^~>=]*\d|(?:echo\b[^&|]*|exit 0|true|:|)",?$)/,

@@ -50,12 +50,24 @@ function namesIn(text: string, { registry, entry }: Manifest): string[] {
   });
 }
 
+const manifestAt = (path: string): Manifest | undefined => MANIFESTS.find(({ file }) => file.test(path.toLowerCase()));
+
+/** Whether a line of a file does no more than name a package from the usual registry, with its version. */
+export function namesDependency(path: string, text: string): boolean {
+  const manifest = manifestAt(path);
+  if (!manifest || /:\/\/|\b(?:git|path|url|registry|package|github)\b["']?\s*[=:]|=>|[;&|$`(]/.test(text))
+    return false;
+  const entries = namesIn(text.replace(/\s*\/\/ indirect$/, ''), manifest).length;
+  // In JSON, one line can hold a script beside a dependency.
+  return entries > 0 && (manifest.entry !== JSON_ENTRY || /^"[^"]*":\s*"[^"]*",?$/.test(text));
+}
+
 export class DependencyAudit implements Audit {
   readonly #matches: PolicyMatch[] = [];
 
   async see(change: FileChange): Promise<void> {
     const { path, commit } = change;
-    const manifest = MANIFESTS.find(({ file }) => file.test(path.toLowerCase()));
+    const manifest = manifestAt(path);
     if (!manifest || change.added.length === 0) return;
     const { lines, added } = editOf(change);
     const known = new Set(lines.flatMap(({ mark, text }) => (mark === '+' ? [] : namesIn(text, manifest))));

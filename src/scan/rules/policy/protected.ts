@@ -10,7 +10,8 @@ import {
   namesPackageSources,
   starterOf,
 } from '../patch/file-kind.ts';
-import { editOf, type Line } from './lines.ts';
+import { namesDependency } from './dependencies.ts';
+import { isActive } from './lines.ts';
 
 const CI_AND_MANIFESTS = [
   ...CODEOWNERS_PATHS,
@@ -41,15 +42,23 @@ export function protectionUnder(
 }
 
 const TEMPLATES = /^\.github\/(?:ISSUE|DISCUSSION)_TEMPLATE\//i;
-const VERSION_NUMBER = /\bv?\d+(?:\.\d+)+(?:-[\w.]+)?/g;
+const VERSION_NUMBER = /(?<![\w.])v?\d+(?:\.\d+){1,2}(?:-[\w.]+)?(?![\w.])|(?<=@)v\d+\b/g;
 
-/** An edit to a built-in path that is not worth a warning: to a lock file, to prose, or to version numbers alone. */
+/**
+ * An edit to a built-in path that is not worth a warning: to a lock file or prose, or to nothing but comments, version
+ * numbers and the list of dependencies, which other rules judge.
+ */
 export function isRoutine(change: FileChange): boolean {
   const { path, status, oldPath } = change;
-  if (LOCK_FILE.test(path) || /(?:^|\/)go\.sum$/.test(path)) return true;
+  if (LOCK_FILE.test(path) || /(?:^|\/)go\.sum$|\.lock$/.test(path)) return true;
   if (TEMPLATES.test(path) || (languageOf(path) === 'prose' && !namesPackageSources(path))) return true;
   if (status !== 'modified' || oldPath !== undefined || change.binary || change.mode !== change.oldMode) return false;
-  const { added, removed } = editOf(change);
-  const unversioned = (lines: Line[]): string => lines.map(({ text }) => text.replace(VERSION_NUMBER, '')).join('\n');
-  return added.length > 0 && unversioned(added) === unversioned(removed);
+  const sideOf = (leftOut: string): string =>
+    change
+      .hunks()
+      .flatMap(({ lines }) => lines.flatMap((line) => (line[0] === leftOut ? [] : line.slice(1))))
+      .filter((line) => isActive(line.trim()) && !namesDependency(path, line.trim()))
+      .map((line) => line.replace(VERSION_NUMBER, '').replace(/,?\s*$/, ''))
+      .join('\n');
+  return sideOf('+') === sideOf('-');
 }

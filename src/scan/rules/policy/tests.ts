@@ -12,8 +12,8 @@ const TEST_NAME =
 const TEST_DATA = /(?:^|\/)_*(?:fixtures?|testdata|snapshots|mocks|node_modules|vendor)_*\//i;
 
 const DECLARES_TEST = anyOf(
-  /^(?:[xf]?it|x?test|specify|scenario|Deno\.test|t\.Run|@test)(?:\.\w+)*(?:\s*\(|\s+["'`])/,
-  /^(?:async |public |pub )*(?:def|func|function) (?:\(.{1,60}?\) )?[tT]est\w*/,
+  /^(?:[xf]?it|x?test|specify|scenario|Deno\.test|t\.Run|@test)(?:\.(?:each|only|skip\w*|todo|concurrent|serial|fails|fixme))*(?:\s*\(|\s+["'`])/,
+  /^(?:async |public |pub )*(?:(?:def|func|function) test|func (?:\(.{1,60}?\) )?Test)/,
   /^(?:#\[(?:\w+::)?(?:rs)?test\b|@(?:Parameterized)?Test\b|\[<?(?:Fact|Theory|Test|TestMethod)\b|TEST(?:_F|_P|_CASE)?\()/,
 );
 const SKIPS = anyOf(
@@ -24,7 +24,8 @@ const SKIPS = anyOf(
 );
 /** Running one test alone skips all the others. */
 const FOCUSES = /^(?:it|test|describe|context)\.only\b|^f(?:it|describe)\s*\(/;
-const ASSERTS = /assert|expect|verify|should|\brequire\.\w|\bt\.(?:Error|Fatal|is|ok|\w*[eE]qual)|\braises\b/i;
+const ASSERTS =
+  /^(?:await |self\.)?assert\b|\b(?:assert|expect|verify)\w*!?\s*[.(]|\.should\b|\brequire\.\w|\bt\.(?:Error|Fatal|is|ok|\w*[eE]qual)|\braises\b/i;
 const ASSERTS_NOTHING = /^(?:self\.)?assert\w*!?[ (]\s*(?:true|1)\s*\)?;?$|^expect\((true|1)\)\.\w+\(\1?\);?$/i;
 const RETURNS = /^return;?$/;
 

@@ -122,8 +122,15 @@ describe('protected paths', () => {
     ]);
   });
 
-  test('a new version number is no reason to warn', async () => {
-    expect(await isReported('protected-path', 'Cargo.toml', 'version = "1.0.0"\n', 'version = "1.1.0"\n')).toBe(false);
+  test.each([
+    ['a version number', 'Cargo.toml', 'version = "1.0.0"\n', 'version = "1.1.0"\n', false],
+    ['a dependency', 'Cargo.toml', '[dependencies]\n', '[dependencies]\nlog = "0.4"\n', false],
+    ['a comment', '.github/workflows/ci.yml', 'on: push\n', '# Tests\non: push\n', false],
+    ['a dependency from git', 'Cargo.toml', '[dependencies]\n', '[dependencies]\nlog = { git = "x" }\n', true],
+    ['a script', 'package.json', '{\n}\n', '{\n"scripts": { "build": "make" }\n}\n', true],
+    ['an address', 'Dockerfile', 'ADD http://192.0.2.1/a a\n', 'ADD http://192.0.2.2/a a\n', true],
+  ])('a change of %s in %s', async (_name, path, before, after, warns) => {
+    expect(await isReported('protected-path', path, before, after)).toBe(warns);
   });
 
   test('the review warns, and blocks nothing', async () => {
