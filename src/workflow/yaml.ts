@@ -9,9 +9,11 @@ import {
 } from 'js-yaml';
 import { LimitReached } from '../text/budget.ts';
 
+/** @limit Size of a workflow file | It is unexamined. */
 export const MAX_WORKFLOW_BYTES = 2 * 1024 * 1024;
 /** Characters, with every alias written out. */
 const MAX_EXPANDED = 4 * MAX_WORKFLOW_BYTES;
+/** @limit Nesting of a workflow's YAML | It is unexamined. */
 const MAX_DEPTH = 64;
 const MAX_LOOSE_BRACKETS = 100;
 const NODE_WEIGHT = 16;

@@ -1,7 +1,8 @@
 import type { Node } from '../../../workflow/yaml.ts';
 import { claudeFileGrants, type ReadFile } from './agent-files.ts';
+import { NAMES_AN_AGENT } from './agent-programs.ts';
 import { claudeShell, codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
-import type { Command } from './shell.ts';
+import type { Script } from './script.ts';
 import type { Scope } from './sources.ts';
 
 export interface Agent {
@@ -127,67 +128,12 @@ export function agentOfAction(action: string, step: Node, scope: Scope, read?: R
   return agent && { ...agent, line: step.get('uses').line };
 }
 
-interface Program {
-  name: string;
-  /** Its name as a command or a package, and the arguments that make it work unattended. */
-  command: RegExp;
-  shell(flags: string): Shell;
-}
-
-function started(names: string, unattended: string): RegExp {
-  const start = String.raw`(?:^|[|;&(\x60]\s{0,8}|\b(?:npx|bunx|dlx|exec|sudo|then|do|if|timeout \S{1,40}|\w{1,60}=\S{0,120}) (?:! |-\S{1,60} ){0,4}|\.cjs"? |-- )`;
-  return new RegExp(
-    String.raw`${start}(?:[\w./-]{0,80}/)?(?:${names})(?:@[\w.-]+)?(?= )(?=.{0,2000}? (?:${unattended})(?![\w-]))`,
-  );
-}
-
-const PROGRAMS: readonly Program[] = [
-  {
-    name: 'Claude',
-    command: started('claude|@anthropic-ai/claude-code', '-p|--print|--dangerously-skip-permissions'),
-    shell: claudeShell,
-  },
-  { name: 'Codex', command: started('codex|@openai/codex', 'exec|e|--full-auto|-q'), shell: codexShell },
-  {
-    name: 'Gemini',
-    command: started('gemini|@google/gemini-cli', '-p|--prompt|-y|--yolo|--approval-mode'),
-    shell: (flags) => geminiShell(flags, / (?:-y|--yolo|--approval-mode[ =]yolo)\b/.test(flags)),
-  },
-  {
-    name: 'Copilot',
-    command: started('copilot|@github/copilot', '-p|--prompt|--prompt-file|--allow-all-tools'),
-    shell: copilotShell,
-  },
-  { name: 'OpenCode', command: started('opencode|opencode-ai', 'run'), shell: () => 'any' },
-  {
-    name: 'Cursor',
-    command: started('cursor-agent', '-p|--print'),
-    shell: (flags) => (/ (?:-f|--force)\b/.test(flags) ? 'any' : 'none'),
-  },
-  { name: 'Aider', command: started('aider', '-m|--message|--message-file'), shell: () => 'none' },
-];
-
-function programIn(text: string): Program | undefined {
-  if (!/(?:claude|claude-code|codex|gemini|gemini-cli|copilot|opencode|opencode-ai|cursor-agent|aider)[@ ]/.test(text))
-    return undefined;
-  // Each pattern is dear to compile.
-  return PROGRAMS.find(({ name, command }) => text.includes(name.toLowerCase()) && command.test(text));
-}
-
-export function agentNamedIn(text: string): string | undefined {
-  return programIn(text)?.name;
-}
-
-export function agentOfScript(commands: readonly Command[], read?: ReadFile): Agent | undefined {
-  const at = commands.findIndex(({ sources, text }) => sources[0]?.kind === 'model' && programIn(text));
-  const first = commands[at];
-  const program = first && programIn(first.text);
-  if (!first || !program) return undefined;
-  // A quoted prompt can run over many lines, with flags after it. gh-aw quotes its flags twice.
-  const rest = commands.slice(at).map(({ text }) => text.replaceAll("'\\''", "'"));
+export function agentOfScript(script: Script, read?: ReadFile): Agent | undefined {
+  const command = script.commandsIf(NAMES_AN_AGENT).find(({ agent }) => agent);
+  if (!command?.agent) return undefined;
+  const { agent, args, text, line } = command;
   const prompt =
-    program.name === 'Claude' ? / (?:-p|--print) ["']?(\/[\w:-]+)(?![\w/.])/.exec(first.text)?.[1] : undefined;
+    agent.name === 'Claude' ? args.find((_, at) => /^(?:-p|--print)$/.test(args[at - 1] ?? '')) : undefined;
   const { flags, unread } = claudeFileGrants(prompt ?? '', '', read);
-  const shell = program.shell([...rest, flags].join('\n'));
-  return { name: program.name, shell, unread, actorCheck: 'none', line: first.line };
+  return { name: agent.name, shell: agent.shell(`${text}\n${flags}`), unread, actorCheck: 'none', line };
 }

@@ -112,6 +112,32 @@ const ASKS_WHO =
   /getCollaboratorPermissionLevel|collaborators\/|checkCollaborator|(?:check|get)MembershipForUser|\/memberships?\/|\/members\/|author_?association|isCrossRepository|(?:allowed|authori[sz]ed|trusted)_(?:users|actors)/i;
 const ASKING_ACTION = /permission|membership|team|authori[sz]|slash-command|^github\/(?:command|branch-deploy)/i;
 
+/** A step whose code is out of sight may still say what it is for, as `fail_unless_maintainer_approved.py` does. */
+const GATE_WORDS =
+  /maintainer|collaborator|(?<![a-z])(?:approv(?:ed|al)|authori[sz](?:ed|ation)|trusted|safe.to.test)(?![a-z])/i;
+
+/** Whether a step's whole work is one file of the repository. */
+function runsOneFile(step: Node): boolean {
+  const run = step.get('run').text.trim();
+  return (
+    step.get('uses').text.startsWith('./') || (!run.includes('\n') && /^\.\/|\.(?:sh|py|[cm]?[jt]s|rb)\b/.test(run))
+  );
+}
+
+const namesAGate = (step: Node): boolean =>
+  runsOneFile(step) && GATE_WORDS.test(['run', 'uses', 'name'].map((key) => step.get(key).text).join(' '));
+
+/**
+ * A job that runs one of the default branch's scripts and hands nothing on can only be there to fail. Its code is out
+ * of sight, so whether it stops a stranger is in doubt.
+ */
+export function mayBeGate(job: Node): boolean {
+  const prepares = (step: Node): boolean =>
+    /^actions\/(?:checkout|setup-)/.test(step.get('uses').text) && !step.get('with', 'ref').exists;
+  const work = job.get('steps').items.filter((step) => !prepares(step));
+  return work.length === 1 && work.every(runsOneFile) && !job.get('outputs').exists;
+}
+
 /** The ways that are left after a step which looks up who started the run. */
 export function afterStep(step: Node, ways: readonly Way[]): readonly Way[] {
   if (ways.length === 0) return ways;
@@ -124,7 +150,7 @@ export function afterStep(step: Node, ways: readonly Way[]): readonly Way[] {
   const condition = step.get('if').text.replace(/^\s*\$\{\{|\}\}\s*$/g, '');
   if (refuses && !asks && condition !== '') return through(`!(${condition})`, ways);
   const asksActor = refuses && code.some(({ text }) => /github[._]actor|user\.login|context\.actor/i.test(text));
-  return asks || asksActor ? behind("a step's test of who started the run", ways) : ways;
+  return asks || asksActor || namesAGate(step) ? behind("a step's test of who started the run", ways) : ways;
 }
 
 /** The way to report: one with nothing in it, if there is one. */

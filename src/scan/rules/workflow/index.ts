@@ -1,11 +1,7 @@
 import type { FileChange } from '../../../git/change.ts';
 import type { ChangeMatch, ChangeRules } from '../../rule.ts';
-import { narrowed } from '../patch/patterns.ts';
-import { MAY_BE_UNPINNED, pinMatches } from './pins.ts';
+import { MAY_BE_UNPINNED, onlyMovesPins, pinMatches } from './pins.ts';
 import { WORKFLOW } from './rules.ts';
-import { editMayMatter } from './screen/edit.ts';
-import { mayHoldCertain } from './screen/index.ts';
-import { shownBy } from './screen/layout.ts';
 import { warnOnlyMatches } from './warn-only.ts';
 
 const WORKFLOW_OR_ACTION = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml$/i;
@@ -13,12 +9,6 @@ const WORKFLOW_OR_ACTION = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml
 function wants({ path, status }: FileChange): boolean {
   const last = path[path.length - 1];
   return (last === 'l' || last === 'L') && status !== 'deleted' && WORKFLOW_OR_ACTION.test(path);
-}
-
-/** The signs are all ASCII, so one byte a character will do. */
-async function newSideOf(change: FileChange): Promise<string> {
-  if (change.status === 'added') return change.added.toString('latin1');
-  return narrowed((await change.versions())?.after ?? shownBy(change.hunks()));
 }
 
 const { unpinned, loosenedPin, ...parsedRules } = WORKFLOW;
@@ -40,8 +30,7 @@ const jobs: ChangeRules = {
   async inspect(change): Promise<ChangeMatch[]> {
     // A file that is moved here starts to run, though no line of it changes.
     const arrives = change.status === 'added' || !WORKFLOW_OR_ACTION.test(change.oldPath ?? change.path);
-    if (!arrives && !editMayMatter(change.hunks())) return [];
-    if (!mayHoldCertain(await newSideOf(change))) return [];
+    if (!arrives && onlyMovesPins(change.hunks())) return [];
     const versions = await change.versions();
     const { introducedBy } = await import('./change.ts');
     return introducedBy(change, versions && arrives ? { ...versions, before: '' } : versions);

@@ -3,7 +3,7 @@ import type { Judgement } from '../../rule.ts';
 import type { Agent } from './agents.ts';
 import type { Way } from './audience.ts';
 import type { Action } from './pins.ts';
-import type { Command } from './shell.ts';
+import type { Script } from './script.ts';
 import type { Scope } from './sources.ts';
 
 /** A workflow or an action's definition. */
@@ -32,7 +32,7 @@ export interface Step {
   ways: readonly Way[];
   /** The `if` of its job, of the steps that call it, and its own. */
   conditions: readonly string[];
-  commands: readonly Command[];
+  script: Script;
   agent?: Agent | undefined;
 }
 

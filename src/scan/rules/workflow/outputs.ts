@@ -1,36 +1,32 @@
 import type { Step } from './model.ts';
-import { carried } from './shell.ts';
+import { sourcesOfPrinted } from './script.ts';
 import { distinct, type Scope, type Source } from './sources.ts';
 
 const TARGET = /GITHUB_(?:OUTPUT|ENV)|::set-output/;
-const SETS = /^(?:echo|printf)\s+(?:-\w+\s+)?["']?(?:::set-output name=)?([\w-]+)(=|<<|::)(.*)/s;
+const SETS = /^(::set-output name=)?([\w-]+)(=|<<|::)(.*)/s;
 const SETS_IN_SCRIPT =
   /core\.(setOutput|exportVariable)\(\s*['"`]([\w-]+)['"`]\s*,\s*context\.payload\.([\w.?]+)\s*\)/g;
 
 /** What a shell step writes to GITHUB_OUTPUT and GITHUB_ENV, as `outputs.NAME` and `env.NAME`. */
-function writtenByShell({ commands, node }: Step): Map<string, Source[]> {
+function writtenByShell({ script }: Step): Map<string, Source[]> {
   const written = new Map<string, Source[]>();
-  if (!TARGET.test(node.get('run').text)) return written;
-  // A group of lines is redirected at its end, so each line looks ahead for its file.
-  const targets: (string | undefined)[] = [];
-  for (let at = commands.length - 1; at >= 0; at--) {
-    const target = TARGET.exec(commands[at]?.text ?? '')?.[0];
-    targets[at] = target ? (target === 'GITHUB_ENV' ? 'env' : 'outputs') : targets[at + 1];
-  }
+  if (!TARGET.test(script.node.text)) return written;
   let block: { sources: Source[]; end: string } | undefined;
-  for (const [at, { text, sources }] of commands.entries()) {
-    if (block) {
-      if (text.includes(block.end)) block = undefined;
-      else block.sources.push(...carried(text, sources));
-      continue;
+  for (const { file = '', lines } of script.writes) {
+    const isRunnerFile = TARGET.test(file);
+    for (const line of lines) {
+      const [, command, name, sign, value = ''] = SETS.exec(line.text) ?? [];
+      if (block && isRunnerFile) {
+        if (line.text.trim() === block.end) block = undefined;
+        else block.sources.push(...sourcesOfPrinted([line]));
+      } else if (name && (isRunnerFile || command)) {
+        const path = `${file.includes('GITHUB_ENV') ? 'env' : 'outputs'}.${name}`;
+        const held = [...(written.get(path) ?? []), ...sourcesOfPrinted([line])];
+        written.set(path, held);
+        // One `printf` can write the whole block.
+        if (sign === '<<' && !/\\n|\n/.test(value)) block = { sources: held, end: value.trim() };
+      }
     }
-    const [, name, sign, value = ''] = SETS.exec(text) ?? [];
-    if (!name || !targets[at]) continue;
-    const path = `${targets[at]}.${name}`;
-    const held = written.get(path) ?? [];
-    written.set(path, held);
-    if (sign === '<<') block = { sources: held, end: /\w+/.exec(value)?.[0] ?? 'EOF' };
-    else held.push(...carried(value.replace(/\|\s*tee\b.*/, ''), sources));
   }
   return written;
 }

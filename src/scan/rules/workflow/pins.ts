@@ -21,7 +21,7 @@ export function actionOf(uses: string): Action {
 
 export const MAY_BE_UNPINNED = /uses:\s(?!\.\/|[\w./-]{1,200}@[\da-f]{40}\s)/;
 
-export function actionOnLine(line: string): Action | undefined {
+function actionOnLine(line: string): Action | undefined {
   if (!line.includes('uses:')) return undefined;
   const uses = /^[\s-]*uses:\s+['"]?([\w./:@+-]+)['"]?\s*(?:#[^$]*)?$/.exec(line)?.[1];
   return uses === undefined ? undefined : actionOf(uses);
@@ -60,4 +60,14 @@ export function pinMatches(hunks: readonly Hunk[]): ChangeMatch[] {
     const match = judgePin(action, wasPinned.get(action.name));
     return match ? [{ ...match, line, evidence }] : [];
   });
+}
+
+/** Whether an edit only takes actions at other versions, as most edits to workflows do. No other rule can then apply. */
+export function onlyMovesPins(hunks: readonly Hunk[]): boolean {
+  const names = (sign: string): (string | undefined)[] =>
+    hunks.flatMap(({ lines }) =>
+      lines.filter((line) => line[0] === sign).map((line) => actionOnLine(line.slice(1))?.name),
+    );
+  const added = names('+');
+  return !added.includes(undefined) && added.join('\n') === names('-').join('\n') && added.length > 0;
 }

@@ -6,6 +6,7 @@ import type { Node } from '../../../workflow/yaml.ts';
 import { behind, through, type Way, waysIn } from './audience.ts';
 import type { Neighbours } from './model.ts';
 
+/** @limit Jobs in a workflow | The workflow is unexamined. */
 const MAX_JOBS = 1000;
 const RARELY_FOR_FORKS = /deploy|release|publish|nightly/i;
 

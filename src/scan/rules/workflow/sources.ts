@@ -13,6 +13,8 @@ export interface Source {
   json?: boolean;
   /** A command has worked on it, and may have made it harmless. */
   reshaped?: boolean;
+  /** The shell variable that it was last read from, as `$NAME`. */
+  via?: string;
   /** For a model: the fields of its answer that a schema keeps from holding free text. */
   closedFields?: readonly string[];
 }

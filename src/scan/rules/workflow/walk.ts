@@ -1,15 +1,17 @@
 import { LimitReached } from '../../../text/budget.ts';
 import { Node } from '../../../workflow/yaml.ts';
-import { agentNamedIn, agentOfAction, agentOfScript } from './agents.ts';
-import { afterStep, behind, through, type Way } from './audience.ts';
+import { agentOfAction, agentOfScript } from './agents.ts';
+import { afterStep, behind, mayBeGate, through, type Way } from './audience.ts';
 import type { Definition, Job, Neighbours, Step } from './model.ts';
 import { bindResults } from './outputs.ts';
 import { actionOf } from './pins.ts';
 import { inOrder, openWays, waysToJob } from './reach.ts';
-import { commandsOf } from './shell.ts';
+import { Script } from './script.ts';
 import { Scope } from './sources.ts';
 
+/** @limit Jobs and steps of a workflow, with its local calls written out | The workflow is unexamined. */
 const MAX_STEPS = 20_000;
+/** @limit Local actions and workflows that call one another | The workflow is unexamined. */
 const MAX_CALL_DEPTH = 10;
 
 /** What a workflow gets from its triggers, or from the job that calls it. */
@@ -72,7 +74,7 @@ class Walk {
       const open = this.#steps({ path: workflow.path, root: node }, scope, ways, run, start.depth);
       // A job that tells maintainers from strangers may pass on the answer in its outputs.
       const sorts = node.get('outputs').exists && /author_association/i.test(node.get('if').text);
-      left.set(id, sorts ? behind(`the choice that the job "${id}" makes`, open) : open);
+      left.set(id, sorts || mayBeGate(node) ? behind(`the choice that the job "${id}" makes`, open) : open);
       this.jobs.push({ id, workflow, node, triggers: start.triggers, permissions, steps: run.steps });
       const called = this.#call(node, scope, { ...start, ways, permissions });
       for (const [name, value] of (called?.outputs ?? node.get('outputs')).fields) {
@@ -108,12 +110,12 @@ class Walk {
     for (const node of root.get('steps').items) {
       const scope = new Scope(outer).bindAll('env', node.get('env'), outer);
       const action = actionOf(node.get('uses').text);
-      const commands = commandsOf(node.get('run'), scope, agentNamedIn);
+      const script = new Script(node.get('run'), scope);
       const read = this.#neighbours?.text;
-      const agent = agentOfAction(action.name, node, scope, read) ?? agentOfScript(commands, read);
+      const agent = agentOfAction(action.name, node, scope, read) ?? agentOfScript(script, read);
       const conditions = [...run.conditions, node.get('if').text];
       const ways = through(node.get('if').text, open);
-      const step = { path, node, action, scope, ways, conditions, commands, agent };
+      const step = { path, node, action, scope, ways, conditions, script, agent };
       run.steps.push(step);
       bindResults(step, outer, run.variables);
       const local = this.#open(node, depth);

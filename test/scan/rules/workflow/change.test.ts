@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { auditJobs } from '../../../../src/scan/rules/workflow/audit.ts';
 import { outlineOf } from '../../../../src/scan/rules/workflow/fragments.ts';
-import { editMayMatter } from '../../../../src/scan/rules/workflow/screen/edit.ts';
+import { onlyMovesPins } from '../../../../src/scan/rules/workflow/pins.ts';
 import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
 import { LimitReached } from '../../../../src/text/budget.ts';
 import { embeddedIn } from '../../../../src/workflow/expression.ts';
@@ -97,13 +97,13 @@ test('only workflows and actions are judged', async () => {
 
 test.each([
   [[`-  - uses: a/b@${PIN} # v1`, `+  - uses: a/b@${'b'.repeat(40)} # v2`], false],
-  [['-  node: [18, 20]', '+  node: [20, 22]', '+  - os: macos-14', '+  # Run on more'], false],
+  [['-  node: [18, 20]', '+  node: [20, 22]', '+  - os: macos-14', '+  # Run on more'], true],
   [['+  - issue_comment'], true],
   [['-  if: false'], true],
   [['+  - uses: a/b@v1'], true],
   [['+  npm test'], true],
 ])('%j is worth parsing: %s', (lines, expected) => {
-  expect(editMayMatter([{ oldStart: 1, newStart: 1, lines }])).toBe(expected);
+  expect(!onlyMovesPins([{ oldStart: 1, newStart: 1, lines }])).toBe(expected);
 });
 
 describe('for any input', () => {

@@ -17,7 +17,8 @@ export function wayToAgent({ agent, ways }: Step): Way | undefined {
 }
 
 function about(step: Step, agent: Agent, rule: Rule, message?: string): Weakness {
-  const evidence = step.commands.find(({ line }) => line === agent.line)?.text ?? `uses: ${step.node.get('uses').text}`;
+  const evidence =
+    step.script.commands.find((command) => command.agent)?.evidence ?? `uses: ${step.node.get('uses').text}`;
   return { rule, confidence: 'suspect', message, path: step.path, line: agent.line, evidence, identity: agent.name };
 }
 
@@ -53,10 +54,11 @@ function privilegeAfter(job: Job): Weakness[] {
   const canWrite = holdingsOf(job).writes?.length !== 0;
   return job.steps.slice(at + 1).flatMap((step): Weakness[] => {
     const gained = secretsGivenTo(step).filter((name) => !own.includes(name) && (name !== 'GITHUB_TOKEN' || canWrite));
-    if (canWrite && step.commands.some(({ text }) => /\bgit push\b/.test(text))) gained.push('the right to push');
+    if (canWrite && step.script.commands.some(({ program, args }) => program === 'git' && args.includes('push')))
+      gained.push('the right to push');
     if (gained.length === 0) return [];
     const message = `This step holds ${gained.join(', ')} after ${first.agent?.name} has had a shell in the same job.`;
-    const evidence = step.node.get('name').text || (step.commands[0]?.text ?? step.action.name);
+    const evidence = step.node.get('name').text || (step.script.commands[0]?.evidence ?? step.action.name);
     return [
       {
         rule: WORKFLOW.afterAgent,

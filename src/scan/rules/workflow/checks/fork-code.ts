@@ -1,8 +1,9 @@
 import { behind, describeWay, easiest, type Way } from '../audience.ts';
+import type { Command } from '../commands.ts';
 import { describeHoldings, holdingsOf, isPrivileged } from '../holdings.ts';
 import type { Job, Step, Weakness } from '../model.ts';
+import { runsProjectCode } from '../project-code.ts';
 import { WORKFLOW } from '../rules.ts';
-import type { Command } from '../shell.ts';
 import type { Source } from '../sources.ts';
 
 /** Triggers that give a job the base repository's secrets although a fork is behind them. */
@@ -11,20 +12,9 @@ const FORK_CONTEXT =
   /^github\.(?:head_ref|event\.pull_request\.(?:head\.(?:sha|ref|repo\.\w+)|merge_commit_sha)|event\.workflow_run\.(?:head_(?:sha|branch|commit\.id|repository\.\w+)|pull_requests\.\*\.head\.\w+))$|^(?:steps|needs)\..*(?:head[\w.-]?(?:sha|ref|repo)|pr[_-](?:sha|ref)|merge[_-]?(?:commit|sha))/;
 const PULL_REF = /\bpull\/.{1,120}\/(?:head|merge)\b/;
 
-/** The command is captured in a lookahead, or V8 would compile it once for each way to start one. */
-const RUNS_PROJECT_CODE = new RegExp(
-  String.raw`(?:^|[;&|(]\s*|\b(?:then|do|if|sudo|time|xvfb-run|\w{1,60}=\S{0,120}) )(?=(${[
-    String.raw`(?:npm|pnpm|yarn|bun)(?: --?\S+(?: [\w./-]+)??){0,3} (?:(?:ci|i|install)(?!.{0,200}(?:--ignore-scripts| -g\b|--global))|run|test|t|start|exec|build|lint|publish|pack|rebuild)\b`,
-    String.raw`(?:yarn|pnpm)(?:$| (?!config|cache|store|dlx|add|i\b|install|-v|--version|global|set)(?!.{0,200}--ignore-scripts))`,
-    String.raw`(?:npx|bunx|make|cmake|ninja|tox|nox|pytest|mvn|gradle|sbt|rake|bazel|just|pre-commit|mkdocs|jekyll|eslint|composer (?:install|update)|bundle (?:install|exec))(?![\w=-])`,
-    String.raw`(?:python3? -m |uv )?pip3? install .{0,200}?(?:-r |-e |(?<=\s)['"]?\.(?!\w))|(?:python3? -m |uv )?pip3? install (?:-r |-e |['"]?\.)`,
-    String.raw`python3? -m (?:pytest|unittest|build|tox)|(?:uv|poetry|pdm|hatch|pipenv) (?:run|sync|install|build)\b`,
-    String.raw`(?:cargo|dotnet|swift|mix|flutter|dart|deno) (?:build|test|run|check|clippy|bench|publish|restore|task)\b|go (?:test|run|generate)\b`,
-    String.raw`docker(?:[ -]compose| buildx)? (?:build|up)\b|terraform (?:plan|apply)\b`,
-    String.raw`(?:(?:ba|z)?sh|source|\.|python3?|node|tsx|ruby|perl|php|pwsh) (?:-[eux]+ )?['"]?(?![-/$~<'"])[\w.-]*[./][\w./-]+`,
-    String.raw`\./[\w.-]|[\w.-]+/[\w./-]+\.(?:sh|py)(?:\s|$)`,
-  ].join('|')}))`,
-);
+const USES_GIT = /\b(?:git|gh|hub)\b/;
+const PLACE_OPTION = /^(?:-C|--prefix|--cwd|--dir|-f|-e|-r|install|build)$/;
+const TAKES_FILES = ['checkout', 'switch', 'merge', 'pull', 'reset', 'clone', 'rebase', 'cherry-pick'];
 const BUILDING_ACTION =
   /^(?:docker\/(?:build-push|bake)-action|pre-commit\/action|cypress-io\/github-action|goreleaser\/goreleaser-action|bahmutov\/npm-install|ramsey\/composer-install|github\/codeql-action\/autobuild|andresz1\/size-limit-action|preactjs\/compressed-size-action|chromaui\/action|actions-rs\/cargo)$/;
 
@@ -69,11 +59,18 @@ function checkoutByAction(step: Step, job: Job): Checkout | undefined {
   return { ...place, line, evidence: `${key}: ${text}`, ways };
 }
 
-function checksOutFork({ text, sources }: Command, fetched: boolean): boolean {
-  if (/\b(?:gh|hub) pr checkout\b/.test(text)) return true;
+/** What follows `git`, past options such as `-C folder`. */
+function gitSubcommand({ program, args }: Command): string | undefined {
+  return program === 'git' ? args.find((arg, at) => arg[0] !== '-' && !/^-[cC]$/.test(args[at - 1] ?? '')) : undefined;
+}
+
+function checksOutFork(command: Command, fetched: boolean): boolean {
+  const { program, args, text, sources } = command;
+  if ((program === 'gh' || program === 'hub') && args[0] === 'pr' && args[1] === 'checkout') return true;
+  const subcommand = gitSubcommand(command) ?? '';
   // With paths after `--`, only those files are taken.
-  if (!/\bgit (?:checkout|switch|merge|pull|reset --hard|clone|rebase|cherry-pick)(?![\w-])(?!.{0,200} -- )/.test(text))
-    return false;
+  if (!TAKES_FILES.includes(subcommand) || args.slice(0, -1).includes('--')) return false;
+  if (subcommand === 'reset' && !args.includes('--hard')) return false;
   const namesFetched = fetched && !/\b(?:main|master)\b|base/i.test(text);
   return namesFetched || PULL_REF.test(text) || sources.some((source) => isFork(source) && !isBranchName(source));
 }
@@ -96,14 +93,13 @@ function runsCode({ node, action }: Step, commands: readonly Command[], folder: 
   )
     return action.name;
   let inside = names(directory);
-  return commands.find(({ text }) => {
-    if (/^(?:cd|pushd) /.test(text) && folder !== '') inside = names(text);
-    const found = RUNS_PROJECT_CODE.exec(text.slice(0, 2000));
-    // A trusted script may be handed the folder as data.
-    return (
-      found && (inside || names(found.join('')) || (/(?:-C|--prefix|--cwd|--dir|-f|-e|-r) /.test(text) && names(text)))
-    );
-  })?.text;
+  return commands.find((command) => {
+    const { program, args, text } = command;
+    if ((program === 'cd' || program === 'pushd') && folder !== '') inside = names(text);
+    // A trusted script may be handed the folder as data, so it counts only as the program, its script or its place.
+    const places = [text.split(' ', 1)[0], args[0], ...args.filter((_, at) => PLACE_OPTION.test(args[at - 1] ?? ''))];
+    return runsProjectCode(command) && (inside || names(places.join(' ')));
+  })?.evidence;
 }
 
 function report(checkout: Checkout, job: Job, reaching: readonly Way[], ran?: string): Weakness[] {
@@ -125,22 +121,24 @@ function report(checkout: Checkout, job: Job, reaching: readonly Way[], ran?: st
 }
 
 function checkoutByCommand(step: Step, fetchedEarlier: boolean): { checkout: Checkout; after: Command[] } | undefined {
-  const fetchedAt = step.commands.findIndex(fetchesFork);
-  const at = step.commands.findIndex((command, index) =>
+  const commands = step.script.commandsIf(USES_GIT);
+  const fetchedAt = commands.findIndex(fetchesFork);
+  const at = commands.findIndex((command, index) =>
     checksOutFork(command, fetchedEarlier || (fetchedAt >= 0 && index >= fetchedAt)),
   );
-  const command = step.commands[at];
+  const command = commands[at];
   if (!command) return undefined;
   const ways = step.ways.filter(({ event }) => PRIVILEGED.test(event ?? ''));
   return {
-    checkout: { step, line: command.line, evidence: command.text, folder: '', ways },
-    after: step.commands.slice(at),
+    checkout: { step, line: command.line, evidence: command.evidence, folder: '', ways },
+    after: commands.slice(at),
   };
 }
 
-function fetchesFork({ text, sources }: Command): boolean {
+function fetchesFork(command: Command): boolean {
+  const { text, sources } = command;
   return (
-    /\bgit fetch\b/.test(text) &&
+    gitSubcommand(command) === 'fetch' &&
     (PULL_REF.test(text) || sources.some((source) => isFork(source) && !isBranchName(source)))
   );
 }
@@ -158,11 +156,12 @@ export function forkCode(job: Job): Weakness[] {
       else if (!step.node.get('if').exists) checkouts.delete(folderOf(step));
       continue;
     }
-    const own = checkoutByCommand(step, fetched);
-    fetched ||= step.commands.some(fetchesFork);
+    const isPrivilegedStep = step.ways.some(({ event }) => PRIVILEGED.test(event ?? ''));
+    const own = isPrivilegedStep ? checkoutByCommand(step, fetched) : undefined;
+    fetched ||= isPrivilegedStep && step.script.commandsIf(USES_GIT).some(fetchesFork);
     if (own?.checkout.ways.length) checkouts.set('', own.checkout);
     for (const checkout of checkouts.values()) {
-      const ran = runsCode(step, own?.after ?? step.commands, checkout.folder, job);
+      const ran = runsCode(step, own?.after ?? step.script.commands, checkout.folder, job);
       const weaknesses = ran ? report(checkout, job, step.ways, ran) : [];
       if (weaknesses.length > 0) checkouts.delete(checkout.folder);
       found.push(...weaknesses);

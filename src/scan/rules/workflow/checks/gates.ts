@@ -4,6 +4,7 @@ import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { WARN_ONLY, warnOnlyAt } from '../warn-only.ts';
 
+const GATE_NAME = /sallyport|threat-detect/;
 const GATE_COMMAND = /\bsallyport(?:\.c?js)?(?:@\S+)? (?:detect|scan)\b|(?:^|[\s/])threat-detect\s/;
 
 /** Whether gh-aw compiled the job's workflow. */
@@ -31,22 +32,20 @@ function missingDetection({ id, node, workflow }: Job): Weakness[] {
   return [weak(workflow.path, node.line, 'safe_outputs:', "The agent's output is published with no threat detection.")];
 }
 
-function isGate({ commands, action, node }: Step): boolean {
+function isGate({ script, action, node }: Step): boolean {
   const asAction =
     action.name.includes('sallyport') &&
     node
       .get('with')
       .scalars()
       .some(({ text }) => /^(?:detect|scan)\b/.test(text));
-  return asAction || commands.some(({ text }) => GATE_COMMAND.test(text));
+  return asAction || script.commandsIf(GATE_NAME).some(({ text }) => GATE_COMMAND.test(text));
 }
 
 function ignoredVerdict(step: Step, job: Job): Weakness[] {
   const is = (value: string, node: Node): boolean => node.text.replace(/[${}\s]/g, '') === value;
-  const swallowed = step.commands.find(
-    ({ text }) => GATE_COMMAND.test(text) && /\|\|\s*(?:true|:|exit 0|echo\b)/.test(text),
-  );
-  if (swallowed) return [weak(step.path, swallowed.line, swallowed.text, "The check's exit code is thrown away.")];
+  const swallowed = step.script.commands.find(({ text, mayFail }) => mayFail && GATE_COMMAND.test(text));
+  if (swallowed) return [weak(step.path, swallowed.line, swallowed.evidence, "The check's exit code is thrown away.")];
   return [step.node, job.node].flatMap((node) => {
     const [condition, lenient] = [node.get('if'), node.get('continue-on-error')];
     if (is('false', condition)) return [weak(step.path, condition.line, 'if: false', 'The check never runs.')];

@@ -1,14 +1,14 @@
 import { canHold } from '../../../../workflow/condition.ts';
 import { embeddedIn } from '../../../../workflow/expression.ts';
 import type { Node } from '../../../../workflow/yaml.ts';
-import { agentNamedIn } from '../agents.ts';
 import { describeWay, easiest } from '../audience.ts';
+import { type Command, plainPath } from '../commands.ts';
 import { eventTextOf } from '../event-text.ts';
 import { UNSEEN_KEY } from '../fragments.ts';
 import { describeHoldings } from '../holdings.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
-import { heredocRows, variablesIn } from '../shell.ts';
+import { Script, sourcesOfPrinted } from '../script.ts';
 import type { Source } from '../sources.ts';
 
 /** Inputs that an action runs as code. */
@@ -100,7 +100,7 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
   const embedded = embeddedIn(script.text);
   if (!embedded.some(({ code }) => step.scope.ofCode(code).some((source) => isForeign(source, job)))) return [];
   const rows = script.text.split('\n');
-  const heredocs = isShell ? heredocRows(rows) : [];
+  const shell = isShell ? new Script(script, step.scope) : undefined;
   const doubt = step.node.get(UNSEEN_KEY).exists
     ? 'The patch does not show whether these lines are a script.'
     : undefined;
@@ -109,7 +109,7 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
     while (rowStart + (rows[row]?.length ?? 0) < start) rowStart += (rows[row++]?.length ?? 0) + 1;
     const text = rows[row] ?? '';
     const lead = text.slice(Math.max(0, start - rowStart - 200), start - rowStart);
-    const isData = heredocs[row] === 'quoted' || (isShell ? /^\s*#/ : /^\s*\/\//).test(text);
+    const isData = shell?.isInQuotedDocument(start) || (isShell ? /^\s*#/ : /^\s*\/\//).test(text);
     const position = isData
       ? 'data'
       : !isShell && /(?:^|[=:(,[])\s*$/.test(lead) && !/[`]/.test(lead)
@@ -121,29 +121,21 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
   });
 }
 
-const INTERPRETER = '(?:sudo )?(?:(?:ba|z|da)?sh|pwsh|python3?|node|perl|ruby)';
-/** Each captures the part of a line that is run as code. */
-const EVALUATES = [
-  /(?:^|[;&|(]\s*|\b(?:then|do) )(?:eval|iex|Invoke-Expression) ([^;&|]*)/i,
-  new RegExp(String.raw`\b${INTERPRETER} (?:-\w*[ce]|-Command|<<<) ?("(?:[^"\\]|\\.){0,2000}|\$\S+)`),
-  new RegExp(String.raw`^(.*)\|\s*${INTERPRETER}(?: -s?)?\s*(?:$|[;&|>])`),
-];
-const WHOLE_SCRIPT = /^("?\$\{?\w+\}?"?)$/;
+const FETCHES_TEXT = /\bgh\b[^\n]*\bview\b/;
 
 /** A variable is data until the script hands it to an interpreter. */
 function evaluated(step: Step, job: Job): Weakness[] {
-  const forms = step.commands.length === 1 ? [...EVALUATES, WHOLE_SCRIPT] : EVALUATES;
-  return step.commands.flatMap(({ text, line, variables, sources }) => {
-    if (!sources.some((source) => isForeign(source, job))) return [];
-    const code = forms
-      .map((form) => form.exec(text.slice(0, 4000))?.[1] ?? '')
-      .join('\n')
-      .trim();
-    const sink = (via: string): Sink => ({ line, evidence: text, via, position: 'code' });
-    if (agentNamedIn(code) && !/^\s*"(?!\$\()/.test(code))
-      return sources.flatMap((source) => judge(source, sink('the same line'), step, job));
-    return variablesIn(code).flatMap((name) =>
-      (variables.get(name) ?? []).flatMap((source) => judge(source, sink(`$${name}`), step, job)),
+  const { script, agent } = step;
+  const commands =
+    agent || script.isGiven((source) => isForeign(source, job)) ? script.commands : script.commandsIf(FETCHES_TEXT);
+  return commands.flatMap(({ evidence, line, args, evaluates, nameSources }) => {
+    const isWholeScript = commands.length === 1 && args.length === 0;
+    // What is pasted in with `${{ }}` is judged where it stands.
+    const held = [...evaluates, ...(isWholeScript ? nameSources : [])].filter(
+      ({ via, kind }) => via ?? kind !== 'context',
+    );
+    return held.flatMap((source) =>
+      judge(source, { line, evidence, via: source.via ?? 'the same line', position: 'code' }, step, job),
     );
   });
 }
@@ -167,24 +159,27 @@ function evaluatedInJavaScript(script: Node, step: Step, job: Job): Weakness[] {
   });
 }
 
-const SAVES = /\s>>?\s*["']?(?:\.\/)?([\w./-]{1,200})["']?$/;
-const RUNS_FILE = new RegExp(
-  String.raw`(?:^|[;&] ?)(?:(?:${INTERPRETER}|source|\.) (?:-[eux]+ )?["']?(?:\.\/)?|\.\/)([\w./-]{1,200})`,
-);
+function fileRunBy({ program, args, text }: Command): string | undefined {
+  if (text.startsWith('./')) return plainPath(text.split(' ', 1)[0] ?? '');
+  const isInterpreter = /^(?:(?:ba|z|da|pw)?sh|python3?|node|perl|ruby|source|\.)$/.test(program);
+  return isInterpreter ? plainPath(args.find((arg) => arg[0] !== '-') ?? '') : undefined;
+}
 
 /** An agent's answer that is saved to a file, which the job then runs. */
 function savedAndRun(job: Job): Weakness[] {
-  if (!job.steps.some(({ agent }) => agent)) return [];
-  const answers = new Map<string, Source>();
-  return job.steps.flatMap((step) =>
-    step.commands.flatMap(({ text, line, sources: [source] }) => {
-      const run = answers.size > 0 ? (RUNS_FILE.exec(text)?.[1] ?? '') : '';
-      const answer = answers.get(run);
-      const saved = source?.kind === 'model' && agentNamedIn(text) && SAVES.exec(text)?.[1];
-      if (saved) answers.set(saved, { ...source, reshaped: text.includes('|', text.search(/ (?:-|exec|run)/)) });
-      return answer ? judge(answer, { line, evidence: text, via: run, position: 'code' }, step, job) : [];
-    }),
-  );
+  const answers = new Map<string | undefined, Source>();
+  return job.steps.flatMap((step) => {
+    for (const { file, lines } of step.agent ? step.script.writes : []) {
+      const answer = sourcesOfPrinted(lines).find(({ kind }) => kind === 'model');
+      if (file !== undefined && answer) answers.set(plainPath(file), answer);
+    }
+    return (answers.size > 0 ? step.script.commands : []).flatMap((command) => {
+      const file = fileRunBy(command);
+      const answer = answers.get(file);
+      const { line, evidence } = command;
+      return answer && file ? judge(answer, { line, evidence, via: file, position: 'code' }, step, job) : [];
+    });
+  });
 }
 
 /** Event text and model output that become code. */

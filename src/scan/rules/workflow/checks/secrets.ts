@@ -1,17 +1,21 @@
 import { embeddedIn } from '../../../../workflow/expression.ts';
 import type { Node } from '../../../../workflow/yaml.ts';
+import { type Command, plainPath, type Write } from '../commands.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
-import { type Command, variablesIn } from '../shell.ts';
 import { Scope, type Source, secretOf } from '../sources.ts';
 
-/** Transformations that get a value past the masking of logs, as the last thing that a line does. */
-const UNMASKS =
-  /\|\s*(?:base64|base32|xxd|od|hexdump|rev|fold|openssl (?:enc|base64)|sed (?:-\w+ )?['"]s\/\.\/[^'"]{1,20}['"])(?![^|]{0,40} (?:-d\w*|-D|--decode|-r)\b)(?: [\w -]{1,40})?$/;
-const PRINTS_ENVIRONMENT = /^(?:env|printenv|set|export -p)\s*[|>]/;
+/** Programs that get a value past the masking of logs. */
+const ENCODERS = ['base64', 'base32', 'xxd', 'od', 'hexdump', 'rev', 'fold', 'openssl', 'sed'];
+/** Two of them encode only when asked to. */
+const ENCODING_USE = /^(?:openssl (?:enc|base64)|sed (?:-\w+ )?s\/\.\/|(?!openssl|sed))/;
+const SENDERS = ['curl', 'wget'];
+const NAMES_A_WAY_OUT = new RegExp(`\\b(?:${[...ENCODERS, ...SENDERS].join('|')})\\b`);
+const DECODES = /^(?:-d\w*|-D|--decode|-r)$/;
+const PRINTER = /^(?:echo|printf|printenv|env|set|export|cat)$/;
 const WHOLE_CONTEXT = /secrets(?!\s*(?:\[|\.\s*\w))/i;
-const SENDS = /\b(?:curl|wget)\b/;
-const HEADER_OR_LOGIN = / (?:-H|--header|-u|--user)[ =]?(?:"[^"]*"|'[^']*'|(?:\$\{\{[^}]{0,200}\}\}|\S)+)/g;
+const HEADER_OR_LOGIN = /^(?:-\w*[Hu]|--header|--user)$/;
+const JOINED_HEADER_OR_LOGIN = /^(?:-[Hu].|--header=|--user=)/;
 
 /** Credentials that have one rightful receiver. */
 const ISSUERS: readonly [RegExp, RegExp][] = [
@@ -25,8 +29,10 @@ const ISSUERS: readonly [RegExp, RegExp][] = [
   [/(?:SSH|GPG|SIGNING|DEPLOY)_(?:PRIVATE_)?KEY$/, /^$/],
 ];
 
-function dump(step: Step, line: number, evidence: string, message: string, identity: string): Weakness {
-  return { rule: WORKFLOW.secretDump, confidence: 'certain', message, path: step.path, line, evidence, identity };
+function leak({ path }: Step, { line, evidence }: Command, names: readonly string[], fate: string): Weakness[] {
+  if (names.length === 0 || names.includes('*')) return [];
+  const message = `The step ${fate}: ${names.join(', ')}.`;
+  return [{ rule: WORKFLOW.secretDump, confidence: 'certain', message, path, line, evidence, identity: names.join() }];
 }
 
 const secretsIn = (sources: readonly Source[]): string[] => [
@@ -68,47 +74,53 @@ function allSecrets(job: Job): Weakness[] {
 }
 
 /** A header or a login is how a client signs in; a secret in the body or the address is being handed over. */
-function sentAway({ text, variables }: Command, step: Step): { names: string[]; host: string } | undefined {
-  const host = /\bhttps?:\/\/([\w.-]+)(?![\w.$-])/.exec(text)?.[1]?.toLowerCase();
-  if (!host || !SENDS.test(text) || /^(?:localhost|127\.)/.test(host)) return undefined;
-  const payload = text.replace(HEADER_OR_LOGIN, '');
-  const sources = [...step.scope.ofText(payload), ...variablesIn(payload).flatMap((name) => variables.get(name) ?? [])];
-  const names = secretsIn(sources).filter((name) =>
+function sentAway(command: Command, step: Step): Weakness[] {
+  const { program, args, argumentSources, sources, text } = command;
+  const host = /\bhttps?:\/\/([\w.-]+)(?![\w.$%-])/.exec(text)?.[1]?.toLowerCase();
+  if (!host || !SENDERS.includes(program) || /^(?:localhost|127\.)/.test(host)) return [];
+  const isLogin = (at: number): boolean =>
+    HEADER_OR_LOGIN.test(args[at - 1] ?? '') || JOINED_HEADER_OR_LOGIN.test(args[at] ?? '');
+  const inArguments = secretsIn(argumentSources.flat());
+  const piped = secretsIn(sources).filter((name) => !inArguments.includes(name));
+  const names = [...secretsIn(argumentSources.filter((_, at) => !isLogin(at)).flat()), ...piped].filter((name) =>
     ISSUERS.some(([secret, issuer]) => secret.test(name) && !issuer.test(host)),
   );
-  return names.length > 0 ? { names, host } : undefined;
+  return leak(step, command, names, `sends ${host} a secret that belongs to another service`);
 }
-
-const plainPath = (path: string): string => path.trim().replace(/^\.\//, '');
 
 function uploadsOf({ steps }: Job): Set<string> {
   const uploads = steps.filter(({ action }) => action.name === 'actions/upload-artifact');
   return new Set(uploads.flatMap(({ node }) => node.get('with', 'path').text.split('\n').map(plainPath)));
 }
 
-function leak(command: Command, step: Step, uploads: ReadonlySet<string>): Weakness[] {
-  const { text, line, sources } = command;
-  const isEnvironment = PRINTS_ENVIRONMENT.test(text);
-  if (!isEnvironment && sources.length === 0) return [];
-  const names = secretsIn(isEnvironment ? step.scope.below('env') : sources);
-  if (names.length === 0 || names.includes('*')) return [];
-  const found = (some: string[], fate: string): Weakness[] => [
-    dump(step, line, text, `The step ${fate}: ${some.join(', ')}.`, some.join()),
-  ];
-  const sent = sentAway(command, step);
-  if (sent) return found(sent.names, `sends ${sent.host} a secret that belongs to another service`);
-  if (!isEnvironment && !/^(?:echo|printf|printenv)\b/.test(text)) return [];
-  if (UNMASKS.test(text)) return found(names, "prints a secret in a form that the log's masking misses");
-  const file = />\s*["']?([\w./-]+)["']?$/.exec(text.slice(-300))?.[1];
-  return file && uploads.has(plainPath(file))
-    ? found(names, 'writes a secret to a file that is uploaded as an artifact')
-    : [];
+const encodes = ({ program, text, args }: Command): boolean =>
+  ENCODERS.includes(program) && ENCODING_USE.test(text) && !args.some((arg) => DECODES.test(arg));
+
+function printed({ file, lines }: Write, step: Step, uploads: ReadonlySet<string>): Weakness[] {
+  return lines.flatMap(({ sources, first, last }) => {
+    // Another program's answer does not hold the secret that it was given.
+    if (!first || !last || !(PRINTER.test(first.program) || encodes(first))) return [];
+    const names = secretsIn(sources);
+    if (file === undefined)
+      return encodes(last) ? leak(step, first, names, "prints a secret in a form that the log's masking misses") : [];
+    return uploads.has(plainPath(file))
+      ? leak(step, first, names, 'writes a secret to a file that is uploaded as an artifact')
+      : [];
+  });
 }
 
 export function secretDumps(job: Job): Weakness[] {
   const uploads = uploadsOf(job);
+  const holders = job.steps.filter(
+    ({ script }) =>
+      (uploads.size > 0 || NAMES_A_WAY_OUT.test(script.node.text)) &&
+      script.isGiven((source) => secretOf(source) !== undefined),
+  );
   return [
     ...allSecrets(job),
-    ...job.steps.flatMap((step) => step.commands.flatMap((command) => leak(command, step, uploads))),
+    ...holders.flatMap((step) => [
+      ...step.script.commands.flatMap((command) => sentAway(command, step)),
+      ...step.script.writes.flatMap((write) => printed(write, step, uploads)),
+    ]),
   ];
 }

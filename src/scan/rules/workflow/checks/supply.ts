@@ -38,9 +38,9 @@ function restoresCache({ action: { name }, node }: Step): boolean {
 }
 
 function isRelease({ steps, triggers, workflow }: Job): boolean {
-  const publishes = ({ action, commands }: Step): boolean =>
+  const publishes = ({ action, script }: Step): boolean =>
     PUBLISHING_ACTION.test(action.name) ||
-    commands.some(({ text }) => PUBLISHES.test(text) && !text.includes('--dry-run'));
+    script.commands.some(({ text }) => PUBLISHES.test(text) && !text.includes('--dry-run'));
   const onlyTags = triggers?.length === 1 && workflow.root.get('on', 'push').names().join() === 'tags';
   return steps.some(publishes) || onlyTags || triggers?.includes('release') === true;
 }

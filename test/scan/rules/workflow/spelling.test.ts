@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Document, Scalar, visit } from 'yaml';
-import { introducedBy } from '../../../../src/scan/rules/workflow/change.ts';
-import { mayHoldCertain } from '../../../../src/scan/rules/workflow/screen/index.ts';
-import { changeOf, scanFile } from '../../../support/scan.ts';
+import { scanFile } from '../../../support/scan.ts';
 import { CHECKOUT, claude, job, OPEN_TO_ALL, PATH, PIN, workflow, x } from '../../../support/workflows.ts';
 
 const TITLE = x('github.event.issue.title');
@@ -98,52 +96,70 @@ function spell(
 const certain = (found: { rule: string; confidence: string; line?: number }[]) =>
   new Set(found.filter(({ confidence }) => confidence === 'certain').map(({ rule }) => rule));
 
-test('however a change is spelled, the screen loses no certain finding', async () => {
+const PLAIN = {
+  collectionStyle: 'block',
+  defaultKeyType: Scalar.PLAIN,
+  scalar: undefined,
+  lineWidth: 0,
+  indent: 2,
+  indentSeq: true,
+  doubleQuotedAsJSON: false,
+  lineEnd: '\n',
+} as const;
+
+const rulesIn = async (text: string) =>
+  certain((await scanFile(PATH, text)).filter(({ rule }) => rule.startsWith('workflow/')));
+
+test('however its YAML is spelled, a workflow has the same certain findings', async () => {
   const triggers = one<unknown>('push', 'issues', ['push', 'pull_request_target'], { issue_comment: null });
-  const sides = one('new file', 'whole file', 'hunks');
   await fc.assert(
-    fc.asyncProperty(triggers, steps, steps, spellings, sides, async (on, old, added, spelling, side) => {
-      const file = (some: object[]) => spell({ on, jobs: { main: job(some) } }, spelling);
-      const after = file([...old, ...added]);
-      const options = side === 'new file' ? {} : { before: file(old), hunksOnly: side === 'hunks' };
-      const change = changeOf(PATH, after, options);
-      const unscreened = introducedBy(change, await change.versions()).map((it) => ({ ...it, rule: it.rule.id }));
-      const screened = (await scanFile(PATH, after, options)).filter(({ rule }) => rule.startsWith('workflow/'));
-      expect(certain(screened), after).toEqual(certain(unscreened));
+    fc.asyncProperty(triggers, steps, steps, spellings, async (on, first, second, spelling) => {
+      const value = { on, jobs: { main: job([...first, ...second]) } };
+      expect(await rulesIn(spell(value, spelling))).toEqual(await rulesIn(spell(value, PLAIN)));
     }),
-    { numRuns: 150 },
+    { numRuns: 100 },
   );
 });
 
+const withTitle = (run: string) => rulesIn(workflow('issues', [{ env: { T: TITLE }, run }]));
+
 test.each([
-  ['an alias', `env:\n  A: &a ${TITLE}\njobs:\n  a:\n    steps:\n      - run: *a`],
-  ['an alias of a key', `name: &k run\njobs:\n  a:\n    steps:\n      - *k : |\n          if: ${TITLE}`],
-  ['an explicit key', `jobs:\n  a:\n    steps:\n      - ? run\n        : |\n          if: ${TITLE}`],
-  ['a trigger behind an alias', `jobs:\n  a:\n    name: &e issues\n    steps:\n      - run: gemini -y\non: *e`],
-  ['a word over two lines', `jobs:\n  a:\n    steps:\n      - run: "${TITLE.replace('hub', '\\\n          hub')}"`],
-])('%s is parsed', (_, text) => {
-  expect(mayHoldCertain(text)).toBe(true);
+  'eval   "$T"',
+  'if true; then sudo -E bash -lc "echo ${T}"; fi',
+  'a=1; copy="$T" && eval "$copy"',
+  'for word in $T; do\n  sh -c "$word"\ndone',
+  'printf %s "$T" | tee log | python3',
+  'bash <<END\necho $T\nEND',
+  'node -e "console.log(\'${T:-none}\')"',
+  'run() {\n  eval "$T"\n}\nrun',
+  'Invoke-Expression $env:T',
+])('a title becomes code in %j', async (run) => {
+  expect(await withTitle(run)).toEqual(new Set(['workflow/event-text-in-script']));
 });
 
 test.each([
-  ['a condition', 'issues', { if: "contains(github.event.issue.title, 'bug')", run: 'date' }],
-  ['an input', 'issues', { uses: `example/comment@${PIN}`, with: { body: TITLE } }],
-  ['a quoted variable', 'issues', { env: { T: TITLE }, run: 'echo "$T"' }],
-  ['an agent that tests its actor', 'issues', claude({ claude_args: '--allowedTools Bash' })],
-  ['an agent on a schedule', 'schedule', { run: 'date\ncopilot -p "Tidy up" 2>&1 | tee log' }],
-  ['a variable that is not read again', 'schedule', { run: 'date\nPATH=bin:$PATH claude -p "Tidy up" | tee log' }],
-  ['the head without privileges', 'pull_request', { uses: CHECKOUT, with: { ref: HEAD } }],
-  ['a secret that is decoded', 'push', { run: `echo ${TOKEN} | base64 -d > key` }],
-])('%s is not parsed', (_, on, step) => {
-  expect(mayHoldCertain(workflow(on, [step]))).toBe(false);
+  `sh -c 'echo "$T"'`,
+  `echo 'eval "$T"'`,
+  'echo "$T" # | bash',
+  `bash <<'END'\necho "$T"\nEND`,
+  'echo "$T" | python3 count.py',
+  'cat <<END\neval "$T"\nEND',
+])('a title stays data in %j', async (run) => {
+  expect(await withTitle(run)).toEqual(new Set());
 });
 
 test.each([
-  ['a ternary over several lines', 'const size = big\n  ? 1\n  : 2;'],
-  ["JavaScript's own environment", 'spawn(tool, { env, timeout });\nif (hasEnv) use(process.env[name]);'],
-  ['an escape that is no letter', 'text.replace(/[\\x00-\\x08\\x7F]/g, "");'],
-  ['a variable with a longer name', 'say(`${total}`);\neval (code);'],
-])('text in a variable is not parsed because a script holds %s', (_, script) => {
-  const steps = [{ env: { T: TITLE }, uses: `actions/github-script@${PIN}`, with: { script } }];
-  expect(mayHoldCertain(workflow('issues', steps))).toBe(false);
+  [[{ uses: CHECKOUT }, { run: 'python3 tools/decide.py' }], []],
+  [[{ run: 'echo Starting' }], ['workflow/fork-code']],
+])('an earlier job that only runs a trusted script may be a gate: %j', async (first, rules) => {
+  const test = {
+    ...job([
+      { uses: CHECKOUT, with: { ref: HEAD } },
+      { run: 'npm ci', env: { TOKEN } },
+    ]),
+    needs: 'first',
+  };
+  expect(await rulesIn(spell({ on: 'pull_request_target', jobs: { first: job(first), test } }, PLAIN))).toEqual(
+    new Set(rules),
+  );
 });
