@@ -32,6 +32,8 @@ export function usageOf(charges: readonly Charge[]): Usage {
 /** The time, turns, tokens and money of a whole run. Its clock starts with the first question. */
 export class Budget {
   readonly charges = new Set<Charge>();
+  /** The models that a CLI has said it chose by itself, by which its later requests are priced in advance. */
+  cliDefaults: string[] = [];
   readonly #limits: EngineSettings;
   readonly #interruption: AbortSignal | undefined;
   #clock: { signal: AbortSignal; deadline: AbortSignal; endsAt: number } | undefined;
@@ -63,14 +65,12 @@ export class Budget {
   }
 
   /** The limit that a request of this size would break, if any. */
-  shortfall(tokens: number, cost?: Cost): EngineError | undefined {
+  shortfall(tokens: number, usd: number | undefined): EngineError | undefined {
     const { max_turns, max_tokens } = this.#limits;
     const { inputTokens, outputTokens } = this.usage;
     if (this.turnsLeft <= 0) return overBudget(`${max_turns} turns`, 'max_turns');
     if (inputTokens + outputTokens + tokens > max_tokens) return overBudget(`${max_tokens} tokens`, 'max_tokens');
-    // A ceiling can be fifty times the real price, so it must not keep an unknown model from giving any verdict.
-    const needed = cost && !cost.isCeiling ? cost.usd : 0;
-    return this.usdLeft <= needed ? this.overspent() : undefined;
+    return usd !== undefined && this.usdLeft <= usd ? this.overspent() : undefined;
   }
 
   overspent(): EngineError {

@@ -14,6 +14,8 @@ export interface EngineFacts {
   hosts: readonly string[];
   /** The npm package of a CLI. */
   package?: string;
+  /** The oldest version of a CLI that is tested to be confined. */
+  oldestVersion?: string;
   defaultModel?: string;
   /** The vendor's id in the list of prices. */
   priceList?: string;
@@ -35,6 +37,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
       'api.enterprise.githubcopilot.com',
     ],
     package: '@github/copilot',
+    oldestVersion: '1.0.102',
   },
   claude: {
     kind: 'cli',
@@ -45,6 +48,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     urlVariables: ['ANTHROPIC_BASE_URL'],
     hosts: ['api.anthropic.com'],
     package: '@anthropic-ai/claude-code',
+    oldestVersion: '2.1.247',
   },
   codex: {
     kind: 'cli',
@@ -55,6 +59,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     urlVariables: ['OPENAI_BASE_URL'],
     hosts: ['api.openai.com'],
     package: '@openai/codex',
+    oldestVersion: '0.150.1',
   },
   gemini: {
     kind: 'cli',
@@ -65,6 +70,7 @@ export const ENGINES: Record<EngineName, EngineFacts> = {
     urlVariables: ['GOOGLE_GEMINI_BASE_URL'],
     hosts: ['generativelanguage.googleapis.com'],
     package: '@google/gemini-cli',
+    oldestVersion: '0.72.0',
   },
   anthropic: {
     kind: 'api',

@@ -6,9 +6,9 @@ import type { Variables } from './task.ts';
 /** How Anthropic, OpenAI, Google, llama.cpp, vLLM, LM Studio and the CLIs say that a request does not fit. */
 const OVERFLOW =
   /prompt is too long|input is too long|context[ _](?:length|window|size|limit)|input token count.*exceeds|too many tokens|request_too_large|maximum prompt length|prompt token count.*exceeds/i;
-/** A safety filter that answers with an error: OpenAI's and Azure's codes, and Claude Code's words. */
+/** A safety filter that answers with an error: OpenAI's and Azure's codes, and the CLIs' words. */
 const FILTERED =
-  /content[_ ](?:filter|policy|management policy)|invalid_prompt|cyber_policy|usage polic(?:y|ies)|flagged/i;
+  /content[_ ](?:filter|policy|management policy)|invalid_prompt|cyber_policy|usage polic(?:y|ies)|flagged|safety settings/i;
 /** Servers that parse a model's tool call themselves: Groq, llama.cpp and Ollama. */
 const UNPARSED_CALL =
   /tool_use_failed|failed to parse (?:tool call|input at)|error parsing tool call|does not match the expected/i;
@@ -23,6 +23,20 @@ export class EngineError extends Error {
   constructor(kind: FailureKind, message: string) {
     super(message);
     this.kind = kind;
+  }
+}
+
+/** A CLI refused to start because it does not know one of our flags or settings. */
+export class UnknownOption extends EngineError {
+  readonly option: string;
+
+  constructor(engine: EngineName, option: string) {
+    const { package: name, oldestVersion } = ENGINES[engine];
+    super(
+      'setup',
+      `This ${engine} CLI does not know ${option}. Install ${name} ${oldestVersion} or later; if it is that new, check its own settings.`,
+    );
+    this.option = option;
   }
 }
 
@@ -66,6 +80,7 @@ export function providerFailure(
   if (status !== 429 && status !== 401) {
     if (status === 413 || OVERFLOW.test(all)) return unfinished('overflow', detail);
     if (FILTERED.test(all)) return unfinished('refused', detail);
+    if (!status && /output token maximum|reason: max_output_tokens/.test(said)) return unfinished('cut_off', detail);
     if (UNPARSED_CALL.test(all)) return unfinished('malformed', detail);
   }
   // Google answers a wrong key with 400.

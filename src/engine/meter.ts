@@ -4,6 +4,8 @@ import type { Tokens } from './tokens.ts';
 
 /** About what one round of reading adds to a conversation. */
 const TOKENS_PER_TURN = 4000;
+/** An answer, and one more if the model first reads something or has to correct it. */
+const OWED_TURNS = 2;
 
 export interface Allowance {
   model: string | undefined;
@@ -11,43 +13,60 @@ export interface Allowance {
   maxTurns?: number;
   /** How many of the run's turns other questions still need. */
   reserved(): number;
+  /** This is the first question of its task. */
+  isFirst: boolean;
 }
 
 /** Charges the requests of one question to the run's budget. */
 export class Meter {
   readonly budget: Budget;
   readonly charges: Charge[] = [];
-  /** The model that answers, where the engine says: a CLI's own default, or a provider's fallback. */
-  servedBy: string | undefined;
+  /** The newest name first. */
+  readonly #models: (string | undefined)[];
   readonly #allowance: Allowance;
 
   constructor(budget: Budget, allowance: Allowance) {
     this.budget = budget;
     this.#allowance = allowance;
+    this.#models = allowance.model ? [allowance.model] : [...budget.cliDefaults, undefined];
+  }
+
+  /** Takes the engine's word on which model answers: a CLI's own default, or a provider's fallback. */
+  servedBy(model: string | undefined): void {
+    if (!model || this.#models.includes(model)) return;
+    this.#models.unshift(model);
+    if (!this.#allowance.model) this.budget.cliDefaults = this.#models.filter((name) => name !== undefined);
   }
 
   get turnsLeft(): number {
     const { maxTurns = Number.POSITIVE_INFINITY, reserved } = this.#allowance;
     const ofRun = this.budget.turnsLeft;
-    const taken = this.charges.filter(({ isTurn }) => isTurn).length;
-    return Math.min(maxTurns - taken, ofRun, Math.max(1, ofRun - reserved()));
+    return Math.min(maxTurns - this.#turns, ofRun, Math.max(1, ofRun - reserved()));
   }
 
   /** Whether the turns, tokens or money would allow no further request after one of this size. */
   isLastTurn(tokens: number): boolean {
     const both = 2 * tokens + TOKENS_PER_TURN;
     const cost = this.#priced({ input: both, output: 0 });
-    return this.turnsLeft <= 1 || this.budget.shortfall(both, cost && { ...cost, isCeiling: false }) !== undefined;
+    return this.turnsLeft <= 1 || this.budget.shortfall(both, cost?.usd) !== undefined;
+  }
+
+  /** Throws unless there is room for one more request of this size. */
+  admit(input: number): void {
+    this.budget.throwIfStopped();
+    const cost = this.#priced({ input, output: 0 });
+    // A ceiling can be fifty times the real price, so it never refuses the few requests that one verdict needs.
+    const isOwed = cost?.isCeiling && this.#allowance.isFirst && this.#turns < OWED_TURNS;
+    const shortfall = this.budget.shortfall(input, isOwed ? undefined : cost?.usd);
+    if (shortfall) throw shortfall;
+    if (this.turnsLeft <= 0) throw overBudget(`${this.#allowance.maxTurns} turns for this question`, 'max_turns');
   }
 
   /** Counts a request at its estimated size, or throws if it does not fit. */
   begin(input: number): Charge {
-    this.budget.throwIfStopped();
+    this.admit(input);
     const tokens = { input, output: 0 };
     const charge = { tokens, cost: this.#priced(tokens), isExact: false, isTurn: true };
-    const shortfall = this.budget.shortfall(input, charge.cost);
-    if (shortfall) throw shortfall;
-    if (this.turnsLeft <= 0) throw overBudget(`${this.#allowance.maxTurns} turns for this question`, 'max_turns');
     this.charges.push(charge);
     this.budget.charges.add(charge);
     return charge;
@@ -68,7 +87,11 @@ export class Meter {
     if (this.budget.charges.delete(charge)) this.charges.splice(this.charges.indexOf(charge), 1);
   }
 
+  get #turns(): number {
+    return this.charges.filter(({ isTurn }) => isTurn).length;
+  }
+
   #priced(tokens: Tokens): Charge['cost'] {
-    return this.#allowance.tariff(tokens, [this.servedBy, this.#allowance.model]);
+    return this.#allowance.tariff(tokens, this.#models);
   }
 }

@@ -11,7 +11,7 @@ export interface Cost {
   isCeiling: boolean;
 }
 
-/** The cost of a request to the first of these models that has a price. */
+/** The cost of a request to the first of these models that has a price. The last is the one that the user chose. */
 export type Tariff = (tokens: Tokens, models: readonly (string | undefined)[]) => Cost | undefined;
 
 type Rates = NonNullable<ChosenEngine['usd_per_million_tokens']>;
@@ -36,9 +36,15 @@ function listPrice(tokens: Tokens, model: string, provider: Provider | undefined
   return calcPrice(usage, model, { provider })?.total_price;
 }
 
-function dearestRates(provider: Provider): Rates {
+/** A model's name without its version: "gpt-5-mini" and "gpt-5.4-mini" are one line of models. */
+const lineOf = (model: string): string => model.replace(/\[.*|[\d.-]/g, '');
+
+/** The most that the vendor charges for any model, or for any of the line of `like` if it has such a line. */
+function dearestRates(provider: Provider, like: string | undefined): Rates {
   // Google's list also holds other vendors' models, which its Gemini API does not serve.
-  const models = provider.models.filter(({ id }) => provider.id !== 'google' || id.startsWith('gemini'));
+  const all = provider.models.filter(({ id }) => provider.id !== 'google' || id.startsWith('gemini'));
+  const line = all.filter(({ id }) => like && lineOf(id) === lineOf(like));
+  const models = line.length > 0 ? line : all;
   const dearest = (tokens: Tokens): number => {
     const prices = models.map((model) =>
       listPrice(tokens, model.id, { ...provider, models: [{ ...model, match: { contains: '' } }] }),
@@ -54,16 +60,20 @@ export function tariffFor(settings: ChosenEngine, env: Variables): Tariff {
   if (own) return (tokens) => ({ usd: atRates(tokens, own), isCeiling: false });
   const [providerApiUrl, providerId] = [urlOf(settings, env), ENGINES[settings.name].priceList];
   const provider = (providerApiUrl && findProvider({ providerApiUrl })) || findProvider({ providerId });
-  let dearest: Rates | undefined;
+  const ceilings = new Map<string | undefined, Rates>();
   return (tokens, models) => {
     for (const model of models) {
       const closed = model && CLOSED_MODEL.exec(model)?.[1];
       const listed = model && provider ? listPrice(tokens, model, provider) : undefined;
-      const usd = listed ?? (closed ? listPrice(tokens, closed, undefined) : undefined);
+      // Copilot lists a model that its plans include as free, but it can also be run with a key of one's own.
+      const usd = listed || (closed ? listPrice(tokens, closed, undefined) : listed);
       if (usd !== undefined) return { usd, isCeiling: false };
     }
     if (!provider) return undefined;
-    dearest ??= dearestRates(provider);
-    return { usd: atRates(tokens, dearest), isCeiling: true };
+    // A CLI's own default is often newer than the list, and is never one of the special models that cost the most.
+    const like = models.at(-1) === undefined ? models.at(-2) : undefined;
+    const rates = ceilings.get(like) ?? dearestRates(provider, like);
+    ceilings.set(like, rates);
+    return { usd: atRates(tokens, rates), isCeiling: true };
   };
 }

@@ -41,7 +41,7 @@ export async function generate<Answer>(
       const { total: input, cacheRead, cacheWrite } = generated.usage.inputTokens;
       const output = generated.usage.outputTokens.total;
       const tokens = { input: input || estimate, output: output ?? estimateTokens(JSON.stringify(generated.content)) };
-      meter.servedBy = generated.response?.modelId;
+      meter.servedBy(generated.response?.modelId);
       meter.correct(charge, { ...tokens, cacheRead, cacheWrite }, Boolean(input) && output !== undefined);
       return generated;
     } catch (error) {

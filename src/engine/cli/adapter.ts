@@ -21,6 +21,8 @@ export interface Setup {
   baseUrl: string | undefined;
   turnsLeft: number;
   usdLeft: number;
+  /** The flags and settings that this version of the CLI has turned out not to know. */
+  unknown: ReadonlySet<string>;
   shell?: AnswerChannel<unknown>['shell'] & { directory: string; env: Variables };
 }
 
@@ -52,6 +54,8 @@ export interface CliEvent {
   totals?: Tokens;
   usd?: number;
   overspent?: boolean;
+  /** The CLI will not start with this flag or setting. */
+  unknownOption?: string;
   /** A request failed. */
   error?: { status?: number; message: string };
   /** A failed request is about to be sent again, or has been. */
@@ -61,6 +65,8 @@ export interface CliEvent {
 
 export interface Adapter {
   launch(setup: Setup): Promise<Launch>;
+  /** Whether `launch` can confine a CLI that lacks this flag or setting. */
+  canDoWithout?(option: string): boolean;
   /** Keeps the CLI from expanding anything in the prompt, where no setting does. */
   escape?(prompt: string): string;
   /** Reads a line of JSON from stdout. */

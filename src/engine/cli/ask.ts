@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CliEngineName } from '../../config/engine-names.ts';
 import { codeOf, messageOf } from '../../text/errors.ts';
-import { EngineError } from '../failure.ts';
+import type { Budget } from '../budget.ts';
+import { EngineError, UnknownOption } from '../failure.ts';
 import { correction, howToAnswer, ROLE } from '../prompt.ts';
 import type { Question } from '../question.ts';
 import { Backoff, isBusy } from '../retry.ts';
 import type { AnswerChannel } from '../task.ts';
+import { estimateTokens } from '../tokens.ts';
 import type { Adapter } from './adapter.ts';
 import { Attempt, type Start } from './attempt.ts';
 import { claude } from './claude.ts';
@@ -20,6 +22,14 @@ import { serveTools } from './mcp.ts';
 const ADAPTERS: Record<CliEngineName, Adapter> = { claude, codex, copilot, gemini };
 /** Past this, gh-aw's Copilot harness only tells the model where the prompt is, and ours cannot read files. */
 const COPILOT_HARNESS_PROMPT_BYTES = 100 * 1024;
+
+/** Asking each CLI for its version would cost every run a start, so an old one is found out by what it refuses. */
+const unknownOptions = new WeakMap<Budget, Set<string>>();
+
+function unknownTo(run: Budget): Set<string> {
+  if (!unknownOptions.has(run)) unknownOptions.set(run, new Set());
+  return unknownOptions.get(run) as Set<string>;
+}
 
 /** Everything that one process needs. `root` is private, and holds `home`, `work`, `tmp` and `channel`. */
 interface Stage<Answer> {
@@ -36,15 +46,10 @@ function promptFor<Answer>(
   problem?: string,
 ): string {
   // It opens with our own words, because a CLI takes a leading slash for a command.
-  const { turnsLeft } = question.meter;
+  const { meter } = question;
   const evidence = question.sections.map(({ text }) => text);
-  const sections = [
-    ROLE,
-    question.instructions,
-    ...evidence,
-    howToAnswer(turnsLeft, turnsLeft <= 1),
-    channel?.instructions,
-  ];
+  const budget = howToAnswer(meter.turnsLeft, meter.isLastTurn(estimateTokens(evidence.join(''))));
+  const sections = [ROLE, question.instructions, ...evidence, budget, channel?.instructions];
   return `${[...sections, problem && correction(question.mask(problem))].filter(Boolean).join('\n\n')}\n`;
 }
 
@@ -62,7 +67,9 @@ async function prepare<Answer>(question: Question<Answer>, stage: Stage<Answer>)
     effort: settings.effort || undefined,
     baseUrl: settings.base_url?.replace(/\/$/, ''),
     turnsLeft: meter.turnsLeft,
-    usdLeft: meter.budget.usdLeft,
+    // Above zero even for the requests that a model with no known price is always allowed.
+    usdLeft: Math.max(meter.budget.usdLeft, 0.01),
+    unknown: unknownTo(meter.budget),
     shell: channel?.shell && { ...channel.shell, directory: join(root, 'channel'), env: channel.env },
   });
   const inherits = [...launch.inherits, ...(host.harness ? [HARNESS_VARIABLES] : [])];
@@ -95,10 +102,9 @@ async function askUntilAnswered<Answer>(question: Question<Answer>): Promise<Ans
   let problem: string | undefined;
   const backoff = new Backoff(meter.budget);
   for (let number = 1; ; ) {
-    meter.budget.throwIfStopped();
-    const shortfall = meter.budget.shortfall(0);
-    if (shortfall) throw shortfall;
+    meter.admit(0);
     const root = await realpath(await mkdtemp(join(host.env.TMPDIR || tmpdir(), 'sallyport-engine-')));
+    const unknown = new Set(unknownTo(meter.budget));
     const attempt = new Attempt(question, adapter);
     const tools = await serveTools(toolbox.definitions, (name, input) => attempt.callTool(name, input));
     try {
@@ -114,6 +120,10 @@ async function askUntilAnswered<Answer>(question: Question<Answer>): Promise<Ans
         throw ending ? new EngineError('rejected', ending.rejected) : answers.unanswered();
       problem = ending?.rejected ?? answers.problem ?? 'An earlier attempt ended without one.';
     } catch (error) {
+      if (error instanceof UnknownOption && adapter.canDoWithout?.(error.option) && !unknown.has(error.option)) {
+        unknownTo(meter.budget).add(error.option);
+        continue;
+      }
       // Each CLI has its own idea of how long to retry, so it is stopped early and the waiting is done here.
       const rejection = error instanceof EngineError ? { status: error.status, body: error.message } : {};
       if (!isBusy(rejection) || !(await backoff.wait(rejection))) throw error;

@@ -21,6 +21,9 @@ import { AWS_VARIABLES, GOOGLE_CLOUD_VARIABLES, homeOf } from './environment.ts'
 const OWN_VARIABLES =
   /^(?:ANTHROPIC_(?!ADMIN)\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(?:OAUTH_TOKEN|USE_\w+|SKIP_\w+_AUTH|CLIENT_\w+|MAX_OUTPUT_TOKENS|DISABLE_EXPERIMENTAL_BETAS))$/;
 const LOGIN_SETTINGS = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gcpAuthRefresh', 'model'];
+const CONFINEMENT = ['--restricted', '--permission-prompts', 'none'];
+/** Before those flags existed: load no settings file but ours, and deny whatever would have been asked. */
+const OLDER_CONFINEMENT = ['--setting-sources=', '--permission-mode', 'dontAsk'];
 
 function ownVariables(env: Variables): RegExp[] {
   return [
@@ -51,11 +54,12 @@ async function launch(setup: Setup): Promise<Launch> {
   ];
   return {
     args: [
-      ...['--print', '--restricted', '--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence'],
+      ...['--print', '--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence'],
+      ...(setup.unknown.size > 0 ? OLDER_CONFINEMENT : CONFINEMENT),
       ...['--tools', [shell && 'Bash', shell?.writableFile && 'Write'].filter(Boolean).join(',')],
       ...['--allowed-tools', allowed.join(','), '--mcp-config', serversFile],
       ...option('--add-dir', shell?.writableFile && shell.directory),
-      ...['--permission-prompts', 'none', '--settings', settingsFile, '--system-prompt-file', setup.roleFile],
+      ...['--settings', settingsFile, '--system-prompt-file', setup.roleFile],
       ...option('--model', setup.model),
       ...option('--effort', setup.effort),
       ...option('--max-turns', setup.turnsLeft),
@@ -113,4 +117,4 @@ function read(line: unknown): CliEvent {
   };
 }
 
-export const claude: Adapter = { launch, read };
+export const claude: Adapter = { launch, read, canDoWithout: (option) => CONFINEMENT.includes(option) };

@@ -37,7 +37,11 @@ function providerOf(own: unknown, { env, baseUrl }: Setup): Provider {
   const [first, second] = Object.keys(tables);
   // gh-aw writes one provider for its proxy without selecting it.
   const id = field.text(own, 'model_provider') ?? (second ? undefined : first);
-  if (id && id !== 'openai' && !baseUrl) return { id, table: tables[id] && { ...RETRIES, ...tables[id] } };
+  if (id && id !== 'openai' && !baseUrl) {
+    // gh-aw also writes these two keys, which no Codex knows, and which --strict-config therefore refuses.
+    const { api_base, wss_base: _unused, ...table } = tables[id] ?? {};
+    return { id, table: tables[id] && { ...RETRIES, base_url: api_base, ...table } };
+  }
 
   const url = urlOf({ name: 'codex', base_url: baseUrl }, env) ?? field.text(own, 'openai_base_url');
   const keyVariable = ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
@@ -57,6 +61,7 @@ async function launch(setup: Setup): Promise<Launch> {
   const folder = resolve(env.CODEX_HOME || join(homeOf(env), '.codex'));
   const own = await readSettings(join(folder, 'config.toml'), parse);
   const provider = providerOf(own, setup);
+  const off = FEATURES_OFF.filter((name) => !setup.unknown.has(`features.${name}`));
   const settings = {
     ...pick(own, LOGIN_SETTINGS),
     model_provider: provider.id,
@@ -72,7 +77,7 @@ async function launch(setup: Setup): Promise<Launch> {
     analytics: { enabled: false },
     agents: { enabled: false },
     skills: { include_instructions: false, bundled: { enabled: false } },
-    features: { ...Object.fromEntries(FEATURES_OFF.map((name) => [name, false])), shell_tool: shell !== undefined },
+    features: { ...Object.fromEntries(off.map((name) => [name, false])), shell_tool: shell !== undefined },
     mcp_servers: {
       [SERVER_NAME]: {
         url: setup.toolboxUrl,
@@ -108,7 +113,7 @@ function read(line: unknown): CliEvent {
 
 /** Its JSON shows neither requests nor the scripts that its models run; only its trace does. */
 function readDiagnostic(line: string): CliEvent {
-  if (!line.includes(` ${TRACE}: `)) return {};
+  if (!line.includes(` ${TRACE}: `)) return { unknownOption: /unknown configuration field `([^`]+)`/.exec(line)?.[1] };
   const value = (name: string): string | undefined => new RegExp(` ${name}="?([^" ]+)`).exec(line)?.[1];
   if (value('event.name') === 'codex.api_request') {
     // Its own message for a server's error does not give the status.
@@ -126,4 +131,10 @@ function readDiagnostic(line: string): CliEvent {
   return { ...common, reply: { id: line, ...tokens } };
 }
 
-export const codex: Adapter = { launch, read, readDiagnostic };
+export const codex: Adapter = {
+  launch,
+  read,
+  readDiagnostic,
+  // A feature that a version does not have needs no switching off.
+  canDoWithout: (option) => FEATURES_OFF.some((name) => option === `features.${name}`),
+};

@@ -65,6 +65,9 @@ async function launch(setup: Setup): Promise<Launch> {
   };
 }
 
+/** Copilot reports a filtered reply as a message of the model's. */
+const FILTERED = /^The model returned no content because .* content filter/;
+
 const isTransient = (status = 500): boolean => status === 429 || status >= 500;
 
 function read(line: unknown): CliEvent {
@@ -73,6 +76,7 @@ function read(line: unknown): CliEvent {
     case 'system.message':
       return { quiet: true };
     case 'assistant.message':
+      if (FILTERED.test(field.text(line, 'data.content') ?? '')) return errorIn(field.text(line, 'data.content') ?? '');
       return {
         reply: { output: field.number(line, 'data.outputTokens') },
         model: field.text(line, 'data.model'),

@@ -76,6 +76,7 @@ function read(line: unknown): CliEvent {
   if (type === 'tool_use') {
     return { reply: {}, calls: [{ name: field.text(line, 'tool_name'), input: field.at(line, 'parameters') }] };
   }
+  if (type === 'error' && field.text(line, 'severity') === 'error') return errorIn(field.text(line, 'message') ?? '');
   if (type === 'init') return { model: field.text(line, 'model') };
   if (type === 'tool_result') return { toolResult: true };
   if (type !== 'result') return {};

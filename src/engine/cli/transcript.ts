@@ -1,15 +1,20 @@
 import type { Charge } from '../budget.ts';
-import { authFailure, EngineError, providerFailure } from '../failure.ts';
+import type { FailureKind } from '../ending.ts';
+import { authFailure, EngineError, providerFailure, UnknownOption } from '../failure.ts';
 import type { Question } from '../question.ts';
 import { estimateTokens, type Tokens, throwIfCut } from '../tokens.ts';
 import type { Adapter, CliEvent } from './adapter.ts';
 
 const MAX_FAILED_REQUESTS = 3;
+/** Sending the request again would not mend these. */
+const FINAL: readonly (FailureKind | undefined)[] = ['auth', 'refused', 'overflow'];
 const MAX_FORWARDED_CHARACTERS = 1_000_000;
 const MAX_LOG_LINE = 8192;
 const TAIL_LINES = 8;
 const TAIL_LINE_CHARACTERS = 200;
 const NOT_LOGGED_IN = /not logged in|no authentication|please run \/login|must specify the \w+_API_KEY|missing bearer/i;
+/** How commander, clap and yargs refuse a flag. */
+const UNKNOWN_FLAG = /^(?:error: unknown option|error: unexpected argument|Unknown arguments?:) '?([\w-]+)/;
 
 type Asked = Omit<Question<unknown>, 'toolbox' | 'channel'>;
 
@@ -51,7 +56,12 @@ export class Transcript {
     const event = (json ? this.#adapter.read(json) : this.#adapter.readDiagnostic?.(line)) ?? {};
     if (!event.quiet) this.#forward(line);
     if (!event.quiet && !json && this.#tail.push(line.slice(0, MAX_LOG_LINE)) > TAIL_LINES) this.#tail.shift();
-    this.#question.meter.servedBy = event.model ?? this.#question.meter.servedBy;
+    const unknown = event.unknownOption ?? (json ? undefined : UNKNOWN_FLAG.exec(line)?.[1]);
+    if (unknown && !this.#charges.some(({ isExact }) => isExact) && !this.#replied) {
+      this.cancel();
+      throw new UnknownOption(this.#question.settings.name, unknown);
+    }
+    this.#question.meter.servedBy(event.model);
     this.answers.push(...(event.calls ?? []).filter(({ name }) => name?.endsWith('answer')).map(({ input }) => input));
     if (event.reply) this.#takeReply(event.reply, event.text || event.moreText || line);
     this.message = (event.text || this.message) + (event.moreText ?? '');
@@ -134,9 +144,9 @@ export class Transcript {
   /** Left alone, some CLIs repeat a refused request for minutes. */
   #takeError(error: NonNullable<CliEvent['error']>): void {
     this.#errors.push(error);
-    this.#refund();
+    if (error.status) this.#refund();
     const failure = this.failure(1);
-    if (this.#errors.length >= MAX_FAILED_REQUESTS || failure?.kind === 'auth') throw failure;
+    if (this.#errors.length >= MAX_FAILED_REQUESTS || FINAL.includes(failure?.kind)) throw failure;
   }
 
   #refund(): void {
