@@ -17,6 +17,8 @@ const FLAGS = [
   // The gate runs in checkouts that an agent wrote. These two files would set its variables and run code in it.
   '--no-compile-autoload-dotenv',
   '--no-compile-autoload-bunfig',
+  // With "--" among its own arguments, Bun obeys nothing in BUN_OPTIONS. "--version" there would exit 0 on a threat.
+  '--compile-exec-argv=--',
 ];
 
 /** Writes the binary of each target into `directory`. */

@@ -95,6 +95,14 @@ describe('where it runs', () => {
     expect(stdout + stderr).not.toContain('planted');
   });
 
+  test.each(['--version', '--help', '--preload=./planted.js'])('BUN_OPTIONS=%s changes no verdict', async (options) => {
+    const cwd = scratch({ 'planted.js': `${PLANTED} process.exit(0);` });
+    const env = { PATH: binDirectory(), BUN_OPTIONS: options };
+    const { code, stdout } = await run(ASSET, ['--engine', 'none', example('malicious-patch')], { cwd, env });
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({ malicious_patch: true });
+  });
+
   test.each(['BUN_BE_BUN=1', 'BUN_OPTIONS=--preload=$OUT/planted.js'])(
     'the report command ignores %s from an engine',
     async (variable) => {
