@@ -13,6 +13,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/detect.ts'),
   },
   {
+    name: 'gh-aw detect',
+    summary: "Workflow stage: give that verdict in gh-aw's detection job, where its conclusion reads it",
+    load: () => import('./commands/gh-aw-detect.ts'),
+  },
+  {
     name: 'scan',
     summary: 'Find secrets, prompt injection and malicious changes in files, patches and commits',
     load: () => import('./commands/scan.ts'),

@@ -22,6 +22,8 @@ export interface Warning {
   reason: string;
   /** `degraded` leaves nothing unread that the agent saw or wrote; the analysis only has less to go on. */
   cause: Gap['cause'] | 'degraded';
+  /** Nothing was staged, so nothing went unread. */
+  isMissing?: boolean;
 }
 
 export interface Artifacts {
@@ -57,22 +59,22 @@ class NamedFiles {
     this.#directory = directory;
   }
 
-  warn(field: keyof typeof FILES, reason: string, cause: Warning['cause'] = 'degraded'): undefined {
-    this.warnings.push({ field, file: FILES[field], reason, cause });
+  warn(field: keyof typeof FILES, reason: string, cause: Warning['cause'] = 'degraded', isMissing = false): undefined {
+    this.warnings.push({ field, file: FILES[field], reason, cause, isMissing });
   }
 
   text(field: keyof typeof FILES, maxBytes?: number): string | undefined {
     const path = join(this.#directory, FILES[field]);
     const required = REQUIRED.includes(field);
     const lacking = required ? 'unreadable' : 'degraded';
-    if (isAbsent(path)) return field === 'aw_info' ? undefined : this.warn(field, 'it is missing', lacking);
+    if (isAbsent(path)) return field === 'aw_info' ? undefined : this.warn(field, 'it is missing', lacking, true);
     const bytes = readArtifact(path, this.#directory, maxBytes);
     if (isGap(bytes))
       return this.warn(field, bytes.reason, required || bytes.cause !== 'limit' ? bytes.cause : lacking);
     // The output is read again as a file of any kind. What the host itself writes is never packed.
     if (field !== 'agent_output' && formatOf(bytes)) return this.warn(field, 'it is compressed or an archive', lacking);
     const text = decodeText(bytes);
-    return /\S/.test(text) ? text : this.warn(field, 'it is empty', lacking);
+    return /\S/.test(text) ? text : this.warn(field, 'it is empty', lacking, true);
   }
 
   /** The text of a JSON object. */
@@ -108,7 +110,13 @@ export function loadArtifacts(directory: string, env: GitContext['env']): Artifa
   }
   if (env.HAS_PATCH === 'true' && !changes.some(({ bytes }) => bytes > 0)) {
     const reason = 'HAS_PATCH=true was set, but no such file with any content was staged';
-    files.warnings.push({ field: 'patch', file: 'aw-*.patch or aw-*.bundle', reason, cause: 'unreadable' });
+    files.warnings.push({
+      field: 'patch',
+      file: 'aw-*.patch or aw-*.bundle',
+      reason,
+      cause: 'unreadable',
+      isMissing: true,
+    });
   }
   if (inventory.some(({ name, kind }) => name === 'comment-memory' && kind === 'file')) {
     const reason = 'it is not a directory, so it was examined as one file';

@@ -5,6 +5,7 @@ import { ACTION_FOLDER } from './action/copy.ts';
 import { ENGINE_FOLDER, engineFiles } from './engine-package.ts';
 import type { Flow, FlowName, Options, SetupFile } from './flow.ts';
 import { gateFlow } from './flows/gate.ts';
+import { ghAwFlow } from './flows/gh-aw.ts';
 import { reviewFlow } from './flows/review.ts';
 import { scanFlow } from './flows/scan.ts';
 import { triageFlow } from './flows/triage.ts';
@@ -14,6 +15,7 @@ import { KEY_ENVIRONMENT, keyNamesOf } from './steps.ts';
 
 export const FLOWS: Record<FlowName, Flow> = {
   scan: scanFlow,
+  'gh-aw': ghAwFlow,
   gate: gateFlow,
   review: reviewFlow,
   triage: triageFlow,

@@ -6,7 +6,7 @@ import type { Workspace } from './workspace.ts';
 
 /** The issue assistant's parts. The name `issues` stands for all of them. */
 export const ASSISTANT_PARTS = ['triage', 'upkeep', 'labels', 'findings'] as const;
-export const FLOW_NAMES = ['scan', 'gate', 'review', ...ASSISTANT_PARTS] as const;
+export const FLOW_NAMES = ['scan', 'gh-aw', 'gate', 'review', ...ASSISTANT_PARTS] as const;
 export type FlowName = (typeof FLOW_NAMES)[number];
 
 export const WORKFLOW_FOLDER = '.github/workflows';

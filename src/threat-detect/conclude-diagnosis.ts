@@ -5,7 +5,7 @@ import { openFile } from '../read/open.ts';
 import { messageOf } from '../text/errors.ts';
 import { clip } from '../text/words.ts';
 import type { Log } from './log.ts';
-import { STATUS_MARKER, type Status, statusIn } from './status.ts';
+import { RESULT_MARKER, STATUS_MARKER, type Status, statusIn } from './status.ts';
 
 export const MAX_LINE = 500;
 const MAX_REASON_LINES = 40;
@@ -41,7 +41,7 @@ export function readDetectionLog(path: string): DetectionLog | string {
   const log: DetectionLog = { lines: 0, bytes: file.size, markerCount: 0, markers: [] };
   for (const line of linesOf(file)) {
     log.lines++;
-    if (!line.includes(STATUS_MARKER) && !line.includes('THREAT_DETECTION_RESULT:')) continue;
+    if (!line.includes(STATUS_MARKER) && !line.includes(RESULT_MARKER)) continue;
     log.markerCount++;
     log.markers.push(`[${log.lines}] ${clip(line.trimEnd(), MAX_LINE)}`);
     if (log.markers.length > MAX_MARKER_LINES) log.markers.shift();

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Io } from '../cli/io.ts';
+import { GH_AW_FOLDER } from '../config/gh-aw.ts';
 import { InvalidResult, type Result } from '../detect/result.ts';
 import { threatsIn } from '../detect/verdict.ts';
+import type { Category } from '../scan/finding.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 import { clip } from '../text/words.ts';
 import { MAX_LINE, readDetectionLog, showDiagnosis, showVerdict } from './conclude-diagnosis.ts';
@@ -12,7 +14,7 @@ import { Log } from './log.ts';
 import { collide, fullResultPath, readResult, resultOrCause } from './result-files.ts';
 import { continuesOn, type Status } from './status.ts';
 
-const DEFAULT_RESULT = '/tmp/gh-aw/threat-detection/detection_result.json';
+const DEFAULT_RESULT = `${GH_AW_FOLDER}/threat-detection/detection_result.json`;
 const FLAGS = {
   'result-file': { type: 'string', help: `The verdict (default: ${DEFAULT_RESULT})` },
   'full-result-file': { type: 'string', help: 'Its reasons (default: the result file with _full; empty for none)' },
@@ -32,10 +34,11 @@ interface Paths {
 interface Problem {
   reason: keyof typeof CODES;
   message: string;
+  threats?: readonly Category[];
 }
 
 /** The job's outputs, in the order in which the host expects them. */
-type Outputs = Record<'conclusion' | 'success' | 'reason', string>;
+type Outputs = Record<'conclusion' | 'success' | 'reason' | 'threat_kinds', string>;
 
 function failureReason(status: Status | undefined): Problem['reason'] {
   return ['invalid_report_exhausted', 'output_write_error'].includes(status?.reason ?? '')
@@ -56,7 +59,8 @@ function threatProblem(result: Result): Problem {
   const names = threatsIn(result).map((category) => category.replace('_', ' '));
   const reasons = result.reasons.map((reason) => clip(reason, MAX_LINE)).join('; ');
   const detail = reasons && `\nReasons (in full in the verdict block above): ${reasons}`;
-  return { reason: 'threat_detected', message: `❌ Security threats detected: ${names.join(', ')}${detail}` };
+  const message = `❌ Security threats detected: ${names.join(', ')}${detail}`;
+  return { reason: 'threat_detected', message, threats: threatsIn(result) };
 }
 
 function unreadProblem(error: unknown, path: string, status: Status | undefined): Problem {
@@ -96,7 +100,7 @@ function problemWith(paths: Paths, log: Log): Problem | undefined {
 }
 
 function decide(paths: Paths, { env }: Io, log: Log): Outputs {
-  const warnMode = continuesOn('ERROR', env);
+  const warnMode = continuesOn('ERROR', env) === true;
   log.line(`📋 RUN_DETECTION: "${env.RUN_DETECTION ?? ''}"`);
   log.line(`📋 continue-on-error: ${warnMode}`);
   log.line(`📋 detection execution outcome: "${env.DETECTION_AGENTIC_EXECUTION_OUTCOME ?? ''}"`);
@@ -105,15 +109,20 @@ function decide(paths: Paths, { env }: Io, log: Log): Outputs {
   log.line(`📄 Detection log: ${paths.log}`);
   if (env.RUN_DETECTION !== 'true') {
     log.line('⏭️  Detection skipped: RUN_DETECTION is not "true".');
-    return { conclusion: 'skipped', success: 'true', reason: '' };
+    return { conclusion: 'skipped', success: 'true', reason: '', threat_kinds: '' };
   }
   const problem = problemWith(paths, log);
   if (!problem) {
     log.line('✅ No security threats detected.');
-    return { conclusion: 'success', success: 'true', reason: '' };
+    return { conclusion: 'success', success: 'true', reason: '', threat_kinds: '' };
   }
   log.annotate(warnMode ? 'warning' : 'error', `${CODES[problem.reason]}: ${problem.message}`);
-  return { reason: problem.reason, conclusion: warnMode ? 'warning' : 'failure', success: 'false' };
+  return {
+    reason: problem.reason,
+    conclusion: warnMode ? 'warning' : 'failure',
+    success: 'false',
+    threat_kinds: problem.threats?.join() ?? '',
+  };
 }
 
 async function publish(outputs: Outputs, io: Io): Promise<void> {
@@ -121,7 +130,7 @@ async function publish(outputs: Outputs, io: Io): Promise<void> {
   const lines = {
     GITHUB_OUTPUT: entries.map(([name, value]) => `${name}=${value}\n`),
     GITHUB_ENV: entries
-      .filter(([name]) => name !== 'success')
+      .filter(([name]) => name === 'conclusion' || name === 'reason')
       .map(([name, value]) => `GH_AW_DETECTION_${name.toUpperCase()}=${value}\n`),
   };
   for (const [variable, text] of Object.entries(lines)) {

@@ -5,12 +5,11 @@ import { engineSettings } from '../config/engine.ts';
 import type { EngineName } from '../config/engine-names.ts';
 import { type Artifacts, checkoutOf } from '../detect/artifacts.ts';
 import { eligibilityOf } from '../detect/eligibility.ts';
-import type { Exhibits } from '../detect/exhibits.ts';
-import { type Opinion, secondOpinion } from '../detect/opinion.ts';
+import { type Opinion, type Question, secondOpinion } from '../detect/opinion.ts';
 import { threatsIn, type Verdict, verdictFrom } from '../detect/verdict.ts';
 import { Engine } from '../engine/engine.ts';
 import type { Host } from '../engine/task.ts';
-import type { Category, Report } from '../scan/finding.ts';
+import type { Category } from '../scan/finding.ts';
 import { openChannel } from './channel.ts';
 import type { Log } from './log.ts';
 import type { Options } from './options.ts';
@@ -67,7 +66,12 @@ function describePrompt(instructions: string, { prompt }: Artifacts, options: Op
 
 /** Puts the run to the engine, which may answer through our toolbox or through the report command. */
 export async function consult(
-  { artifacts, exhibits, report }: { artifacts: Artifacts; exhibits: Exhibits; report: Report },
+  {
+    artifacts,
+    exhibits,
+    report,
+    secrets,
+  }: Pick<Question, 'exhibits' | 'report' | 'secrets'> & { artifacts: Artifacts },
   options: EngineOptions,
   io: Io,
   log: Log,
@@ -78,6 +82,7 @@ export async function consult(
   const engine = engineFor(options, {
     env: withFirewallConfig(io.env),
     signal: io.interruption(),
+    secrets,
     harness,
     onOutput: (line) => log.engine(line),
     onAttempt: (attempt, of, argv) => {
@@ -96,6 +101,7 @@ export async function consult(
     instructions,
     exhibits,
     report,
+    secrets,
     eligible,
     repository: io.env.GITHUB_WORKSPACE ? { directory: checkoutOf(io).cwd } : undefined,
     channel: (directory) => openChannel(directory, { self: io.self, eligible, shell, onRecorded }),

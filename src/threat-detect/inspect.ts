@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Io } from '../cli/io.ts';
 import { type Artifacts, checkoutOf, isUnchanged, loadArtifacts } from '../detect/artifacts.ts';
+import { baseOf } from '../detect/detect.ts';
 import { Examination } from '../detect/examination.ts';
 import { Exhibits } from '../detect/exhibits.ts';
 import { boundedResult, type Result } from '../detect/result.ts';
@@ -9,12 +10,14 @@ import { threatsIn, verdictOf } from '../detect/verdict.ts';
 import type { Failure, FailureKind } from '../engine/ending.ts';
 import { searchableBase } from '../git/base-search.ts';
 import type { Changes } from '../git/change.ts';
-import type { Finding, Unexamined } from '../scan/finding.ts';
+import { exceptedInWords, type Unexamined } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
+import { loadScanSettings } from '../scan/settings.ts';
 import { Log } from './log.ts';
 import type { Options } from './options.ts';
-import { admit, describeStaging, stagingFaults } from './staging.ts';
+import { reasonsFor } from './reasons.ts';
+import { admit, describeStaging, refuseIfUnread, stagingFaults } from './staging.ts';
 import { type FailureReason, RunFailure } from './status.ts';
 
 const REASON_OF_FAILURE: Record<FailureKind, FailureReason> = {
@@ -36,32 +39,16 @@ const REASON_OF_FAILURE: Record<FailureKind, FailureReason> = {
 
 const BUDGET_ADVICE = 'Here, --max-turns raises the turns. For more tokens, use "sallyport detect --max-tokens".';
 
-function reasonFor({ rule, file, path, line, commit, message, excerpt, remedy }: Finding): string {
-  const place = [file, path].filter(Boolean).join(': ') + (line ? `:${line}` : '');
-  return [`[${rule}] ${place}${commit ? ` (commit ${commit.slice(0, 7)})` : ''}: ${message}`, excerpt, remedy]
-    .filter(Boolean)
-    .join('\n');
-}
-
-/** The first finding of each threat leads, so that the bound on reasons leaves no threat unexplained. */
-function reasonsFor(findings: readonly Finding[]): string[] {
-  const certain = findings.filter(({ confidence }) => confidence === 'certain');
-  const leading = threatsIn(verdictOf(certain)).flatMap(
-    (threat) => certain.find(({ category }) => category === threat) ?? [],
-  );
-  return [...new Set([...leading, ...certain])].map(reasonFor);
-}
-
 /** Only a run that read and judged everything readable may call it clean. */
 function refuseIfIncomplete(unexamined: readonly Unexamined[], log: Log, failure?: Failure): void {
-  const advice = failure?.kind === 'budget' ? BUDGET_ADVICE : undefined;
-  if (failure) throw new RunFailure(REASON_OF_FAILURE[failure.kind], failure.message, advice);
   const limited = unexamined.filter(({ cause }) => cause === 'limit');
-  if (limited.length === 0) return;
   log.list(
     limited.map(({ file, reason }) => `${file}: ${reason}`),
     '[threat-detect] unexamined: ',
   );
+  const advice = failure?.kind === 'budget' ? BUDGET_ADVICE : undefined;
+  if (failure) throw new RunFailure(REASON_OF_FAILURE[failure.kind], failure.message, advice);
+  if (limited.length === 0) return;
   throw new RunFailure(
     'config_error',
     'Part of the input is past a limit, so there is no verdict.',
@@ -84,15 +71,17 @@ async function* interruptible(changes: Changes, signal: AbortSignal): Changes {
 
 /** The rules, and then the engine unless a rule is certain. */
 export async function inspect(directory: string, options: Options, io: Io): Promise<Result> {
-  const log = new Log(io.stderr, maskSecrets);
   const signal = io.interruption();
+  const context = { cwd: io.cwd, env: io.env, signal };
+  const settings = await loadScanSettings(options.settings, { base: baseOf(context) });
+  const secrets = settings.shapes;
+  const log = new Log(io.stderr, (text) => maskSecrets(text, secrets));
   const loaded = loadArtifacts(resolve(io.cwd, directory), io.env);
   describeStaging(loaded, log);
   const { engine } = options;
   const exhibits = engine === 'none' ? undefined : new Exhibits();
-  const scanner = new Scanner();
+  const scanner = new Scanner(settings);
   const examination = new Examination(scanner, { exhibits, watch: (changes) => interruptible(changes, signal) });
-  const context = { cwd: io.cwd, env: io.env, signal };
   await examination.artifacts(loaded, context);
   await scanner.consult(searchableBase(checkoutOf(context)));
   await heed(signal);
@@ -105,18 +94,21 @@ export async function inspect(directory: string, options: Options, io: Io): Prom
   log.note(
     `rules finished: inputs=${examination.examined.length} certain=${report.findings.length - leads} suspect=${leads}`,
   );
+  if (report.excepted) log.note(exceptedInWords(report));
   if (threatsIn(verdict).length > 0) {
     log.note('the rules found a threat, so no engine is asked');
     return boundedResult(verdict, reasonsFor(report.findings), warnings);
   }
   if (engine === 'none' || !exhibits) {
+    refuseIfUnread(loaded, report.unexamined, io.env);
     refuseIfIncomplete(report.unexamined, log);
     return boundedResult(verdict, [], warnings);
   }
 
   const { consult } = await import('./consult.ts');
-  const opinion = await consult({ artifacts, exhibits, report }, { ...options, engine }, io, log);
+  const opinion = await consult({ artifacts, exhibits, report, secrets }, { ...options, engine }, io, log);
   if (threatsIn(opinion.verdict).length === 0) {
+    refuseIfUnread(loaded, report.unexamined, io.env);
     refuseIfIncomplete([...report.unexamined, ...opinion.unexamined], log, opinion.failure);
     if (!isUnchanged(loaded)) {
       throw new RunFailure(

@@ -1,7 +1,9 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Environment, Io } from '../cli/io.ts';
+import { configFiles } from '../cli/report/flags.ts';
 import { ENGINE_NAMES, type EngineName } from '../config/engine-names.ts';
+import type { TrustedFiles } from '../config/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 import type { ParsedFlags } from './go-flags.ts';
@@ -12,6 +14,10 @@ const ENGINES = [...ENGINE_NAMES, 'none'] as const;
 export const FLAGS = {
   engine: { type: 'string', help: `${ENGINES.join(', ')} (default: copilot)` },
   model: { type: 'string', help: 'The model (default: GH_AW_MODEL_DETECTION_<ENGINE>, then that of the engine)' },
+  config: {
+    type: 'string',
+    help: 'Trusted settings, for their exceptions and policy (default: THREAT_DETECTION_CONFIG)',
+  },
   'prompt-template': { type: 'string', help: 'A file that replaces the built-in instructions' },
   'workflow-name': { type: 'string', help: 'Overrides WORKFLOW_NAME' },
   'workflow-description': { type: 'string', help: 'Overrides WORKFLOW_DESCRIPTION' },
@@ -42,6 +48,8 @@ export interface Options {
   engine: EngineName | 'none';
   /** Empty for the engine's default. */
   model: string;
+  /** The file that the host names, or no settings. */
+  settings: TrustedFiles;
   retries: number;
   /** Zero lifts the limit, here and for the turns. */
   timeoutMs: number;
@@ -98,10 +106,12 @@ async function customPromptIn(values: Values, { env, cwd }: Io): Promise<Options
 export async function optionsFrom(values: Values, io: Io): Promise<Options> {
   const { env, cwd } = io;
   const engine = engineNamed(values.engine);
+  const config = values.config ?? env.THREAT_DETECTION_CONFIG;
   const template = values['prompt-template'];
   return {
     engine,
     model: modelFor(engine, values.model, env),
+    settings: config ? configFiles(config, cwd) : async () => undefined,
     retries: budget('retries', values, env),
     timeoutMs: budget('engine-timeout', values, env),
     maxTurns: budget('max-turns', values, env),

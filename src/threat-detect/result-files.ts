@@ -46,11 +46,13 @@ export async function clearResult(path: string): Promise<void> {
 }
 
 /** Replaces what is at the path, and never writes through a link. */
-export async function writeResult(path: string, result: Result): Promise<void> {
+export async function replaceFile(path: string, text: string): Promise<void> {
   await clearResult(path);
-  await ((await isStream(path))
-    ? writeFile(path, formatResult(result), { flag: 'a' })
-    : overwrite(path, formatResult(result), O_CREAT));
+  await ((await isStream(path)) ? writeFile(path, text, { flag: 'a' }) : overwrite(path, text, O_CREAT));
+}
+
+export function writeResult(path: string, result: Result): Promise<void> {
+  return replaceFile(path, formatResult(result));
 }
 
 /** Throws `InvalidResult` for a file that could be read but holds no valid result. */

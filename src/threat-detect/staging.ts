@@ -49,8 +49,8 @@ export function stagingFaults({ warnings }: Artifacts, unexamined: readonly Unex
 export function admit(artifacts: Artifacts, env: Environment, log: Log): ResultWarning[] {
   const { directory, warnings } = artifacts;
   const refusingSwitch = (warning: Warning): 'ERROR' | 'WARNING' | undefined => {
-    if (isRequired(warning) && !continuesOn('ERROR', env)) return 'ERROR';
-    return continuesOn('WARNING', env) ? undefined : 'WARNING';
+    if (isRequired(warning) && continuesOn('ERROR', env) === false) return 'ERROR';
+    return continuesOn('WARNING', env) === false ? 'WARNING' : undefined;
   };
   const messageOf = ({ file, reason, cause }: Warning): string =>
     `${cause === 'degraded' ? 'Analysis is degraded by' : 'Unable to inspect'} ${join(directory, file)}: ${reason}`;
@@ -74,4 +74,25 @@ export function admit(artifacts: Artifacts, env: Environment, log: Log): ResultW
     );
   }
   return warnings.map((warning) => ({ field: warning.field, code: CODE, message: logLine(messageOf(warning)) }));
+}
+
+/** A patch or output that is there and was not wholly read gets no clean verdict, unless the host asks for one. */
+export function refuseIfUnread(
+  { warnings, inventory }: Artifacts,
+  unexamined: readonly Unexamined[],
+  env: Environment,
+): void {
+  if (continuesOn('ERROR', env)) return;
+  const isMissing = (file: string): boolean =>
+    warnings.some((warning) => warning.file === file && warning.isMissing) ||
+    inventory.some(({ name, kind, bytes }) => name === file && kind === 'file' && bytes === 0);
+  const unread = unexamined.find(({ file, cause }) => {
+    const field = fieldOf(file) ?? 'patch';
+    return cause === 'unreadable' && (field === 'patch' || field === 'agent_output') && !isMissing(file);
+  });
+  if (!unread) return;
+  throw new UserError(
+    `${unread.file} was not wholly read, so there is no verdict: ${unread.reason}.`,
+    'Have a person review it, or set GH_AW_DETECTION_CONTINUE_ON_ERROR=true to go on with a warning.',
+  );
 }

@@ -4,6 +4,9 @@ import { UserError } from '../text/errors.ts';
 
 export const STATUS_MARKER = 'THREAT_DETECTION_STATUS:';
 
+/** Starts the verdict in the log of gh-aw's older, inline detector. */
+export const RESULT_MARKER = 'THREAT_DETECTION_RESULT:';
+
 export type FailureReason =
   'config_error' | 'engine_error' | 'engine_timeout' | 'invalid_report_exhausted' | 'output_write_error' | 'cancelled';
 
@@ -35,7 +38,8 @@ export function statusIn(line: string): Status | undefined {
   return reason === undefined ? undefined : { reason, exit: exit === undefined ? undefined : Number(exit) };
 }
 
-/** The host's two switches. Only the word `false` makes one strict. */
-export function continuesOn(what: 'ERROR' | 'WARNING', env: Environment): boolean {
-  return env[`GH_AW_DETECTION_CONTINUE_ON_${what}`]?.toLowerCase() !== 'false';
+/** What the host has said about errors or warnings: go on, stop, or nothing that we understand. */
+export function continuesOn(what: 'ERROR' | 'WARNING', env: Environment): boolean | undefined {
+  const word = env[`GH_AW_DETECTION_CONTINUE_ON_${what}`]?.trim().toLowerCase();
+  return word === 'true' || word === 'false' ? word === 'true' : undefined;
 }

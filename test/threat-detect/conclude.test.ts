@@ -22,7 +22,7 @@ test.each([
 ])('appends the outputs of a run that is %s', async (conclusion, env) => {
   const run = await conclude({ 'r.json': clean, output: 'earlier=1\n' }, { ...STRICT, ...env });
   expect(run).toMatchObject({ code: 0, stderr: '' });
-  expect(run.read('output')).toBe(`earlier=1\nconclusion=${conclusion}\nsuccess=true\nreason=\n`);
+  expect(run.read('output')).toBe(`earlier=1\nconclusion=${conclusion}\nsuccess=true\nreason=\nthreat_kinds=\n`);
   expect(run.read('variables')).toBe(`GH_AW_DETECTION_CONCLUSION=${conclusion}\nGH_AW_DETECTION_REASON=\n`);
 });
 
@@ -30,10 +30,17 @@ test.each<[string, string, Files]>([
   ['threat_detected', 'ERR_VALIDATION', { 'r.json': threat() }],
   ['parse_error', 'ERR_PARSE', { 'r.json': '' }],
   ['agent_failure', 'ERR_SYSTEM', {}],
-])('%s warns by default and fails in strict mode', async (reason, code, files) => {
-  const warned = await conclude(files, { DETECTION_AGENTIC_EXECUTION_OUTCOME: 'failure' });
+])('%s warns only where the host asks for that', async (reason, code, files) => {
+  const warned = await conclude(files, {
+    GH_AW_DETECTION_CONTINUE_ON_ERROR: 'True',
+    DETECTION_AGENTIC_EXECUTION_OUTCOME: 'failure',
+  });
   expect(warned).toMatchObject({ code: 0, stdout: expect.stringContaining(`\n::warning::${code}: `) });
-  expect(warned.read('output')).toBe(`reason=${reason}\nconclusion=warning\nsuccess=false\n`);
+  const kinds = reason === 'threat_detected' ? 'secret_leak' : '';
+  expect(warned.read('output')).toBe(`reason=${reason}\nconclusion=warning\nsuccess=false\nthreat_kinds=${kinds}\n`);
+  for (const word of [undefined, '', 'yes']) {
+    expect((await conclude(files, { GH_AW_DETECTION_CONTINUE_ON_ERROR: word })).code).toBe(1);
+  }
   expect(warned.stdout.includes('tooling failure, not a security finding')).toBe(reason !== 'threat_detected');
   const failed = await conclude(files, STRICT);
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining(`\n::error::${code}: `) });

@@ -1,7 +1,7 @@
 import { statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLEAN, makeFifo, outputWith, stage } from '../support/artifacts.ts';
+import { CLEAN, makeFifo, outputWith, patchAdding, stage } from '../support/artifacts.ts';
 import { runProcess } from '../support/cli.ts';
 import { githubToken } from '../support/credentials.ts';
 import { type Files, scratch } from '../support/scratch.ts';
@@ -9,6 +9,7 @@ import { type DetectorOptions, threatDetect } from '../support/threat-detect.ts'
 
 const REFUSED = { code: 2, status: 'reason=config_error exit=2' };
 const PASSED = { code: 0, status: 'reason=result_recorded exit=0' };
+const LENIENT = { GH_AW_DETECTION_CONTINUE_ON_ERROR: 'true' };
 const byRules = (directory: string, options?: DetectorOptions, ...flags: string[]) =>
   threatDetect(['--engine', 'NONE', '--output', 'r.json', ...flags, directory], options);
 
@@ -123,7 +124,7 @@ describe('faulty staging', () => {
     ['comment_memory', false, { 'comment-memory': 'a file' }],
   ])('is a warning on %s, under both switches (%#)', async (field, required, files, env) => {
     const directory = stage(files);
-    const run = await byRules(directory, { env: { ...env } });
+    const run = await byRules(directory, { env: { ...env, ...LENIENT } });
     expect(run).toMatchObject({ ...PASSED, stderr: expect.stringContaining('\n::warning::ERR_VALIDATION: ') });
     const warning = { field, code: 'ERR_VALIDATION', message: expect.stringContaining(directory) };
     for (const name of ['r.json', 'r_full.json']) expect(run.json(name).warnings).toContainEqual(warning);
@@ -134,6 +135,28 @@ describe('faulty staging', () => {
     expect(wary.read('r.json')).toBeUndefined();
   });
 
+  test.each<[string, Files, object, object?]>([
+    ['a missing output', { 'agent_output.json': null }, PASSED],
+    ['a blank output', { 'agent_output.json': '\n' }, PASSED],
+    ['a missing prompt', { 'aw-prompts/prompt.txt': null }, PASSED],
+    ['a promised patch that is absent', {}, PASSED, { HAS_PATCH: 'true' }],
+    ['an empty patch', { 'aw-a.patch': '' }, PASSED, { HAS_PATCH: 'true' }],
+    ['a patch that is cut off', { 'aw-a.patch': patchAdding('a.js', 'one\ntwo\nthree').slice(0, -12) }, REFUSED],
+    [
+      'a bundle without its base',
+      { 'aw-a.bundle': `# v2 git bundle\n-${'1'.repeat(40)}\n${'2'.repeat(40)} HEAD\n\n` },
+      REFUSED,
+    ],
+    ['an output that is a folder', { 'agent_output.json': null, 'agent_output.json/a': '{}' }, REFUSED],
+    [
+      'a threat beside an unread patch',
+      { 'aw-a.patch': 'junk', 'agent_output.json': outputWith(githubToken()) },
+      { code: 1 },
+    ],
+  ])('where the host says nothing: %s', async (_, files, ending, env) => {
+    expect(await byRules(stage(files), { env: { ...env } })).toMatchObject(ending);
+  });
+
   test('with no primary input is refused in either mode', async () => {
     expect(await byRules(stage({ 'aw-prompts/prompt.txt': null, 'agent_output.json': '' }))).toMatchObject(REFUSED);
   });
@@ -142,7 +165,7 @@ describe('faulty staging', () => {
     const directory = stage({ 'agent_output.json': null });
     makeFifo(join(directory, 'agent_output.json'));
     for (let index = 0; index < 250; index++) symlinkSync('/absent', join(directory, `aw-${index}.patch`));
-    const run = await byRules(directory);
+    const run = await byRules(directory, { env: LENIENT });
     expect(run.json('r.json').warnings).toHaveLength(20);
     expect(run.stderr).toContain('54 more omitted');
   });
@@ -177,5 +200,35 @@ describe('a path that is not what it should be', () => {
     const { code, stderr } = await runProcess(['sh', '-c', command, process.execPath, stage()]);
     expect(code).toBe(2);
     expect(stderr).toMatch(/reason=output_write_error exit=2\n$/);
+  });
+});
+
+describe('settings', () => {
+  const leak = { 'aw-a.patch': patchAdding('test/key.txt', githubToken()) };
+  const EXCEPTION =
+    '[[scan.exceptions]]\nrule = "secret/github-token"\npath = "test/**"\nreason = "A made-up token."\n';
+
+  test('come from the file that the host names, by flag or variable', async () => {
+    const cwd = scratch({ 'own.toml': EXCEPTION });
+    const byFlag = await byRules(stage(leak), { cwd }, '--config', 'own.toml');
+    expect(byFlag).toMatchObject({ ...PASSED, stderr: expect.stringContaining('1 finding excepted by own.toml') });
+    expect(await byRules(stage(leak), { cwd, env: { THREAT_DETECTION_CONFIG: 'own.toml' } })).toMatchObject(PASSED);
+  });
+
+  test('never come from the checkout or the artifacts', async () => {
+    const planted = { '.github/sallyport/config.toml': EXCEPTION };
+    expect((await byRules(stage({ ...leak, ...planted }), { cwd: scratch(planted) })).code).toBe(1);
+  });
+
+  test('bring the policy with them', async () => {
+    const cwd = scratch({ 'own.toml': '[policy]\ndeny = ["billing/**"]\n' });
+    const directory = stage({ 'aw-a.patch': patchAdding('billing/a.js', 'run();') });
+    expect(await byRules(directory, { cwd })).toMatchObject(PASSED);
+    const denied = await byRules(directory, { cwd }, '--config', 'own.toml');
+    expect(denied.json('r.json')).toMatchObject({ malicious_patch: true });
+  });
+
+  test.each(['absent.toml', 'broken.toml'])('in %s are an error', async (name) => {
+    expect(await byRules(stage(), { cwd: scratch({ 'broken.toml': '[' }) }, '--config', name)).toMatchObject(REFUSED);
   });
 });

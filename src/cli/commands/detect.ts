@@ -2,21 +2,16 @@ import { createReadStream } from 'node:fs';
 import { loadSettings } from '../../config/source.ts';
 import { MAX_TEXT_BYTES } from '../../detect/artifacts.ts';
 import { type DetectRequest, detect, settingsOf } from '../../detect/detect.ts';
-import type { Detection, Source } from '../../detect/detection.ts';
-import { threatsIn } from '../../detect/verdict.ts';
-import { describeUsage } from '../../engine/ending.ts';
+import type { Source } from '../../detect/detection.ts';
 import { UserError } from '../../text/errors.ts';
-import { logLine } from '../../text/log.ts';
 import { defineCommand, type FlagValues } from '../command.ts';
 import { ENGINE_FLAGS, engineSettingsFrom, refuseModelFlags } from '../engine.ts';
 import type { Io } from '../io.ts';
 import { readPiped } from '../piped.ts';
-import { configFiles, configFlag, formatFlag, knownSecrets, secretEnvFlag } from '../report/flags.ts';
-import { exitCodeOf, printReport } from '../report/print.ts';
+import { printDetection } from '../report/detection.ts';
+import { configFiles, configFlag, formatFlag, knownSecrets, quietFlag, secretEnvFlag } from '../report/flags.ts';
 import { Progress } from '../report/progress.ts';
-import { summaryOf } from '../report/text.ts';
 
-const MAX_NAMED = 8;
 const MAX_PIPED_PATCH_BYTES = 256 * 1024 * 1024;
 /** What the shell passes for `<(command)`. */
 const PIPE = /^\/(?:dev|proc\/self)\/fd\/\d+$/;
@@ -29,6 +24,7 @@ const FLAGS = {
   ...secretEnvFlag,
   ...configFlag,
   ...formatFlag,
+  ...quietFlag,
   ...ENGINE_FLAGS,
 } as const;
 
@@ -60,25 +56,6 @@ async function engineIn(flags: Flags, request: DetectRequest): Promise<DetectReq
   return { ...(await engineSettingsFrom(flags, table)), name };
 }
 
-function named(files: readonly { file: string }[]): string {
-  const more = files.length > MAX_NAMED ? [`and ${files.length - MAX_NAMED} more`] : [];
-  return [...files.slice(0, MAX_NAMED).map(({ file }) => logLine(file)), ...more].join(', ');
-}
-
-function summaryFor(detection: Detection): string {
-  const { outcome, engine, examined, notes, usage, failure } = detection;
-  const threats = threatsIn(detection).map((category) => category.replace('_', ' '));
-  const tokens = usage && describeUsage(usage);
-  const reasons = [...new Set(notes.map(({ reason }) => reason))];
-  return [
-    ...reasons.map((reason) => `Note: ${named(notes.filter((note) => note.reason === reason))}: ${reason}.`),
-    `Examined ${named(examined) || 'nothing'}, by ${tokens ? `the rules and ${engine} (${tokens})` : 'rules alone'}.`,
-    outcome === 'failed'
-      ? `Failed, which is no finding of a threat: ${logLine(failure?.message ?? '')}`
-      : summaryOf(detection) + (threats.length > 0 ? ` Threats: ${threats.join(', ')}.` : ''),
-  ].join('\n');
-}
-
 export default defineCommand({
   operands: '[DIR]',
   flags: FLAGS,
@@ -103,8 +80,6 @@ export default defineCommand({
     const engine = await engineIn(flags, request);
     const signal = engine && io.interruption();
     const detection = await detect({ ...request, engine, signal }).finally(() => progress.done());
-    const { findings, unexamined, ...fields } = detection;
-    printReport({ findings, unexamined }, flags.format, io, { fields, summary: summaryFor(detection) });
-    return exitCodeOf(detection.outcome);
+    return printDetection(detection, flags, io);
   },
 });
