@@ -24,7 +24,7 @@ const acceptance = z.strictObject({
 
 export type Acceptance = z.output<typeof acceptance>;
 
-const findingsFile = z.strictObject({ accept: z.array(acceptance).default([]) });
+export const findingsFile = z.strictObject({ accept: z.array(acceptance).default([]) });
 
 /** The code-scanning alerts that the repository accepts; none if it has no such file. */
 export async function loadAcceptances(files: TrustedFiles): Promise<Acceptance[]> {

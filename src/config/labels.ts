@@ -59,7 +59,7 @@ function refuseRepeats(labels: readonly Label[], context: z.RefinementCtx): void
   }
 }
 
-const labelsFile = z.strictObject({ label: z.array(label).superRefine(refuseRepeats).default([]) });
+export const labelsFile = z.strictObject({ label: z.array(label).superRefine(refuseRepeats).default([]) });
 
 /** The labels that the repository defines; none if it has no such file. */
 export async function loadLabels(files: TrustedFiles): Promise<Label[]> {

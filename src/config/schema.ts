@@ -8,7 +8,7 @@ import { reviewSettings } from './review.ts';
 import { scanSettings } from './scan.ts';
 import { parseToml } from './toml.ts';
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   scan: scanSettings.prefault({}),
   policy: policySettings.prefault({}),
   engine: engineSettings.prefault({}),
