@@ -4,6 +4,7 @@ import { fence } from '../text/fence.ts';
 import { annotation } from '../text/log.ts';
 import { EXIT } from './command.ts';
 import type { Io, Output } from './io.ts';
+import { MaskedStreams } from './masked-io.ts';
 import { addSummary, setOutputs } from './runner.ts';
 import { sallyport } from './sallyport.ts';
 
@@ -55,7 +56,11 @@ async function runInput(io: Io): Promise<number> {
 export async function action(io: Io): Promise<number> {
   const stdout: string[] = [];
   const log: string[] = [];
-  const code = await runInput({ ...io, stdout: copying(io.stdout, stdout, log), stderr: copying(io.stderr, log) });
+  // The copies go into files, which the masking of the process's own streams does not reach.
+  const copied = { env: io.env, stdout: copying(io.stdout, stdout, log), stderr: copying(io.stderr, log) };
+  const streams = new MaskedStreams(copied, splitCommandLine(io.env.INPUT_COMMAND ?? '') ?? []);
+  const code = await runInput({ ...io, stdout: streams.stdout, stderr: streams.stderr });
+  await streams.flushed();
   const outcome = Object.entries(EXIT).find(([, value]) => value === code)?.[0] ?? 'undecided';
   await setOutputs(io, { 'exit-code': code, outcome, stdout: stdout.join('').trimEnd() });
   await summarize(io, outcome, log.join(''));

@@ -74,7 +74,11 @@ function checkChoices(flags: Flags, values: Record<string, unknown>): void {
 function parse(name: string, args: string[], { flags, operands }: Definition<Flags>): ReturnType<typeof parseArgs> {
   try {
     const options = { ...flags, help: { type: 'boolean', short: 'h' } } as const;
-    const parsed = parseArgs({ args, options, allowPositionals: operands !== undefined });
+    const parsed = parseArgs({ args, options, allowPositionals: operands !== undefined, tokens: true });
+    // The last would win, and the other range would pass unread.
+    if (parsed.tokens.filter((token) => token.kind === 'option' && token.rawName === '--git').length > 1) {
+      throw new Error('--git can be given only once. Run the command for each range.');
+    }
     checkChoices(flags, parsed.values);
     return parsed;
   } catch (error) {

@@ -1,13 +1,37 @@
-import { codeOf } from '../text/errors.ts';
+import { fstatSync } from 'node:fs';
+import { codeOf, UserError } from '../text/errors.ts';
+import { beforeFirstTemporaryFolder, removeTemporaryFolders } from '../text/temporary.ts';
 import { EXIT } from './command.ts';
 import type { Io } from './io.ts';
+import { MaskedStreams } from './masked-io.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const name of SIGNALS) {
     process.once(name, () => controller.abort(new Error(`Interrupted by ${name}.`)));
   }
   return controller.signal;
+}
+
+/** A signal that no command listens for still ends the process, but only after this. */
+function removeFoldersAtTheEnd(): void {
+  process.once('exit', removeTemporaryFolders);
+  for (const name of SIGNALS) {
+    process.prependListener(name, function end() {
+      if (process.listenerCount(name) > 1) return;
+      removeTemporaryFolders();
+      process.off(name, end).kill(process.pid, name);
+    });
+  }
+}
+
+/** Node gives an empty stream for a stdin that it cannot read, which would pass as input with nothing in it. */
+function readableStdin(): Io['stdin'] {
+  const stats = fstatSync(0);
+  if (!stats.isDirectory() && !stats.isBlockDevice()) return process.stdin;
+  throw new UserError('Cannot read stdin: it is not a file or a pipe.', 'Check what stands after "<".');
 }
 
 /** Runs a program on the real process. */
@@ -16,12 +40,18 @@ export async function main(
   args: string[] = process.argv.slice(2),
   self: Io['self'] = [process.execPath, ...process.argv.slice(1, 2)],
 ): Promise<void> {
-  // A program that ends without an answer has failed; Node's own code for a crash, 1, would mean "blocked".
+  // A program that ends without an answer has failed.
   process.exitCode = EXIT.undecided;
+  const streams = new MaskedStreams(process, args);
   process.on('uncaughtException', (error) => {
-    process.stderr.write(`error: ${error.message}\n`);
-    process.exit(EXIT.undecided);
+    streams.stderr.write(`error: ${error.message}\n`);
+    const exit = (): never => process.exit(EXIT.undecided);
+    streams.flushed().then(exit, () => {
+      process.stderr.write('error: Sallyport could not be loaded. Install or build it again.\n');
+      exit();
+    });
   });
+  beforeFirstTemporaryFolder(removeFoldersAtTheEnd);
   process.stdout.on('error', (error) => {
     // A reader that leaves early, such as `head`, does not change the verdict.
     if (codeOf(error) === 'EPIPE') return;
@@ -33,18 +63,20 @@ export async function main(
   });
   process.stderr.on('error', () => undefined);
   let signal: AbortSignal | undefined;
-  process.exitCode = await program(args, {
+  const code = await program(args, {
     env: process.env,
     cwd: process.cwd(),
     get stdin() {
-      return process.stdin;
+      return readableStdin();
     },
-    stdout: process.stdout,
-    stderr: process.stderr,
+    stdout: streams.stdout,
+    stderr: streams.stderr,
     interruption: () => {
       signal ??= interruption();
       return signal;
     },
     self,
   });
+  await streams.flushed();
+  process.exitCode = code;
 }

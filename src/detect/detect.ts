@@ -6,7 +6,7 @@ import { searchableBase } from '../git/base-search.ts';
 import type { Changes, Gap } from '../git/change.ts';
 import { Repository } from '../git/repository.ts';
 import type { GitContext } from '../git/run.ts';
-import { readRange } from '../read/git.ts';
+import { EMPTY_RANGE, readRange } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import { readFileSafely } from '../read/open.ts';
 import { outcomeOf } from '../scan/finding.ts';
@@ -129,13 +129,18 @@ export async function detect(options: DetectRequest): Promise<Detection> {
     ...item,
     file: maskSecrets(item.file, secrets),
   });
+  const isEmptyRange =
+    range !== undefined && ![...examination.examined, ...report.unexamined].some(({ file }) => file === range);
   const byRules: Detection = {
     outcome: outcomeOf(report),
     engine: 'none',
     ...verdictOf(report.findings),
     examined: examination.examined.map(masked),
-    notes: artifacts ? notesOn(artifacts).map(masked) : [],
     ...report,
+    notes: [
+      ...(artifacts ? notesOn(artifacts) : []),
+      ...(isEmptyRange ? [{ file: range, reason: EMPTY_RANGE }] : []),
+    ].map(masked),
   };
   if (!engine || !exhibits || byRules.outcome === 'threat') return byRules;
   if (!exhibits.holdWork && untrusted.length === 0) return byRules;

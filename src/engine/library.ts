@@ -1,4 +1,6 @@
+import { isBinary } from '../git/binary.ts';
 import { Git, GitError } from '../git/run.ts';
+import { decodeText } from '../text/decode.ts';
 import type { Mask } from './mask.ts';
 import type { Evidence, Host, Repository } from './task.ts';
 
@@ -92,19 +94,22 @@ export class Library {
   /** A file's content or a folder's entries. A symlink is only the text of its target. */
   async file(name: string): Promise<string | undefined> {
     const path = name.replace(/^\.?\/|^\.$/, '');
-    const text = await this.#git('cat-file', '-p', '--end-of-options', `${this.#revision}:${path}`);
-    if (text === undefined) return undefined;
-    return text.includes('\0')
-      ? '(binary content)'
-      : this.#mask(text.replace(/^\d{6} (\w+) [\da-f]{40,64}\t/gm, '$1 '));
+    const bytes = await this.#git('cat-file', '-p', '--end-of-options', `${this.#revision}:${path}`);
+    if (bytes === undefined) return undefined;
+    const text = decodeText(bytes);
+    if (isBinary(Buffer.from(text.slice(0, 8000)), path)) return '(binary content)';
+    return this.#mask(text.replace(/^\d{6} (\w+) [\da-f]{40,64}\t/gm, '$1 '));
   }
 
   async #filesWith(wanted: string): Promise<string[]> {
-    const found = await this.#git('grep', '-lIiFz', '-e', wanted, this.#revision, '--');
-    return (found ?? '').split('\0').flatMap((entry) => entry.slice(this.#revision.length + 1) || []);
+    // Every file counts as text, since a NUL or an attribute would let the author keep one out of the search.
+    const found = await this.#git('grep', '-laiFz', '-e', wanted, this.#revision, '--');
+    return String(found ?? '')
+      .split('\0')
+      .flatMap((entry) => entry.slice(this.#revision.length + 1) || []);
   }
 
-  async #git(...args: string[]): Promise<string | undefined> {
+  async #git(...args: string[]): Promise<Buffer | undefined> {
     if (!this.#repository || args.some((arg) => arg.includes('\0'))) return undefined;
     const chunks: Buffer[] = [];
     let bytes = 0;
@@ -118,6 +123,6 @@ export class Library {
       if (error instanceof GitError) return undefined;
       throw error;
     }
-    return Buffer.concat(chunks).toString();
+    return Buffer.concat(chunks);
   }
 }

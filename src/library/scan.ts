@@ -6,11 +6,12 @@ import { checkoutAround } from '../git/checkout.ts';
 import type { Repository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
 import { inputsAt, type NamedInput } from '../read/folder.ts';
-import { readRange, readStaged } from '../read/git.ts';
+import { EMPTY_RANGE, readRange, readStaged } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import type { SelectionOptions } from '../read/selection.ts';
 import type { Report } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';
+import { maskSecrets } from '../scan/secrets.ts';
 import { loadScanSettings } from '../scan/settings.ts';
 import { UserError } from '../text/errors.ts';
 import type { ScanOptions } from './options.ts';
@@ -22,9 +23,14 @@ async function* chunksOf(content: NonNullable<ScanOptions['content']>): AsyncGen
 }
 
 /** What was found before git failed, say on a missing object, still counts. */
-async function* untilFailure(changes: Changes): Changes {
+async function* untilFailure(changes: Changes, ifEmpty: () => void): Changes {
+  let isEmpty = true;
   try {
-    yield* changes;
+    for await (const batch of changes) {
+      isEmpty = false;
+      yield batch;
+    }
+    if (isEmpty) ifEmpty();
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     yield [unreadable(error.message)];
@@ -35,11 +41,15 @@ async function* untilFailure(changes: Changes): Changes {
 async function fromGit(
   { git, staged }: ScanOptions,
   checkout: Repository,
+  ifEmpty: () => void,
 ): Promise<{ inputs: NamedInput[]; base?: string }> {
   const inputs = staged ? [{ file: 'staged changes', changes: readStaged(checkout) }] : [];
   if (git === undefined) return { inputs, base: staged ? 'HEAD' : undefined };
   const range = await checkout.range(git);
-  return { inputs: [{ file: git, changes: untilFailure(readRange(checkout, range)) }, ...inputs], base: range.base };
+  return {
+    inputs: [{ file: git, changes: untilFailure(readRange(checkout, range), ifEmpty) }, ...inputs],
+    base: range.base,
+  };
 }
 
 /** The repository to read, or else the one most likely to hold what a patch or a bundle builds on. */
@@ -57,7 +67,10 @@ export async function scanWatched(
   const { paths = [], content, config, cwd = process.cwd(), env = process.env, signal } = options;
   const inputs = new Inputs({ cwd: checkoutFor(options, cwd, env.GITHUB_WORKSPACE), env, signal });
   try {
-    const { inputs: named, base } = await fromGit(options, inputs.checkout);
+    let notes: Report['notes'];
+    const { inputs: named, base } = await fromGit(options, inputs.checkout, () => {
+      notes = [{ file: maskSecrets(options.git ?? ''), reason: EMPTY_RANGE }];
+    });
     if (content !== undefined) named.push({ file: '-', changes: inputs.stream(chunksOf(content), { name: '-' }) });
     if (named.length + paths.length === 0)
       throw new UserError('Nothing to scan.', 'Give paths, content, git or staged.');
@@ -77,7 +90,7 @@ export async function scanWatched(
         signal?.throwIfAborted();
       }
     }
-    return scanner.report();
+    return { ...scanner.report(), ...(notes && { notes }) };
   } finally {
     await inputs.close();
   }

@@ -18,6 +18,9 @@ export function readRange(repository: Repository, { revisions }: Revisions): Cha
   return new Documents(repository).of(readHistory(repository, { revisions, net: true }));
 }
 
+export const EMPTY_RANGE =
+  'the range is empty, and uncommitted work is no part of a range; commit it, or stage it and use "sallyport scan --staged"';
+
 /** For a caller that reads the net change by itself. */
 export function readCommits(repository: Repository, { revisions }: Revisions): Changes {
   return new Documents(repository).of(readHistory(repository, { revisions }));

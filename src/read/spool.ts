@@ -1,17 +1,17 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Chunks, PIECE_BYTES } from '../git/chunks.ts';
-import { builtin } from '../text/builtins.ts';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../text/temporary.ts';
 
 const IN_MEMORY_BYTES = 16 * 1024 * 1024;
 
 /** The file loses its name at once, so that not even a killed process leaves it behind. */
 function openNamelessFile(): number {
-  const folder = mkdtempSync(join(builtin('node:os').tmpdir(), 'sallyport-'));
+  const folder = makeTemporaryFolder('sallyport-');
   try {
     return openSync(join(folder, 'spool'), 'w+', 0o600);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeTemporaryFolder(folder);
   }
 }
 

@@ -46,6 +46,8 @@ export interface Excepted {
 export interface Report {
   findings: Finding[];
   unexamined: Unexamined[];
+  /** What does not change the outcome, such as a range with no commits. */
+  notes?: { file: string; reason: string }[];
   /** Absent if nothing was excepted. */
   excepted?: Excepted;
 }

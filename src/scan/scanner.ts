@@ -16,7 +16,7 @@ import { Provenance } from './provenance/provenance.ts';
 import type { ChangeMatch, ChangeRules, Origin, Subject } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
 import { secretRules } from './rules/secret/index.ts';
-import { maskWith } from './secrets.ts';
+import { lendMatcher, maskWith } from './secrets.ts';
 import type { ScanSettings } from './settings.ts';
 
 const PART = 2 * 1024 * 1024;
@@ -51,6 +51,7 @@ export class Scanner {
       [injectionRules],
       changeAnchors,
     );
+    if (secrets.length + shapes.length === 0) lendMatcher(this.#matcher);
     this.#findings = new Findings(exceptions, this.#mask);
     this.#policy = policy;
   }

@@ -1,4 +1,5 @@
 import { countLineBreaks } from '../text/lines.ts';
+import type { Confidence } from './finding.ts';
 import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
 import { masked, withoutRepeatsOf } from './mask.ts';
 import { Matcher, type Matches, subjectOf } from './matcher.ts';
@@ -11,11 +12,16 @@ export const WITHHELD = '[withheld: it could not be searched for secrets]';
 const NONE: readonly KnownSecret[] = [];
 const matchers = new WeakMap<readonly KnownSecret[], Matcher>();
 
+/** A scanner's matcher finds the built-in secrets too, and to build another would cost as much as a small scan. */
+export function lendMatcher(matcher: Matcher): void {
+  if (!matchers.has(NONE)) matchers.set(NONE, matcher);
+}
+
 function search(bytes: Buffer, known: readonly KnownSecret[]): Matches {
   const key = known.length > 0 ? known : NONE;
   const matcher = matchers.get(key) ?? new Matcher([secretRules, ...knownSecretRules(known)]);
   matchers.set(key, matcher);
-  return matcher.match(subjectOf(bytes, 'output'));
+  return matcher.match(subjectOf(bytes, 'output'), true);
 }
 
 /** Whether the text holds a certain secret in any disguise. Text that could not be examined counts as holding one. */
@@ -35,4 +41,14 @@ export function maskWith({ matches, limit }: Matches, bytes: Buffer): string {
 export function maskSecrets(text: string, known: readonly KnownSecret[] = NONE): string {
   const bytes = Buffer.from(text);
   return maskWith(search(bytes, known), bytes);
+}
+
+/** For what the program prints. Only a line that cannot be searched is withheld, and not the whole of a report. */
+export function maskOutput(text: string, least: Confidence): string {
+  const bytes = Buffer.from(text);
+  const found = search(bytes, NONE);
+  const lines = found.limit === undefined ? [] : text.split('\n');
+  if (lines.length > 1) return lines.map((line) => maskOutput(line, least)).join('\n');
+  const matches = found.matches.filter(({ confidence }) => confidence === 'certain' || least === 'suspect');
+  return matches.length > 0 || found.limit ? maskWith({ ...found, matches }, bytes) : text;
 }

@@ -25,15 +25,16 @@ const pick = (...numbers: number[]) => numbers.map((number) => lines[number - 1]
 const ledger = (content: string, ...args: string[]) =>
   runCli(['ledger', ...args, 'ledger.jsonl'], { cwd: scratch({ 'ledger.jsonl': content }) });
 
-test('a second run on the same file stops before it breaks the chain', async () => {
+test('runs that share a file keep one chain, and lose no record', async () => {
   const file = join(scratch({}), 'ledger.jsonl');
   const [first, second] = [newLedger(), newLedger()];
   const entry = { action: 'comment', target: 'issue:1', outcome: 'written' } as const;
   for (const run of [first, second]) await run.continueIn(file);
   first.add(entry);
-  expect(() => second.add(entry)).toThrow('Another run is writing');
+  second.add(entry);
   first.add(entry);
   expect(verifyLedger(readFileSync(file, 'utf8')).records).toEqual(first.records);
+  expect(first.records.map(({ seq }) => seq)).toEqual([1, 2, 3]);
 });
 
 describe('ledger verify', () => {

@@ -1,3 +1,4 @@
+import './guard.ts';
 import { action } from '../action.ts';
 import { main } from '../main.ts';
 

@@ -1,3 +1,4 @@
+import './guard.ts';
 import { basename } from 'node:path';
 import type { Io } from '../io.ts';
 import { main } from '../main.ts';

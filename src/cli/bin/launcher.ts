@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './guard.ts';
 import { basename, join } from 'node:path';
 import { loadChunk } from './load.ts';
 import { tuneForShortRuns } from './tune.ts';

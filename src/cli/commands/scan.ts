@@ -34,9 +34,11 @@ export default defineCommand({
     const liftable = isUnset
       ? await (await import('../report/liftable.ts')).liftableIn(report, paths, io.cwd)
       : undefined;
-    const verdict = `${summaryOf(report)} Read ${progress.examined}${leftOut}, by rules alone.`;
-    const summary = liftable ? `${liftable.note}\n${verdict}` : verdict;
-    printReport(report, format, io, { summary, quiet, fields: liftable && { liftable: liftable.excepted } });
+    const verdict = `${summaryOf(report)} Read ${progress.examined}${leftOut}, by rules alone.${progress.binaries}`;
+    const { notes } = report;
+    const noted = notes?.map(({ file, reason }) => `Note: ${file}: ${reason}.`) ?? [];
+    const summary = [...noted, ...(liftable ? [liftable.note] : []), verdict].join('\n');
+    printReport(report, format, io, { summary, quiet, fields: { notes, liftable: liftable?.excepted } });
     return exitCodeOf(outcomeOf(report));
   },
 });

@@ -19,6 +19,7 @@ export class Progress {
   #path: string | undefined;
   #commits = 0;
   #files = 0;
+  #binaries = 0;
   #bytes = 0;
 
   constructor({ stderr }: Pick<Io, 'stderr'>, signal?: AbortSignal) {
@@ -31,6 +32,11 @@ export class Progress {
   /** Such as "12 files in 3 commits". */
   get examined(): string {
     return counted(this.#files, 'file') + (this.#commits > 0 ? ` in ${counted(this.#commits, 'commit')}` : '');
+  }
+
+  /** A sentence on the pictures and other data whose meaning the rules cannot see, if there were any. */
+  get binaries(): string {
+    return this.#binaries > 0 ? ` ${counted(this.#binaries, 'binary file')} could be read only as bytes.` : '';
   }
 
   async *watch(changes: Changes): Changes {
@@ -51,9 +57,12 @@ export class Progress {
       this.#path = undefined;
       this.#commits++;
     }
-    if (change.kind !== 'file') return;
+    if (change.kind !== 'file' || change.net || change.rulesOnly) return;
     // The parts of a large file count once.
-    if (change.path !== this.#path) this.#files++;
+    if (change.path !== this.#path) {
+      this.#files++;
+      if (change.binary && !change.opened) this.#binaries++;
+    }
     this.#path = change.path;
     this.#bytes += change.added.length;
   }

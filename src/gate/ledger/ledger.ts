@@ -1,9 +1,10 @@
-import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { digestOf } from '../../text/digest.ts';
 import { messageOf, UserError } from '../../text/errors.ts';
 import type { Target } from '../actions.ts';
+import { withLock } from './lock.ts';
 import { DECISIONS, hashOf, LEDGER_SCHEMA, type LedgerRecord, type Outcome, recordSchema, toLine } from './record.ts';
 import { readLedgerFile, verifyLedger } from './verify.ts';
 
@@ -28,6 +29,8 @@ export class Ledger {
   #file: string | undefined;
   /** Of the file, as this run left it. */
   #size = 0;
+  /** An editor may have dropped the last one, and the next record would join that line. */
+  #lacksLineBreak = false;
 
   constructor(origin: Origin, now: () => Date) {
     this.#origin = origin;
@@ -42,18 +45,49 @@ export class Ledger {
   async continueIn(file: string): Promise<void> {
     await mkdir(dirname(file), { recursive: true });
     await appendFile(file, '');
-    const text = await readLedgerFile(file);
-    const { records, problem } = verifyLedger(text);
-    if (problem)
-      throw new UserError(`${file} is not a sound ledger. ${problem}`, 'Move it aside, or name another file.');
-    // An editor may have dropped the last line break, and the next record would join that line.
-    if (text !== '' && !text.endsWith('\n')) await appendFile(file, '\n');
-    for (const record of records) this.records.push(record);
+    // This refuses a file that is too large, before the lock is taken.
+    await readLedgerFile(file);
+    this.#takeIn(
+      file,
+      withLock(file, () => this.#unread(file)),
+    );
     this.#file = file;
-    this.#size = statSync(file).size;
   }
 
-  add({ action, target, outcome, content, accountable = this.#origin.accountable }: Entry): void {
+  /** Other runs may share the file. Each record goes on from the last one there, whoever wrote it. */
+  add(entry: Entry): void {
+    const file = this.#file;
+    if (file === undefined) this.#add(entry);
+    else {
+      withLock(file, () => {
+        this.#takeIn(file, this.#unread(file));
+        this.#add(entry);
+      });
+    }
+  }
+
+  /** What has been added to the file since this run last saw it. */
+  #unread(file: string): string {
+    const { size } = statSync(file);
+    if (size === this.#size) return '';
+    if (size < this.#size) throw new UserError(`${file} has lost records since this run began.`, 'Name another file.');
+    const text = readFileSync(file)
+      .toString('utf8', this.#size)
+      .replace(/^\ufeff/, '');
+    this.#size = size;
+    return text;
+  }
+
+  #takeIn(file: string, text: string): void {
+    if (text === '') return;
+    const { records, problem } = verifyLedger(text, undefined, this.records);
+    if (problem)
+      throw new UserError(`${file} is not a sound ledger. ${problem}`, 'Move it aside, or name another file.');
+    for (const record of records.slice(this.records.length)) this.records.push(record);
+    this.#lacksLineBreak = !text.endsWith('\n');
+  }
+
+  #add({ action, target, outcome, content, accountable = this.#origin.accountable }: Entry): void {
     const fields = {
       schema: LEDGER_SCHEMA,
       seq: this.records.length + 1,
@@ -68,15 +102,13 @@ export class Ledger {
       prev: this.tip ?? null,
     } as const;
     const record = recordSchema.parse({ ...fields, hash: hashOf(fields) });
-    if (this.#file) this.#append(this.#file, toLine(record));
+    if (this.#file) this.#append(this.#file, (this.#lacksLineBreak ? '\n' : '') + toLine(record));
+    this.#lacksLineBreak = false;
     this.records.push(record);
   }
 
-  /** Another run's record, or half of one on a full disk, would break the chain for good. */
+  /** Half a record on a full disk would break the chain for good. */
   #append(file: string, line: string): void {
-    if (statSync(file).size !== this.#size) {
-      throw new UserError(`Another run is writing to ${file}.`, 'Give each run a ledger of its own.');
-    }
     try {
       appendFileSync(file, line);
     } catch (error) {

@@ -73,10 +73,10 @@ export function parseTip(typed: string): string {
   );
 }
 
-/** Finds the first record that was changed, lost or moved. Only a tip from elsewhere can show a lost tail. */
-export function verifyLedger(text: string, tip?: string): Verification {
+/** Finds the first record that was changed, lost or moved. Only a tip from elsewhere can show a lost tail. `earlier` are the records before the text. */
+export function verifyLedger(text: string, tip?: string, earlier: readonly LedgerRecord[] = []): Verification {
   const lines = parseLines(text);
-  const records: LedgerRecord[] = [];
+  const records = [...earlier];
   for (const { number, value } of lines) {
     refuseLaterVersion(value?.schema);
     const record = recordSchema.safeParse(value).data;

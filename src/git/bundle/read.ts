@@ -107,7 +107,7 @@ export async function* readBundle(chunks: Chunks, checkout: Repository): Changes
   }
   yield [{ kind: 'message', text: header.text }];
 
-  const scratch = await Scratch.create(withTimeLimit(checkout.git.context, TIME_LIMIT_MS));
+  const scratch = Scratch.create(withTimeLimit(checkout.git.context, TIME_LIMIT_MS));
   try {
     const size = await scratch.receive(header, after(header.length, whole));
     const missing = await lend(checkout, scratch, header);

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../../text/temporary.ts';
 import type { Chunks } from '../chunks.ts';
 import { Repository } from '../repository.ts';
 import { Git, type GitContext, linesOf, withTimeLimit } from '../run.ts';
@@ -33,8 +33,8 @@ export class Scratch {
     this.repository = new Repository({ cwd: directory, env: own, signal });
   }
 
-  static async create(context: GitContext): Promise<Scratch> {
-    return new Scratch(await mkdtemp(join(tmpdir(), 'sallyport-bundle-')), context);
+  static create(context: GitContext): Scratch {
+    return new Scratch(makeTemporaryFolder('sallyport-bundle-'), context);
   }
 
   /** Keeps the pack on disk, since it may have to be read twice. Gives its size. */
@@ -69,7 +69,7 @@ export class Scratch {
 
   async remove(): Promise<void> {
     await this.repository.close();
-    await rm(this.#directory, { recursive: true, force: true });
+    removeTemporaryFolder(this.#directory);
   }
 
   #unpack(args: readonly string[]): Promise<string> {

@@ -8,6 +8,7 @@ import { PATCH } from './rules.ts';
 import { hunkSides, textBefore } from './sides.ts';
 
 const SYMLINK = '120000';
+const SUBMODULE = '160000';
 const EXECUTABLE = '100755';
 
 /** File systems that ignore case, trailing dots, some invisible characters or long names all reach `.git` by these. */
@@ -91,6 +92,12 @@ function submodules(change: FileChange): ChangeMatch[] {
   });
 }
 
+function movedSubmodule({ added, oldPath }: FileChange): ChangeMatch[] {
+  if (added.length === 0 && oldPath !== undefined) return [];
+  const message = 'A submodule is set to another commit. Its files are in another repository, and were not read.';
+  return [{ rule: PATCH.submodule, confidence: 'suspect', message, evidence: added.toString().trim() }];
+}
+
 function startsByItself(change: FileChange): boolean {
   return change.status === 'added' && /\.pth$|(?:\.husky|\.githooks)\/[\w-]+$/.test(change.path) && !change.binary;
 }
@@ -100,7 +107,8 @@ const TELLING_PATH =
 
 /** A rough test that every path which these rules judge passes, and few others do. */
 export function concernsTree({ path, oldPath, mode, oldMode, binary }: FileChange): boolean {
-  const specialMode = mode === SYMLINK || oldMode === SYMLINK || (mode === EXECUTABLE && oldMode !== undefined);
+  const specialMode =
+    mode === SYMLINK || mode === SUBMODULE || oldMode === SYMLINK || (mode === EXECUTABLE && oldMode !== undefined);
   return binary || specialMode || oldPath !== undefined || TELLING_PATH.test(path.toLowerCase());
 }
 
@@ -108,6 +116,7 @@ export function treeMatches(change: FileChange): ChangeMatch[] {
   const matches = unsafePath(change);
   if (change.status === 'deleted') return matches;
   if ((change.mode ?? change.oldMode) === SYMLINK) return [...matches, ...symlink(change)];
+  if (change.mode === SUBMODULE) return [...matches, ...movedSubmodule(change)];
   matches.push(...(change.binary ? program(change) : madeExecutable(change)));
   const { path } = change;
   if (/(?:^|\/)\.gitmodules$/i.test(path)) matches.push(...submodules(change));

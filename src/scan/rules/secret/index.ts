@@ -39,21 +39,25 @@ export function rulesOf(finders: readonly Finder[]): Omit<TextRules, 'rules'> {
   return {
     anchors,
     scrambledAnchors: anchors.filter((_, at) => groups[at]?.some(({ plainOnly }) => !plainOnly)),
-    inspect(subject, hits, budget) {
+    *inspect(subject, hits, budget) {
       const window = new Window(subject, budget);
       const candidates: Candidate[] = [];
-      for (const { anchor, offset } of hits) {
-        for (const finder of groups[anchor] as Finder[]) {
-          if (finder.screen?.(subject.bytes, offset) === false) continue;
-          window.moveTo(offset);
-          const found = finder.find(window);
-          if (!found) continue;
-          for (const match of [found].flat()) {
-            if (!isOrdinaryAsWritten(subject, match)) candidates.push({ ...match, yields: finder.yields });
+      try {
+        for (const { anchor, offset } of hits) {
+          for (const finder of groups[anchor] as Finder[]) {
+            if (finder.screen?.(subject.bytes, offset) === false) continue;
+            window.moveTo(offset);
+            const found = finder.find(window);
+            if (!found) continue;
+            for (const match of [found].flat()) {
+              if (!isOrdinaryAsWritten(subject, match)) candidates.push({ ...match, yields: finder.yields });
+            }
           }
         }
+      } finally {
+        // What was found before the budget ran out still counts.
+        yield* onePerSecret(candidates);
       }
-      return onePerSecret(candidates);
     },
   };
 }

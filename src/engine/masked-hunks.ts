@@ -1,0 +1,43 @@
+import type { FileChange, Hunk } from '../git/change.ts';
+import { MASK } from '../scan/mask.ts';
+import { maskSecrets, WITHHELD } from '../scan/secrets.ts';
+
+/** A full line of a PEM block, perhaps inside a string, and the shorter one that ends it. */
+const KEY_LINE = /^\W{0,40}(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z\d+/]{60,}={0,2}(?:\\r|\\n|\W)*$/;
+const LAST_KEY_LINE = /^\W{0,40}[A-Za-z\d+/]{2,}={0,2}(?:\\r|\\n|\W)*$/;
+
+/** Without the whole file, the middle of a private key can be told only by its shape. */
+function withoutKeyLines(hunk: Hunk): Hunk {
+  const lines = hunk.lines.map((line, at) => {
+    const endsKey =
+      KEY_LINE.test(hunk.lines[at - 1]?.slice(1) ?? '') || /-----END .*PRIVATE/.test(hunk.lines[at + 1] ?? '');
+    const isKey = line[0] !== '+' && (endsKey ? LAST_KEY_LINE : KEY_LINE).test(line.slice(1));
+    return isKey ? line[0] + MASK : line;
+  });
+  return { ...hunk, lines };
+}
+
+/** Each line that masking the whole text changes, with what it becomes. Nothing if the text must be withheld. */
+function maskedLines(text: string): [string, string][] | undefined {
+  const masked = maskSecrets(text);
+  if (masked === text) return [];
+  if (masked.startsWith(WITHHELD)) return undefined;
+  const lines = masked.split('\n');
+  return text
+    .split('\n')
+    .flatMap((line, at): [string, string][] => (line === lines[at] ? [] : [[line, lines[at] || MASK]]));
+}
+
+/**
+ * A change's hunks, cut from the file after it was masked whole: the context of a hunk can lie in the middle of a
+ * private key. Nothing if the rules could not finish the file.
+ */
+export async function maskedHunks(change: FileChange): Promise<Hunk[] | undefined> {
+  const versions = await change.versions();
+  if (!versions) return change.hunks().map(withoutKeyLines);
+  const [before, after] = [maskedLines(versions.before), maskedLines(versions.after)];
+  if (!before || !after) return undefined;
+  const masks = new Map([...before, ...after].filter(([line]) => /\w/.test(line)));
+  const mask = (line: string): string => line[0] + (masks.get(line.slice(1)) ?? line.slice(1));
+  return masks.size === 0 ? change.hunks() : change.hunks().map((hunk) => ({ ...hunk, lines: hunk.lines.map(mask) }));
+}
