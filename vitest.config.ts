@@ -13,6 +13,8 @@ export default defineConfig({
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: ['test/contracts/**'],
+          // It imports JSON in a way that only a bundler takes.
+          server: { deps: { inline: ['@actions/workflow-parser'] } },
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

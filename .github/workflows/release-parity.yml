@@ -1,8 +1,7 @@
 name: Release platform parity
 
 on:
-  schedule:
-    - cron: '23 5 * * *'
+  workflow_call:
   pull_request:
     paths: [release-targets.txt, scripts/release/**, .github/workflows/release-parity.yml]
   workflow_dispatch:

@@ -29,7 +29,7 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      - name: Verify the published assets, then promote them
+      - name: Verify the published assets and the action, then promote them
         shell: bash
         env:
           TAG: ${{ inputs.tag }}
@@ -55,5 +55,19 @@ jobs:
             gh attestation verify "$asset" --repo "$GH_REPO" --source-ref "refs/tags/$TAG" \
               --signer-workflow "$GH_REPO/.github/workflows/release.yml"
           done
+
+          # Users run the commit that the notes pin, or its tag. Both must hold exactly the signed archive's files.
+          git init --quiet "$RUNNER_TEMP/action"
+          tar -xzf release/sallyport-action.tar.gz -C "$RUNNER_TEMP/action"
+          cd "$RUNNER_TEMP/action"
+          git add --all
+          git -c 'credential.helper=!gh auth git-credential' \
+            fetch --quiet --depth=1 "$GITHUB_SERVER_URL/$GH_REPO" "refs/tags/action-$TAG" ||
+            refuse "The tag action-$TAG is missing. Release a new version."
+          [[ $(git rev-parse 'FETCH_HEAD^{tree}') == "$(git write-tree)" ]] ||
+            refuse "The tag action-$TAG does not hold the action that was built for $TAG. Release a new version."
+          pins=$(grep -oiE '[a-z0-9_.-]+/[a-z0-9_.-]+@[0-9a-f]{40}' <<< "$notes" | sort -u || true)
+          [[ $pins == "$GH_REPO@$(git rev-parse 'FETCH_HEAD^{commit}')" ]] ||
+            refuse "The notes of $TAG must pin the commit of action-$TAG, and no other."
 
           gh release edit "$TAG" --prerelease=false --latest

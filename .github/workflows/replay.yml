@@ -68,7 +68,9 @@ jobs:
     name: Replay
     runs-on: ${{ vars.REPLAY_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: 30
-    environment: engines
+    environment:
+      name: engines
+      deployment: false
     permissions:
       actions: read # the run and its artifacts
       contents: read

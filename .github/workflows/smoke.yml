@@ -16,7 +16,9 @@ jobs:
     name: ${{ matrix.engine }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    environment: smoke
+    environment:
+      name: smoke
+      deployment: false
     permissions:
       contents: read
     strategy:

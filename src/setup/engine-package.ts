@@ -1,7 +1,7 @@
 import testedLock from '../../.ci/tools/package-lock.json?raw';
 import { SETTINGS_FOLDER } from '../config/source.ts';
 import { ENGINES } from '../engine/catalog.ts';
-import type { InstalledEngine, SetupFile } from './flow.ts';
+import type { InstalledEngine, Options, SetupFile } from './flow.ts';
 
 export const ENGINE_FOLDER = `${SETTINGS_FOLDER}/engine`;
 /** The registry, and where npm gets the keys that check its signatures. */
@@ -34,7 +34,7 @@ function withDependencies(packages: Packages, name: string): Packages {
 }
 
 /** Pins a CLI engine to the very packages that the contract tests run. */
-export function engineFiles(engine: InstalledEngine | undefined): SetupFile[] {
+export function engineFiles({ engine, jsonIndent = '  ' }: Options): SetupFile[] {
   const cli = packageOf(engine);
   if (!cli) return [];
   const packages = withDependencies(JSON.parse(testedLock).packages, cli);
@@ -43,7 +43,7 @@ export function engineFiles(engine: InstalledEngine | undefined): SetupFile[] {
   return Object.entries({ 'package.json': { ...root, private: true }, 'package-lock.json': lock }).map(
     ([name, value]) => ({
       path: `${ENGINE_FOLDER}/${name}`,
-      content: `${JSON.stringify(value, null, 2)}\n`,
+      content: `${JSON.stringify(value, null, jsonIndent)}\n`,
       kind: 'managed',
     }),
   );

@@ -43,7 +43,7 @@ export function optionsOf(settings: Settings, { flows, action }: Pick<Options, '
 export function filesFor(options: Options): SetupFile[] {
   const files: SetupFile[] = [
     ...options.flows.flatMap((name) => FLOWS[name].files(options)),
-    ...(usesEngine(options.flows) ? engineFiles(options.engine) : []),
+    ...(usesEngine(options.flows) ? engineFiles(options) : []),
     { path: `${SETTINGS_FOLDER}/.gitignore`, content: NEVER_IGNORED, kind: 'managed' },
     { path: `${SETTINGS_FOLDER}/.gitattributes`, content: GENERATED, kind: 'managed' },
   ];

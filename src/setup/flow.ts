@@ -29,6 +29,8 @@ export interface Options {
   labels?: readonly ProjectLabel[];
   /** It has issue templates of its own, so ours are not written. */
   hasForms?: boolean;
+  /** How the project indents JSON. */
+  jsonIndent?: string;
 }
 
 /** What a file that `init` may not write must mention, and what to tell its owner if it does not. */

@@ -13,7 +13,7 @@ import { recordedDigest } from './meaning.ts';
 import { isAsWritten, OUT_OF_DATE, planFiles, planRemovals, recordAfter, type State } from './plan.ts';
 import { FORM_PATH, labelsInFiles, type ProjectLabel } from './project/labels.ts';
 import { type Installed, RECORD_PATH, readInstalled, recordText } from './record.ts';
-import { type Plan, rewrite, type Step } from './step.ts';
+import { isChange, type Plan, rewrite, type Step } from './step.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Request extends Choices {
@@ -120,11 +120,12 @@ export async function planInstall(workspace: Workspace, request: Request): Promi
     throw new UserError('No flow is named, and none is installed.', `Name one or more of: ${FLOW_NAMES.join(', ')}.`);
   }
   const added = flows.filter((name) => !installed.flows.includes(name));
-  const labels = await (request.labels?.() ?? labelsInFiles(workspace));
+  const labels = await (request.labels?.() ?? labelsInFiles(workspace, Object.keys(installed.files)));
   const { text, notes } = await configure({ workspace, flows, labels }, added, request);
   const options: Options = {
     ...optionsOf(parseSettings(text, CONFIG_PATH), { flows, action: chooseAction(request, installed) }),
     labels,
+    jsonIndent: await workspace.jsonIndent(),
     hasForms: (await workspace.communityFiles()).some((path) => FORM_PATH.test(path) && !(path in installed.files)),
   };
 
@@ -140,10 +141,12 @@ export async function planInstall(workspace: Workspace, request: Request): Promi
   if (isOurs) files.push({ path: CONFIG_PATH, content: text, kind: 'starter' });
   const settings = rewrite(CONFIG_PATH, before, text);
   const steps = await completed(workspace, { options, files, steps: [...planned, settings], dropped }, state, request);
-  if (added.length > 0 && steps.some((step) => step.verb === 'kept' && step.why === OUT_OF_DATE)) {
-    throw new UserError('The installed files are out of date, and a new flow must match them.', 'Add --update.');
-  }
   const isNew = added.length > 0 || settings.verb !== 'unchanged';
+  // The files work only as a set, so none is written while others are out of date.
+  if (steps.some((step) => step.verb === 'kept' && step.why === OUT_OF_DATE)) {
+    if (isNew) throw new UserError('The installed files are out of date, so nothing was written.', 'Add --update.');
+    return { steps: steps.filter((step) => !isChange(step)), notes: [], remaining: [] };
+  }
   return { steps, notes, remaining: isNew ? remainingFor(options, request.asdd ? [...added, 'review'] : added) : [] };
 }
 

@@ -26,7 +26,7 @@ export function isAsWritten(path: string, text: string, { files, starters, pins 
   return [text, withPins(text, pins)].some((form) => matchesDigest(path, form, files[path] ?? starters[path]));
 }
 
-function kept({ needs }: SetupFile, path: string, text: string, why: string): Step {
+function kept({ needs }: SetupFile, path: string, text: string, why: string): Step & { verb: 'kept' } {
   const { words = [], advice } = needs?.(path) ?? {};
   const flat = text.toLowerCase().replace(/\s+/g, ' ');
   return {
@@ -53,7 +53,11 @@ function stepsFor(file: SetupFile, state: State): Step[] {
   if ([content, file.content].some((form) => recordedDigest(path, form) === digest))
     return [{ verb: 'unchanged', path }];
   if (kind === 'generated') return [{ verb: 'updated', path, content }];
-  if (kind === 'starter' || !(path in state.installed.files)) return [kept(file, path, text, 'it is yours')];
+  if (kind === 'starter' || !(path in state.installed.files)) {
+    const step = kept(file, path, text, 'it is yours');
+    // That one of our starters has been filled in is no news.
+    return path in state.installed.starters && !step.advice ? [] : [step];
+  }
   if (!isAsWritten(path, text, state.installed)) {
     return [kept(file, path, text, `${EDITED}; to get the current version, delete it and run this again`)];
   }

@@ -6,16 +6,15 @@ import { PINNED_ACTION } from './pins.ts';
 
 export const RECORD_PATH = `${SETTINGS_FOLDER}/installed.json`;
 
-/** The width at which Prettier and Biome break a list. */
-const LINE_WIDTH = 80;
-
 // An update removes files that it no longer needs, so a record must not be able to name any other.
 const ownPath = z.string().regex(/^(?:SUPPORT\.md|\.github(?:\/(?!\.\.(?:\/|$))[\w.-]+)+)$/);
 const digests = z.record(ownPath, z.string());
 
 const recordSchema = z.object({
   format: z.literal(2),
-  flows: z.array(z.enum(FLOW_NAMES)),
+  flows: z
+    .array(z.enum([...FLOW_NAMES, 'issues']))
+    .transform((names) => names.flatMap((name) => (name === 'issues' ? ASSISTANT_PARTS : name))),
   action: z.string().regex(PINNED_ACTION).optional(),
   /** Tells the build of Sallyport that the action was copied from. */
   build: z.string().optional(),
@@ -32,17 +31,14 @@ const recordSchema = z.object({
 /** What `init` wrote, by which it tells a file that is out of date from one that was edited. */
 export type Installed = z.output<typeof recordSchema>;
 
-/** Format 1 had one flow for the whole issue assistant, and no digests of starters. */
-const firstFormat = recordSchema
-  .extend({ format: z.literal(1), flows: z.array(z.enum(['gate', 'review', 'issues'])), starters: z.array(ownPath) })
-  .transform(
-    (record): Installed => ({
-      ...record,
-      format: 2,
-      flows: record.flows.flatMap((name) => (name === 'issues' ? ASSISTANT_PARTS : name)),
-      starters: Object.fromEntries(record.starters.map((path) => [path, ''])),
-    }),
-  );
+/** Format 1 had no digests of starters. */
+const firstFormat = recordSchema.extend({ format: z.literal(1), starters: z.array(ownPath) }).transform(
+  (record): Installed => ({
+    ...record,
+    format: 2,
+    starters: Object.fromEntries(record.starters.map((path) => [path, ''])),
+  }),
+);
 
 const NOTHING_INSTALLED: Installed = { format: 2, flows: [], pins: {}, starters: {}, files: {} };
 
@@ -58,10 +54,11 @@ export async function readInstalled(files: TrustedFiles): Promise<Installed> {
   }
 }
 
-/** The record as a formatter would leave it. */
+/** The record as a formatter would leave it, with its one list short enough for a line. */
 export function recordText(record: Installed, indent: string): string {
+  const parts: readonly string[] = ASSISTANT_PARTS;
+  const isWhole = ASSISTANT_PARTS.every((part) => record.flows.includes(part));
+  const flows = isWhole ? [...record.flows.filter((name) => !parts.includes(name)), 'issues'] : record.flows;
   const text = JSON.stringify(recordSchema.parse(record), null, indent);
-  const flows = `"flows": [${record.flows.map((name) => `"${name}"`).join(', ')}]`;
-  const fits = `${indent.replace('\t', '  ')}${flows},`.length <= LINE_WIDTH;
-  return `${fits ? text.replace(/"flows": \[[^\]]*\]/, flows) : text}\n`;
+  return `${text.replace(/(?<="flows": )\[[^\]]*\]/, JSON.stringify(flows).replaceAll(',', ', '))}\n`;
 }

@@ -118,6 +118,31 @@ describe('a promotion', () => {
     };
     expect(await promote(change)).toEqual({ code: 1, promoted: false });
   });
+
+  const TAG = 'refs/tags/action-v1.2.3';
+  function moveTag({ hub }: { hub: string }, action: string) {
+    const { git, base } = scratchRepository({ 'action.yml': action });
+    git('push', '--quiet', '--force', join(hub, 'octo/project'), `HEAD:${TAG}`);
+    return base;
+  }
+  const pin = ({ hub, read }, commit: string) =>
+    writeFiles(hub, { notes: read('notes').replace(/@\w{40}/, `@${commit}`) });
+
+  test.each<[string, (published: ReturnType<typeof site>) => unknown]>([
+    [
+      'a tag and a pin that were both moved to other code',
+      (published) => pin(published, moveTag(published, 'name: B')),
+    ],
+    ['a tag that is not the pinned commit', (published) => moveTag(published, 'name: A')],
+    ['a pin that is not the tag', (published) => pin(published, 'b'.repeat(40))],
+    [
+      'a second pin',
+      ({ hub, read }) => writeFiles(hub, { notes: `Use other/project@${'b'.repeat(40)}\n${read('notes')}` }),
+    ],
+    ['a deleted tag', ({ hub }) => execFileSync('git', ['update-ref', '-d', TAG], { cwd: join(hub, 'octo/project') })],
+  ])('refuses %s', async (_, change) => {
+    expect(await promote(change)).toEqual({ code: 1, promoted: false });
+  });
 });
 
 test('the rolling build replaces its release, but only from the newest commit', async () => {

@@ -65,10 +65,7 @@ const ALLOWANCES: readonly [RegExp, Allowance][] = [
   [/^on\.schedule$|^on\.workflow_run\.workflows$/, (found, template) => template.exists || !found.exists],
   [/^(?:on|jobs)\.[^.]+$/, isRemoved],
   [/^on\.[^.]+\.types$/, (found, template) => within(found.names(), template.names())],
-  [
-    /^on\.[^.]+\.(?:branches|paths)(?:-ignore)?$/,
-    (found, template) => !template.exists || (found.exists && template.names().includes('**')),
-  ],
+  [/^on\.[^.]+\.(?:branches|paths)(?:-ignore)?$/, (_found, template) => !template.exists],
   [/^(?:jobs\.[^.]+\.)?permissions$/, (found, template) => found.exists && scopesBeyond(found, template).length === 0],
   [/^jobs\.[^.]+\.if$/, demandsMore],
   [

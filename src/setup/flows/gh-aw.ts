@@ -35,7 +35,7 @@ function remaining(options: Options): string[] {
 }
 
 export const ghAwFlow: Flow = {
-  files: ({ engine }) => engineFiles(engine),
+  files: engineFiles,
   commands: ['gh-aw detect'],
   remaining,
   leaving: ['Take the Sallyport steps out of the front matter of each gh-aw workflow, and run "gh aw compile".'],

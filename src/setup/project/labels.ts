@@ -83,9 +83,9 @@ function namedByStaleAction(root: Node): string[] {
     .flatMap((step) => STALE_INPUTS.flatMap((input) => listIn(step.get('with', input))));
 }
 
-/** The labels that the repository's files define or set. */
-export async function labelsInFiles(workspace: Workspace): Promise<ProjectLabel[]> {
-  const community = await workspace.communityFiles();
+/** The labels that the repository's files define or set, other than the files that are `ours`. */
+export async function labelsInFiles(workspace: Workspace, ours: readonly string[]): Promise<ProjectLabel[]> {
+  const community = (await workspace.communityFiles()).filter((path) => !ours.includes(path));
   const read = (paths: string[]): Promise<Node[]> => Promise.all(paths.map((path) => readYaml(workspace, path)));
   const lists = await read(community.filter((path) => LIST_PATH.test(path)));
   const forms = await read(community.filter((path) => FORM_PATH.test(path)));

@@ -1,5 +1,6 @@
 - name: Install <% engineTitle %> from its lock file
-  run: | # zizmor: ignore[github-env] The path is fixed, and its packages are pinned on the default branch.
+  # The path is fixed, and its packages are pinned on the default branch.
+  run: | # zizmor: ignore[github-env]
     cp -r <% engineFolder %> "$RUNNER_TEMP/sallyport-engine"
     cd "$RUNNER_TEMP/sallyport-engine"
     npm ci --ignore-scripts --no-audit --no-fund

@@ -1,6 +1,4 @@
 push:
-  # prettier-ignore
-  branches: ["**"]
   paths: [<% findingsPath %>]
 workflow_run:
   workflows: [CodeQL, <% scheduleName %>]

@@ -1,4 +1,2 @@
 push:
-  # prettier-ignore
-  branches: ["**"]
   paths: [<% labelsPath %>]

@@ -1,6 +1,4 @@
 push:
-  # prettier-ignore
-  branches: ["**"]
 release:
   types: [released]
 # A release that a workflow publishes with its own token starts no other workflow.

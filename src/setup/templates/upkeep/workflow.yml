@@ -24,7 +24,7 @@ jobs:
     name: <% title %>
     if: >-
       !github.event.repository.fork
-      && (github.event_name != 'push' || github.ref_name == github.event.repository.default_branch)
+      && (github.event_name != 'push' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
     runs-on: <% runner %>
     timeout-minutes: 30
     permissions:
