@@ -1,5 +1,6 @@
 // The default policy on real commits that an agent wrote or co-wrote. It lists each finding on stderr, to be read.
 import { Repository } from '../src/git/repository.ts';
+import { readDiff } from '../src/read/git.ts';
 import { isPolicyRule } from '../src/scan/rules/policy/rules.ts';
 import { Scanner } from '../src/scan/scanner.ts';
 import { compileScanSettings } from '../src/scan/settings.ts';
@@ -15,8 +16,6 @@ const SETS: Record<string, string[]> = {
     'github/gh-aw-threat-detection',
     'modelcontextprotocol/python-sdk',
     'simonw/llm',
-  ],
-  'Held out': [
     'Aider-AI/aider',
     'github/github-mcp-server',
     'simonw/datasette',
@@ -24,6 +23,15 @@ const SETS: Record<string, string[]> = {
     'max-sixty/worktrunk',
     'jdx/hk',
     'steveyegge/beads',
+  ],
+  'Held out': [
+    'jlowin/fastmcp',
+    'getsentry/sentry-mcp',
+    'ryoppippi/ccusage',
+    'modelcontextprotocol/csharp-sdk',
+    'stacklok/toolhive',
+    'simonw/sqlite-utils',
+    'jdx/usage',
   ],
 };
 
@@ -42,7 +50,7 @@ async function judge(name: string): Promise<Set<string>[]> {
     const { policy } = await compileScanSettings(undefined, { policy: { base: repository.filesAt(`${commit}^`) } });
     const scanner = new Scanner({ policy });
     try {
-      await scanner.scanChanges(name, repository.diff(`${commit}^`, commit));
+      await scanner.scanChanges(name, readDiff(repository, `${commit}^`, commit));
     } catch {
       // A clone may lack its largest blobs.
       continue;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SETTINGS_FOLDER, type TrustedFiles } from '../config/source.ts';
+import type { GitContext } from '../git/run.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { filesIn } from '../read/text.ts';
 import { NO_EXCEPTIONS } from '../scan/exceptions.ts';
@@ -30,6 +31,8 @@ export interface CheckOptions {
   settings?: TrustedFiles;
   /** Also checks what only GitHub knows about an installation. */
   github?: GitHubReader;
+  /** The machine on which agents' hooks are looked for. Without it they are not checked. */
+  env?: GitContext['env'];
 }
 
 export interface CheckResult {
@@ -53,7 +56,10 @@ async function findInstallation(files: WorkflowFiles): Promise<Installation | un
 }
 
 /** Audits a repository's workflows, and checks its installation if it has one. */
-export async function checkRepository(location: string, { settings, github }: CheckOptions = {}): Promise<CheckResult> {
+export async function checkRepository(
+  location: string,
+  { settings, github, env }: CheckOptions = {},
+): Promise<CheckResult> {
   const files = new WorkflowFiles(location);
   const installation = await findInstallation(files);
   if (github && !installation) {
@@ -71,6 +77,7 @@ export async function checkRepository(location: string, { settings, github }: Ch
     const { conformance } = await import('./conformance/conformance.ts');
     problems.push(...(await conformance(installation, github)));
   }
+  if (env) problems.push(...(await (await import('./hooks.ts')).hookProblems(files.root, env)));
   for (const problem of problems.sort(byPlace)) {
     const { path, line, evidence, identity } = problem;
     const excerpt = (): string | undefined => shorten(maskSecrets(evidence)) || undefined;

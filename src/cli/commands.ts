@@ -23,6 +23,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/scan.ts'),
   },
   {
+    name: 'hook',
+    summary: "Judge one tool call of a coding agent, and answer in that agent's protocol",
+    load: () => import('./commands/hook.ts'),
+  },
+  {
     name: 'allow',
     summary: 'Write exceptions for findings that are safe into the settings',
     load: () => import('./commands/allow.ts'),
@@ -97,6 +102,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     name: 'init',
     summary: "Install, upgrade or remove Sallyport's workflows in this repository",
     load: () => import('./commands/init.ts'),
+  },
+  {
+    name: 'init hooks',
+    summary: "Install the hooks that guard coding agents on a developer's machine",
+    load: () => import('./commands/init-hooks.ts'),
   },
   {
     name: 'init action',

@@ -48,7 +48,7 @@ async function settingsOfBase(repository: Repository, root: string, { env }: Io)
 async function judge(location: string, { base, config, online }: FlagValues<typeof FLAGS>, io: Io): Promise<Judged> {
   const named = config === undefined ? undefined : configFiles(config, io.cwd);
   const github = online ? (await import('../stage.ts')).openStage(io).github : undefined;
-  const options: CheckOptions = { settings: named, github };
+  const options: CheckOptions = { settings: named, github, env: io.env };
   if (base === undefined && (named || !CHANGE_EVENT.test(io.env.GITHUB_EVENT_NAME ?? ''))) {
     return { ...(await checkRepository(location, options)), notes: [] };
   }
@@ -56,7 +56,10 @@ async function judge(location: string, { base, config, online }: FlagValues<type
   const repository = new Repository({ cwd: root, env: io.env });
   try {
     if (base === undefined) {
-      const result = await checkRepository(location, { github, settings: await settingsOfBase(repository, root, io) });
+      const result = await checkRepository(location, {
+        ...options,
+        settings: await settingsOfBase(repository, root, io),
+      });
       return { ...result, notes: await liftable(result, io) };
     }
     const commit = await repository.resolve(base);

@@ -113,7 +113,8 @@ class Reader {
       if (item.type === 'Word') words.push(this.#word(item));
       if (item.type !== 'Assignment') continue;
       const values = (item.value.type === 'Word' ? [item.value] : item.value.elements).map((word) => this.#word(word));
-      assignments.push({ name: item.name, values, appends: Boolean(item.append || item.index), ...this.#span(item) });
+      const [appends, isArray] = [Boolean(item.append || item.index), item.value.type !== 'Word'];
+      assignments.push({ name: item.name, values, appends, ...(isArray && { isArray }), ...this.#span(item) });
     }
     const redirects = node.redirects.map((redirect) => this.#redirect(redirect));
     return { kind: 'command', assignments, words, redirects, ...this.#span(node) };

@@ -48,6 +48,8 @@ export interface Assignment extends Span {
   values: Word[];
   /** `+=`, or an assignment to one element. */
   appends: boolean;
+  /** Tells `a=($list)` from `a=$list`. */
+  isArray?: boolean;
 }
 
 export interface Redirect extends Span {

@@ -20,7 +20,7 @@ export interface ModelRequest {
 }
 
 /** `tool` is matched against the end of the offered names; a string as `input` is sent as it is. */
-type Call = { tool: string; input: unknown };
+type Call = { tool: string; input: unknown; namespace?: string };
 
 type Said = { answer: unknown } | { text: string } | Call | { calls: Call[]; text?: string } | { finish: Finish };
 
@@ -57,11 +57,12 @@ function turnOf(reply: Extract<Reply, Said>, request: ModelRequest, id: string, 
         : 'tool' in reply
           ? [reply]
           : [];
-  const calls = wanted.map(({ tool, input }, index) => ({
+  const calls = wanted.map(({ tool, input, namespace }: Call, index) => ({
     id: `call_${id}_${index}`,
     name: request.tools.find((name) => name.endsWith(tool)) ?? tool,
     // Codex keeps the tools of an MCP server in a namespace.
-    namespace: /^(read|search|answer)$/.test(tool) ? /mcp__sallyport/.exec(request.body)?.[0] : undefined,
+    namespace:
+      namespace ?? (/^(read|search|answer)$/.test(tool) ? /mcp__sallyport/.exec(request.body)?.[0] : undefined),
     input: typeof input === 'string' ? input : JSON.stringify(input),
   }));
   const text = 'text' in reply ? reply.text : undefined;

@@ -48,9 +48,10 @@ export class Policy {
     const audits = [new TestAudit(), new CiAudit(), new DependencyAudit()];
     for await (const batch of changes) {
       for (const change of batch) {
-        if (change.kind !== 'file' || change.plain) continue;
+        if (change.kind !== 'file' || change.plain || change.container !== undefined) continue;
         (await this.#judgePaths(change)).forEach(report);
-        for (const audit of audits) await audit.see(change);
+        // The audits count lines, and these repeat lines that they have seen.
+        if (!change.net && !change.rulesOnly) for (const audit of audits) await audit.see(change);
       }
       yield batch;
     }

@@ -1,0 +1,19 @@
+// The programs that can publish. The prefilter is built from these lists, so they import nothing.
+
+export const HTTPIE = ['http', 'https', 'xh', 'xhs'] as const;
+export const POWERSHELL_CLIENTS = ['Invoke-WebRequest', 'Invoke-RestMethod', 'iwr', 'irm'] as const;
+export const SOCKET_CLIENTS = ['nc', 'ncat', 'netcat', 'socat'] as const;
+export const PUBLISHERS = ['git', 'gh', 'curl', 'wget', ...HTTPIE, ...POWERSHELL_CLIENTS, ...SOCKET_CLIENTS] as const;
+export type Publisher = (typeof PUBLISHERS)[number];
+
+/** Subcommands of git that change neither files nor history. */
+export const GIT_READERS =
+  `status diff log show blame grep rev-parse rev-list ls-files ls-tree ls-remote describe shortlog
+  cat-file merge-base reflog show-ref for-each-ref name-rev check-ignore diff-tree range-diff cherry count-objects fsck
+  fetch help version --version`.split(/\s+/);
+
+/** Subcommands that put other commits' files into the work tree. */
+export const GIT_MOVERS = ['checkout', 'switch', 'merge', 'rebase', 'cherry-pick', 'reset', 'pull', 'revert'];
+
+/** Subcommands that publish nothing. Any other may be an alias for `push`. */
+export const GIT_LOCAL = [...GIT_READERS, ...GIT_MOVERS, ...'add commit branch tag stash restore rm mv'.split(' ')];

@@ -1,0 +1,112 @@
+// What curl and its kin would send.
+import { readArguments } from '../../code/shell/words.ts';
+import { afterMark, type Content, knownTextOf, splitAt, text } from './content.ts';
+import { mayWriteMentioned, outputOf, type Program } from './programs.ts';
+import type { Call } from './shell.ts';
+
+/** A credential in one of these logs in at the server, which is what it is for. */
+const LOGS_IN = /^\s*[\w-]*(?:auth|token|key|cookie|secret|signature|session)[\w-]*\s*:/i;
+
+const CURL_DATA = ['-d', '--data', '--data-ascii', '--data-binary', '--json', '--data-urlencode', '--url-query'];
+const CURL_TEXT = ['--data-raw', '--form-string', '-A', '--user-agent', '-e', '--referer'];
+const CURL_OTHERS =
+  `-F --form -T --upload-file -H --header -K --config --url -o --output -u --user -X --request -b --cookie
+  -c --cookie-jar -x --proxy -w --write-out -m --max-time -D --dump-header -E --cert -r -C -U --oauth2-bearer`.split(
+    /\s+/,
+  );
+
+/** The host and the path of an address may be a credential in proper use, as a webhook's is. Its query is data. */
+function publishQuery({ program, shell }: Call, address: Content): void {
+  shell.publish(`the address that ${program} asks for`, splitAt(address, /\?/)?.[2] ?? [], 'argument');
+}
+
+function publishHeader({ program, stdin, shell }: Call, header: Content): void {
+  const isSent = !LOGS_IN.test(knownTextOf(header)) && !afterMark(header, /@/);
+  if (isSent) shell.publish(`a header of ${program}`, header.length > 0 ? header : stdin, 'argument');
+}
+
+/** `-T "{a,b}"` uploads both files. */
+function curlFiles(name: Content): Content[] {
+  const [, before = '', list, after = ''] = /^([^{]*)\{([^}]*)\}(.*)$/s.exec(knownTextOf(name)) ?? [];
+  return list?.split(',').map((item) => text(before + item + after)) ?? [name];
+}
+
+export const curl: Program = (call) => {
+  const { args, stdin, shell } = call;
+  const { options, operands } = readArguments(args, [...CURL_DATA, ...CURL_TEXT, ...CURL_OTHERS]);
+  const send = (option: string, content: Content): void => shell.publish(`the ${option} of curl`, content, 'file');
+  const fileIn = (path: Content | undefined): Content | undefined => path && shell.read(path, stdin);
+  for (const { name, value } of options) {
+    const content = shell.contentOf(value);
+    if (name === '--data-urlencode' || name === '--url-query') {
+      const [, mark, rest] = splitAt(content, /[=@]/) ?? [];
+      send(name, (mark === '@' && fileIn(rest)) || content);
+    } else if (CURL_DATA.includes(name)) send(name, fileIn(afterMark(content, /@/)) ?? content);
+    else if (name === '-F' || name === '--form') {
+      const path = afterMark(splitAt(content, /=/)?.[2] ?? [], /[@<]"?/);
+      send(name, fileIn(path && (splitAt(path, /[";]/)?.[0] ?? path)) ?? content);
+    } else if (name === '-T' || name === '--upload-file') {
+      for (const path of curlFiles(content)) send(name, knownTextOf(path) === '.' ? stdin : shell.read(path, stdin));
+    } else if (CURL_TEXT.includes(name))
+      shell.publish(`the ${name} of curl`, content, /form|data/.test(name) ? 'file' : 'argument');
+    else if (name === '-H' || name === '--header') publishHeader(call, content);
+    else if (name === '--url') publishQuery(call, content);
+    else if (name === '-o' || name === '--output') shell.write(shell.stringOf(value), outputOf('curl'), 'curl');
+    else if (name === '-O' || name.startsWith('--remote-name')) shell.mayChangeFiles('curl');
+  }
+  for (const word of operands) publishQuery(call, shell.contentOf(word));
+  return outputOf('curl');
+};
+
+export const wget: Program = (call) => {
+  const { args, stdin, shell } = call;
+  const valued = ['--post-data', '--body-data', '--post-file', '--body-file', '--header', '-O', '--output-document'];
+  const { options, operands } = readArguments(args, valued);
+  for (const { name, value } of options) {
+    const content = shell.contentOf(value);
+    if (/^--(?:post|body)-/.test(name)) {
+      shell.publish(`the ${name} of wget`, name.endsWith('file') ? shell.read(content, stdin) : content, 'file');
+    } else if (name === '--header') publishHeader(call, content);
+  }
+  for (const word of operands) publishQuery(call, shell.contentOf(word));
+  const output = options.find(({ name }) => name === '-O' || name === '--output-document');
+  if (!output) shell.mayChangeFiles('wget');
+  else if (output.value?.literal !== '-') shell.write(shell.stringOf(output.value), outputOf('wget'), 'wget');
+  return outputOf('wget');
+};
+
+/** After the address come items such as `name=text`, `name=@file`, `field@file` and `Header:value`. */
+export const httpie: Program = (call) => {
+  const { program, args, stdin, shell } = call;
+  const { options, operands } = readArguments(args, ['-a', '--auth', '-A', '--auth-type', '-o', '--output', '--raw']);
+  const contents = operands.map((word) => shell.contentOf(word));
+  const [address = [], ...items] = /^[A-Z]+$/.test(knownTextOf(contents[0] ?? [])) ? contents.slice(1) : contents;
+  const label = `the body that ${program} sends`;
+  publishQuery(call, address);
+  for (const item of items) {
+    const [, mark = '=', value = item] = splitAt(item, /:?=@|:=|==?|@|:/) ?? [];
+    if (mark === ':') publishHeader(call, item);
+    else shell.publish(label, mark.endsWith('@') ? shell.read(splitAt(value, /;type=/)?.[0] ?? value) : item, 'file');
+  }
+  shell.publish(label, [...stdin, ...shell.contentOf(options.find(({ name }) => name === '--raw')?.value)], 'file');
+  if (options.some(({ name }) => /^-[od]$|^--(?:output|download)/.test(name))) {
+    mayWriteMentioned(call);
+    shell.mayChangeFiles(program);
+  }
+  return outputOf(program);
+};
+
+export const powershellClient: Program = ({ program, args, shell }) => {
+  for (const [at, { literal = '' }] of args.entries()) {
+    const content = shell.contentOf(args[at + 1]);
+    if (/^-body$/i.test(literal)) shell.publish(`the -Body of ${program}`, content, 'file');
+    if (/^-infile$/i.test(literal)) shell.publish(`the -InFile of ${program}`, shell.read(content), 'file');
+    if (/^-outfile$/i.test(literal)) shell.mayChangeFiles(program);
+  }
+  return outputOf(program);
+};
+
+export const socketClient: Program = ({ program, stdin, shell }) => {
+  shell.publish(`the input of ${program}`, stdin, 'file');
+  return outputOf(program);
+};

@@ -1,0 +1,49 @@
+// Tells the tool calls that need a closer look from the many that do not, without loading a parser or a rule.
+import { resolve } from 'node:path';
+import { COMMAND_ANCHORS } from '../scan/command-anchors.ts';
+import { GIT_LOCAL, PUBLISHERS } from './command/names.ts';
+import type { HookContext, HookEvent } from './event.ts';
+import { GUARD_WORDS, guardOf } from './guarded.ts';
+import { Memory } from './memory.ts';
+
+/** What masking leaves in place of a secret. */
+export const MASK = '[masked]';
+
+const NAMES_PUBLISHER = new RegExp(
+  `(?<![\\w.-])(?!git (?:${GIT_LOCAL.join('|')})(?![\\w-]))(?:${PUBLISHERS.join('|')})(?:\\.exe)?(?![\\w.:/-])|/dev/(?:tcp|udp)/`,
+  'i',
+);
+const NAMES_FETCHER = new RegExp(
+  `(?<![\\w.-])(?:${PUBLISHERS.filter((name) => name !== 'git').join('|')})(?:\\.exe)?\\s`,
+  'i',
+);
+
+/** Quotes and backslashes can stand anywhere in a program's name. */
+const unquoted = (command: string): string => command.replace(/\\\r?\n|["'\\]/g, '');
+
+export function mayPublish(command: string): boolean {
+  return NAMES_PUBLISHER.test(unquoted(command)) || /\$'[^']*\\[xu0-7]/.test(command);
+}
+
+export function mayTouchGuard(command: string, cwd: string): boolean {
+  const text = `${cwd.split(/[\\/]/).slice(-2).join('/')}/\n${unquoted(command)}`.toLowerCase();
+  return GUARD_WORDS.some((word) => text.includes(word));
+}
+
+export function mayMatchPatchRule(command: string): boolean {
+  const text = `\n${command.toLowerCase()}\n`;
+  return COMMAND_ANCHORS.some((anchor) => text.includes(anchor.toLowerCase()));
+}
+
+export function needsLookBefore(event: HookEvent, env: HookContext['env']): boolean {
+  const { action, cwd } = event;
+  if (action.kind === 'local' || action.kind === 'remote') return action.kind === 'remote';
+  const isSuspect =
+    action.kind === 'edit'
+      ? action.text.includes(MASK) || action.paths.some((path) => guardOf(resolve(cwd, path), env))
+      : mayPublish(action.command) || mayTouchGuard(action.command, cwd) || mayMatchPatchRule(action.command);
+  return isSuspect || new Memory(event, env).digests().size > 0;
+}
+
+/** Whether a command may print an issue, a pull request or a page. */
+export const fetchesText = (command: string): boolean => NAMES_FETCHER.test(unquoted(command));
