@@ -47,7 +47,7 @@ export function decide(
   const [denied, asked, advised] = [having('deny'), having('ask'), having('advise')];
   const unknowns = outcomes.flatMap((outcome) => outcome.unknowns);
   const unexamined = outcomes.flatMap((outcome) => outcome.unexamined).filter(({ file }) => file !== COMMAND);
-  const footnotes = [...new Set(outcomes.flatMap((outcome) => [...outcome.notes, exceptedInWords(outcome)]))];
+  const footnotes = [...new Set(outcomes.flatMap((outcome) => [...outcome.remarks, exceptedInWords(outcome)]))];
   const reasonOf = (...lines: (string | false | undefined)[]): string =>
     [...lines, ...footnotes].filter(Boolean).join('\n');
 

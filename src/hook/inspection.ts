@@ -37,7 +37,7 @@ export interface Unknown {
 
 export interface Outcome extends Report {
   unknowns: Unknown[];
-  notes: string[];
+  remarks: string[];
 }
 
 export interface InspectionOptions extends GitContext {
@@ -68,7 +68,7 @@ export class Inspection {
   readonly #scanner: Scanner;
   readonly #traced: Finding[] = [];
   readonly #unknowns: Unknown[] = [];
-  readonly #notes: string[] = [];
+  readonly #remarks: string[] = [];
 
   private constructor(options: InspectionOptions, inputs: Inputs, settings: ScanSettings) {
     this.#options = options;
@@ -84,7 +84,7 @@ export class Inspection {
       await inspect(inspection);
       const report = inspection.#scanner.report();
       const findings = [...report.findings, ...inspection.#traced];
-      return { ...report, findings, unknowns: inspection.#unknowns, notes: inspection.#notes };
+      return { ...report, findings, unknowns: inspection.#unknowns, remarks: inspection.#remarks };
     } finally {
       await inputs.close();
     }
@@ -124,7 +124,7 @@ export class Inspection {
     const { revisions, names, isRemoteUnknown } = await outgoingOf(push, this.#inputs.checkout);
     await this.revisions(revisions, names);
     if (isRemoteUnknown && revisions.length > 0) {
-      this.#notes.push('Nothing has been fetched from this remote, so the whole history was judged.');
+      this.#remarks.push('Nothing has been fetched from this remote, so the whole history was judged.');
     }
     const judge = (label: string, content: Content): Promise<void> =>
       this.upload({ kind: 'content', label, content, role: 'text' });
