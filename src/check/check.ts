@@ -8,7 +8,6 @@ import { NO_EXCEPTIONS } from '../scan/exceptions.ts';
 import { shorten } from '../scan/excerpt.ts';
 import type { Report } from '../scan/finding.ts';
 import { Findings } from '../scan/findings.ts';
-import type { Judgement } from '../scan/rule.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { loadScanSettings, type ScanSettings } from '../scan/settings.ts';
 import { UserError } from '../text/errors.ts';
@@ -16,15 +15,7 @@ import { audit } from './audit.ts';
 import type { Installation } from './conformance/installation.ts';
 import { WorkflowFiles } from './files.ts';
 import type { AttackPath } from './paths.ts';
-
-/** Something wrong at a place in the repository. */
-export interface Problem extends Judgement {
-  path: string;
-  line?: number;
-  evidence: string;
-  /** Tells it from others of its rule in the same file, where no evidence is quoted. */
-  identity: string;
-}
+import type { Problem } from './problem.ts';
 
 export interface CheckOptions {
   /** Where exceptions come from, if not from the repository's own settings. */

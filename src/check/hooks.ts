@@ -12,7 +12,7 @@ import { GIT_HOOK_NAMES, gitHookPlaceOf } from '../setup/hooks/git.ts';
 import { findOnPath, type Host } from '../setup/hooks/launch.ts';
 import { HOOK_RECORD_PATH, hostsIn } from '../setup/hooks/record.ts';
 import { messageOf, UserError } from '../text/errors.ts';
-import type { Problem } from './check.ts';
+import type { Problem } from './problem.ts';
 
 interface Place {
   root: string;

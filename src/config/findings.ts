@@ -15,10 +15,15 @@ const path = z
   .transform((given) => given.replace(/^\.?\//, '').replace(/\/$/, ''));
 
 const acceptance = z.strictObject({
+  /** The name of the code-scanning tool, such as CodeQL. */
   tool: text,
+  /** The id of the tool's rule. */
   rule: text,
+  /** The file or folder in which the rule's alerts are accepted; the whole repository if it is left out. */
   path: path.default(''),
+  /** The reason that GitHub records for the dismissal. */
   reason: z.enum(['false positive', "won't fix", 'used in tests']),
+  /** Why the alerts are accepted, as the dismissal's comment. */
   comment: text.max(200),
 });
 

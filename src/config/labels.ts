@@ -20,17 +20,24 @@ export type LabelGroup = (typeof GROUPS)[number];
 
 const label = z
   .strictObject({
+    /** The label's name on GitHub. */
     name: z.string().trim().min(1).max(50),
     /** Six hexadecimal digits; a label without a colour is the project's own, and is never created or changed. */
     color: z
       .string()
       .regex(/^[\da-f]{6}$/i, 'write six hexadecimal digits, without the #.')
       .optional(),
+    /** What the label means; the model chooses labels by this text. */
     description: z.string().trim().min(1).max(100),
+    /** The label's kind; the model chooses among the groups type, area, topic and priority. */
     group: z.enum(GROUPS),
+    /** The options of the issue form's area field that set this label. */
     form_options: z.array(z.string().trim().min(1)).default([]),
+    /** Whether the assistant may ask questions on an issue of this type. */
     ask: z.boolean().default(true),
+    /** The organisation's issue type that goes with this type label. */
     issue_type: z.string().trim().default(''),
+    /** The logins that are assigned to an issue in this area. */
     owners: z
       .array(z.string().regex(/^[\w-]{1,39}$/, 'write one GitHub login, without the @.'))
       .max(10)

@@ -13,6 +13,7 @@ import type { Report } from '../scan/finding.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { loadScanSettings } from '../scan/settings.ts';
+import { toByteString } from '../text/byte-string.ts';
 import { UserError } from '../text/errors.ts';
 import type { ScanOptions } from './options.ts';
 
@@ -59,9 +60,9 @@ function checkoutFor({ git, staged, paths = [] }: ScanOptions, cwd: string, work
   return places.map((place) => checkoutAround(resolve(cwd, place))).find(Boolean) ?? cwd;
 }
 
-/** `watch` sees every stream of changes on its way to the rules. */
+/** `watch` sees every stream of changes on its way to the rules. `ownCode` names files known to be this program's. */
 export async function scanWatched(
-  options: ScanOptions & SelectionOptions,
+  options: ScanOptions & SelectionOptions & { ownCode?: readonly string[] },
   watch: (changes: Changes) => Changes,
 ): Promise<Report> {
   const { paths = [], content, config, cwd = process.cwd(), env = process.env, signal } = options;
@@ -83,7 +84,11 @@ export async function scanWatched(
       exclude.length > 0 || tracked || unignored
         ? new (await import('../read/selection.ts')).Selection(options, { cwd, env, signal })
         : undefined;
-    const groups = paths.map(async (path) => inputsAt(path, cwd, inputs, await selection?.skipsIn(path)));
+    const own = new Set(options.ownCode?.map(toByteString));
+    const groups = paths.map(async (path) => {
+      const skips = await selection?.skipsIn(path);
+      return inputsAt(path, cwd, inputs, own.size > 0 ? (place) => own.has(place.location) || !!skips?.(place) : skips);
+    });
     for (const group of [named, ...(await Promise.all(groups))]) {
       for (const { file, changes } of group) {
         await scanner.scanChanges(file, watch(selection?.filter(changes) ?? changes));

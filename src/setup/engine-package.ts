@@ -1,7 +1,8 @@
 import testedLock from '../../.ci/tools/package-lock.json?raw';
 import { SETTINGS_FOLDER } from '../config/source.ts';
 import { ENGINES } from '../engine/catalog.ts';
-import type { InstalledEngine, Options, SetupFile } from './flow.ts';
+import type { InstalledEngine, Options } from './flow.ts';
+import type { SetupFile } from './setup-file.ts';
 
 export const ENGINE_FOLDER = `${SETTINGS_FOLDER}/engine`;
 /** The registry, and where npm gets the keys that check its signatures. */

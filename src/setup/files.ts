@@ -3,7 +3,7 @@ import type { Settings } from '../config/schema.ts';
 import { SETTINGS_FOLDER } from '../config/source.ts';
 import { ACTION_FOLDER } from './action/copy.ts';
 import { ENGINE_FOLDER, engineFiles } from './engine-package.ts';
-import type { Flow, FlowName, Options, SetupFile } from './flow.ts';
+import type { Flow, FlowName, Options } from './flow.ts';
 import { gateFlow } from './flows/gate.ts';
 import { ghAwFlow } from './flows/gh-aw.ts';
 import { reviewFlow } from './flows/review.ts';
@@ -11,6 +11,7 @@ import { scanFlow } from './flows/scan.ts';
 import { triageFlow } from './flows/triage.ts';
 import { findingsFlow, labelsFlow, upkeepFlow } from './flows/upkeep.ts';
 import { RECORD_PATH } from './record.ts';
+import type { SetupFile } from './setup-file.ts';
 import { KEY_ENVIRONMENT, keyNamesOf } from './steps.ts';
 
 export const FLOWS: Record<FlowName, Flow> = {

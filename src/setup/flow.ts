@@ -2,6 +2,7 @@ import type { ChosenEngine } from '../config/engine.ts';
 import type { Runner } from '../config/install.ts';
 import type { ReviewSettings } from '../config/review.ts';
 import type { ProjectLabel } from './project/labels.ts';
+import type { SetupFile } from './setup-file.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The issue assistant's parts. The name `issues` stands for all of them. */
@@ -31,26 +32,6 @@ export interface Options {
   hasForms?: boolean;
   /** How the project indents JSON. */
   jsonIndent?: string;
-}
-
-/** What a file that `init` may not write must mention, and what to tell its owner if it does not. */
-export interface Requirement {
-  words: readonly string[];
-  advice: string;
-}
-
-export interface SetupFile {
-  path: string;
-  content: string;
-  /**
-   * `--update` rewrites a `managed` file unless it was edited, and a `generated` one even then. A `starter` is written
-   * once and is then the user's.
-   */
-  kind: 'managed' | 'generated' | 'starter';
-  /** Paths of files that already do its job, in which case it is not written. */
-  rivals?: RegExp;
-  /** For the file at this path, which is this one or a rival. */
-  needs?(path: string): Requirement;
 }
 
 export interface Project {

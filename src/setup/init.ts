@@ -8,11 +8,12 @@ import { type CopyPlan, linesForCopy, needsOf, planCopy, withoutCopy } from './a
 import { type Choices, configure, needsUpdate } from './configure.ts';
 import { ENGINE_FOLDER, packageOf } from './engine-package.ts';
 import { FLOWS, filesFor, optionsOf, remainingFor } from './files.ts';
-import { FLOW_NAMES, type FlowName, isWorkflow, type Options, type SetupFile } from './flow.ts';
+import { FLOW_NAMES, type FlowName, isWorkflow, type Options } from './flow.ts';
 import { recordedDigest } from './meaning.ts';
 import { isAsWritten, OUT_OF_DATE, planFiles, planRemovals, recordAfter, type State } from './plan.ts';
 import { FORM_PATH, labelsInFiles, type ProjectLabel } from './project/labels.ts';
 import { type Installed, RECORD_PATH, readInstalled, recordText } from './record.ts';
+import type { SetupFile } from './setup-file.ts';
 import { isChange, type Plan, rewrite, type Step } from './step.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,7 +1,7 @@
-import type { SetupFile } from './flow.ts';
 import { matchesDigest, recordedDigest } from './meaning.ts';
 import { pinsIn, withPins } from './pins.ts';
 import type { Installed } from './record.ts';
+import type { SetupFile } from './setup-file.ts';
 import type { Step } from './step.ts';
 
 /** The texts of the files that are there, by path, with LF endings. */

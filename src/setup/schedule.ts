@@ -1,5 +1,5 @@
 import { schedulePath } from '../config/schedule.ts';
-import type { SetupFile } from './flow.ts';
+import type { SetupFile } from './setup-file.ts';
 import { fill, type Slots } from './template.ts';
 import template from './templates/schedule.yml?raw';
 

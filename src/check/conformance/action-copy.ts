@@ -5,8 +5,8 @@ import { ACTION_FOLDER, isInAction } from '../../setup/action/copy.ts';
 import { commandOf, commandsIn, enginesIn, stepsUsingCopy } from '../../setup/action/usage.ts';
 import type { Options } from '../../setup/flow.ts';
 import { matchesDigest } from '../../setup/meaning.ts';
-import type { Problem } from '../check.ts';
-import { type Installation, missingFiles, problem } from './installation.ts';
+import { type Problem, problem } from '../problem.ts';
+import { type Installation, missingFiles } from './installation.ts';
 
 /** Another version may have written the copy, so it is compared with the record. */
 function changed(installation: Installation, path: string): Problem[] {

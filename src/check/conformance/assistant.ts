@@ -12,9 +12,9 @@ import { FORM_PATH } from '../../setup/project/labels.ts';
 import { yamlIn } from '../../setup/project/yaml.ts';
 import { allowedHostsOf } from '../../setup/steps.ts';
 import { parseYaml } from '../../workflow/yaml.ts';
-import type { Problem } from '../check.ts';
+import { advisory, type Problem, problem } from '../problem.ts';
 import { formProblems, unofferedOptions } from './forms.ts';
-import { advisory, type Installation, problem } from './installation.ts';
+import type { Installation } from './installation.ts';
 import { labelProblems } from './labels.ts';
 import { validated } from './validated.ts';
 

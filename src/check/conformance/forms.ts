@@ -7,8 +7,7 @@ import { INSTALL } from '../../scan/rules/installation.ts';
 import type { Definition } from '../../scan/rules/workflow/model.ts';
 import { listIn } from '../../setup/project/yaml.ts';
 import type { Node } from '../../workflow/yaml.ts';
-import type { Problem } from '../check.ts';
-import { advisory, problem } from './installation.ts';
+import { advisory, type Problem, problem } from '../problem.ts';
 
 export interface FormContext {
   labels: readonly Label[];

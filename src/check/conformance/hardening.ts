@@ -4,8 +4,7 @@ import { actionOf, unpinnedMessage } from '../../scan/rules/workflow/pins.ts';
 import { commandOf } from '../../setup/action/usage.ts';
 import { embeddedIn } from '../../workflow/expression.ts';
 import { type Node, parseYaml } from '../../workflow/yaml.ts';
-import type { Problem } from '../check.ts';
-import { problem } from './installation.ts';
+import { type Problem, problem } from '../problem.ts';
 import { scopesBeyond } from './narrowing.ts';
 
 /** An installed workflow beside what `init` would write. */

@@ -2,22 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGap } from '../../git/change.ts';
 import { readFileSafely } from '../../read/open.ts';
-import type { Rule } from '../../scan/rule.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import { FLOWS } from '../../setup/files.ts';
 import { FLOW_NAMES, type FlowName, isWorkflow } from '../../setup/flow.ts';
 import { type Installed, readInstalled } from '../../setup/record.ts';
 import { decodeText } from '../../text/decode.ts';
-import type { Problem } from '../check.ts';
 import type { WorkflowFiles } from '../files.ts';
+import { type Problem, problem } from '../problem.ts';
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
-
-export function problem(rule: Rule, path: string, message: string, line?: number): Problem {
-  return { rule, confidence: 'certain', path, line: line || undefined, message, evidence: '', identity: message };
-}
-
-export const advisory = (found: Problem): Problem => ({ ...found, confidence: 'suspect' });
 
 /** Sallyport as a repository has it. */
 export class Installation {

@@ -3,8 +3,7 @@ import type { Settings } from '../../config/schema.ts';
 import { hasName } from '../../github/issues.ts';
 import { namesOf } from '../../issues/labels.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
-import type { Problem } from '../check.ts';
-import { problem } from './installation.ts';
+import { type Problem, problem } from '../problem.ts';
 
 /** The numbers of days that a label's description may name. */
 function periodsOf({ name }: Label, { lifecycle, labels }: Settings): number[] | undefined {

@@ -4,9 +4,9 @@ import type { Rule } from '../../scan/rule.ts';
 import { INSTALL, STATUS_NAME } from '../../scan/rules/installation.ts';
 import { commandOf, stepsIn } from '../../setup/action/usage.ts';
 import { scheduleName } from '../../setup/schedule.ts';
-import type { Problem } from '../check.ts';
+import { advisory, type Problem, problem } from '../problem.ts';
 import { type Pair, secretsIn } from './hardening.ts';
-import { advisory, type Installation, problem } from './installation.ts';
+import type { Installation } from './installation.ts';
 
 type Stage = keyof typeof WORKFLOWS;
 

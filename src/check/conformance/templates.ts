@@ -1,13 +1,14 @@
 import { CONFIG_PATH } from '../../config/source.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import { ENGINE_FOLDER } from '../../setup/engine-package.ts';
-import { isWorkflow, type SetupFile } from '../../setup/flow.ts';
+import { isWorkflow } from '../../setup/flow.ts';
 import { RECORD_PATH } from '../../setup/record.ts';
+import type { SetupFile } from '../../setup/setup-file.ts';
 import { digestOf } from '../../text/digest.ts';
 import { type Node, parseYaml } from '../../workflow/yaml.ts';
-import type { Problem } from '../check.ts';
+import { type Problem, problem } from '../problem.ts';
 import { hardening } from './hardening.ts';
-import { type Installation, missingFiles, problem } from './installation.ts';
+import { type Installation, missingFiles } from './installation.ts';
 import { differences } from './narrowing.ts';
 import { reviewChain } from './review.ts';
 

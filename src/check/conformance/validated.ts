@@ -1,8 +1,8 @@
 import type { TrustedFiles } from '../../config/source.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import { UserError } from '../../text/errors.ts';
-import type { Problem } from '../check.ts';
-import { type Installation, problem } from './installation.ts';
+import { type Problem, problem } from '../problem.ts';
+import type { Installation } from './installation.ts';
 
 /** Loads a settings file as the workflows would. What would stop them becomes findings. */
 export async function validated<Value>(

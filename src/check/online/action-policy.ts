@@ -8,8 +8,7 @@ import { stepsIn } from '../../setup/action/usage.ts';
 import { filesFor } from '../../setup/files.ts';
 import { isWorkflow } from '../../setup/flow.ts';
 import { splitRepository } from '../../text/repository.ts';
-import type { Problem } from '../check.ts';
-import { advisory } from '../conformance/installation.ts';
+import { advisory, type Problem } from '../problem.ts';
 import { isInOrganisation, onGitHub, type Site, settingsPage } from './site.ts';
 
 const GITHUB_OWNERS = ['actions', 'github'];

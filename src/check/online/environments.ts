@@ -3,8 +3,7 @@ import { INSTALL } from '../../scan/rules/installation.ts';
 import { usesEngine } from '../../setup/files.ts';
 import { AGENT_ENVIRONMENT, AGENT_KEY } from '../../setup/flows/gate.ts';
 import { AUDIT_ENVIRONMENT, KEY_ENVIRONMENT, keyNamesOf } from '../../setup/steps.ts';
-import type { Problem } from '../check.ts';
-import { advisory } from '../conformance/installation.ts';
+import { advisory, type Problem } from '../problem.ts';
 import { isInOrganisation, onGitHub, type Site, settingsPage } from './site.ts';
 
 export interface KeyPlace {

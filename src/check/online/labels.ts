@@ -3,9 +3,8 @@ import { hasName } from '../../github/issues.ts';
 import { OVERRIDE_LABELS } from '../../review/workflows.ts';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import { AGENT_LABEL, LABEL_VARIABLE } from '../../setup/flows/gate.ts';
-import type { Problem } from '../check.ts';
-import { advisory } from '../conformance/installation.ts';
 import { validated } from '../conformance/validated.ts';
+import { advisory, type Problem } from '../problem.ts';
 import { onGitHub, type Site, shellWord, variableOf } from './site.ts';
 
 /** The labels that people must be able to choose, and those that the assistant sets. */

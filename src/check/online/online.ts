@@ -1,7 +1,6 @@
 import { GitHubError } from '../../github/errors.ts';
 import { isScanOnly } from '../../setup/files.ts';
-import type { Problem } from '../check.ts';
-import { advisory } from '../conformance/installation.ts';
+import { advisory, type Problem } from '../problem.ts';
 import { hostedAction, organisationPolicy, repositoryPolicy } from './action-policy.ts';
 import { codeOwners, ownersReview, requiredStatus } from './branch.ts';
 import { environmentProblems, keyPlaces, secretProblems } from './environments.ts';

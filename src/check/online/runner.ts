@@ -3,8 +3,7 @@ import { INSTALL } from '../../scan/rules/installation.ts';
 import { ASSISTANT_PARTS } from '../../setup/flow.ts';
 import { RUNNER_VARIABLE } from '../../setup/flows/triage.ts';
 import { FIREWALL_RUNNER } from '../../setup/steps.ts';
-import type { Problem } from '../check.ts';
-import { advisory } from '../conformance/installation.ts';
+import { advisory, type Problem } from '../problem.ts';
 import { onGitHub, type Site, variableOf } from './site.ts';
 
 /** Harden-Runner's agent needs one of GitHub's Linux virtual machines. ubuntu-slim is a container. */

@@ -5,8 +5,8 @@ import type { GitHubReader } from '../../github/reader.ts';
 import type { Schemas } from '../../github/routes.ts';
 import type { Rule } from '../../scan/rule.ts';
 import type { Options } from '../../setup/flow.ts';
-import type { Problem } from '../check.ts';
-import { type Installation, problem } from '../conformance/installation.ts';
+import type { Installation } from '../conformance/installation.ts';
+import { type Problem, problem } from '../problem.ts';
 
 /** An installation, and its repository on GitHub. */
 export interface Site {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { INSTALL } from '../../scan/rules/installation.ts';
 import { filesFor } from '../../setup/files.ts';
 import { isWorkflow } from '../../setup/flow.ts';
-import type { Problem } from '../check.ts';
+import type { Problem } from '../problem.ts';
 import { onGitHub, type Site, settingsPage } from './site.ts';
 
 const WHY_DISABLED: Record<string, string> = {

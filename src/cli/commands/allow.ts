@@ -14,6 +14,7 @@ import { logLine } from '../../text/log.ts';
 import { counted } from '../../text/words.ts';
 import { defineCommand, EXIT, type FlagValues } from '../command.ts';
 import type { Io } from '../io.ts';
+import { ownCodeBelow } from '../own-code.ts';
 import { scopeFlags } from '../report/flags.ts';
 
 const FLAGS = {
@@ -40,7 +41,7 @@ async function* searches(flags: Flags, root: string, io: Io): AsyncGenerator<Fin
   if (git !== undefined || staged) return yield await scan({ git, staged });
   const isCheckout = checkoutAround(root) !== undefined;
   // An ignored file such as .env holds real secrets, which must still block if it is ever committed.
-  yield await scan({ paths: ['.'], tracked, unignored: all && isCheckout });
+  yield await scan({ paths: ['.'], tracked, unignored: all && isCheckout, ownCode: await ownCodeBelow([root], io) });
   const { findings } = (await checkRepository(root, { settings: async () => undefined })).report;
   yield findings.filter(({ rule, confidence }) => !all || (confidence === 'certain' && rule.startsWith('workflow/')));
   if (all || !isCheckout) return;

@@ -1,6 +1,6 @@
 import metadata from '../../../action.yml?raw';
 import { SETTINGS_FOLDER } from '../../config/source.ts';
-import type { SetupFile } from '../flow.ts';
+import type { SetupFile } from '../setup-file.ts';
 import { type ActionBuild, type Chunk, link, noticesFor } from './build.ts';
 
 export const ACTION_FOLDER = `${SETTINGS_FOLDER}/action`;

@@ -1,9 +1,9 @@
 import type { EngineName } from '../../config/engine-names.ts';
 import { sha256 } from '../../text/digest.ts';
 import { BrokenYaml, parseYaml } from '../../workflow/yaml.ts';
-import type { SetupFile } from '../flow.ts';
 import { OUT_OF_DATE, planFiles, type State } from '../plan.ts';
 import type { Installed } from '../record.ts';
+import type { SetupFile } from '../setup-file.ts';
 import type { Step } from '../step.ts';
 import { type ActionBuild, chunksFor, type Needs } from './build.ts';
 import { ACTION_FOLDER, actionFiles, isInAction } from './copy.ts';

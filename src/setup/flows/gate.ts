@@ -1,6 +1,7 @@
 import { CONFIG_PATH, SETTINGS_FOLDER } from '../../config/source.ts';
 import { BUNDLE_FILE, TEXT_FILE } from '../../gate/proposal-files.ts';
-import type { Flow, Options, SetupFile } from '../flow.ts';
+import type { Flow, Options } from '../flow.ts';
+import type { SetupFile } from '../setup-file.ts';
 import { environment, exportJob, sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
 import agent from '../templates/gate/agent.yml?raw';

@@ -11,10 +11,11 @@ import {
   WORKFLOWS,
 } from '../../review/workflows.ts';
 import { ACTION_FOLDER } from '../action/copy.ts';
-import type { EditedSettings, Flow, Options, Project, SetupFile } from '../flow.ts';
+import type { EditedSettings, Flow, Options, Project } from '../flow.ts';
 import { DISCLOSURE_WORDS, habitsOf, PULL_REQUEST_TEMPLATE } from '../project/habits.ts';
 import { following, scheduleFile, scheduleName } from '../schedule.ts';
 import { tomlValue, withDefaults, withTables, withValues } from '../settings.ts';
+import type { SetupFile } from '../setup-file.ts';
 import { ACTIONLINT_SETTINGS, exportJob, sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
 import intake from '../templates/review/intake.yml?raw';

@@ -1,6 +1,7 @@
 import { CONFIG_PATH } from '../../config/source.ts';
-import type { Flow, Options, SetupFile } from '../flow.ts';
+import type { Flow, Options } from '../flow.ts';
 import { RECORD_PATH } from '../record.ts';
+import type { SetupFile } from '../setup-file.ts';
 import { sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
 import workflow from '../templates/scan/workflow.yml?raw';

@@ -1,11 +1,12 @@
 import { LABELS_PATH } from '../../config/labels.ts';
 import { SETTINGS_FOLDER } from '../../config/source.ts';
 import { ENGINES } from '../../engine/catalog.ts';
-import type { EditedSettings, Flow, InstalledEngine, Options, Project, Requirement, SetupFile } from '../flow.ts';
+import type { EditedSettings, Flow, InstalledEngine, Options, Project } from '../flow.ts';
 import { FORM_PATH, labelNameFor } from '../project/labels.ts';
 import { labelsFile, withLabelNames } from '../project/starter-labels.ts';
 import { following, HOURS_BETWEEN, scheduleFile, scheduleName } from '../schedule.ts';
 import { withDefaults, withTables } from '../settings.ts';
+import type { Requirement, SetupFile } from '../setup-file.ts';
 import { ACTIONLINT_SETTINGS, allowedHostsOf, exportJob, FIREWALL_RUNNER, hardening, sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
 import analyze from '../templates/issues/analyze.yml?raw';

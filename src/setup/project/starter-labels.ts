@@ -2,8 +2,9 @@ import { parse } from 'smol-toml';
 import { LABELS_PATH } from '../../config/labels.ts';
 import { parseSettings } from '../../config/schema.ts';
 import { CONFIG_PATH } from '../../config/source.ts';
-import type { EditedSettings, Options, SetupFile } from '../flow.ts';
+import type { EditedSettings, Options } from '../flow.ts';
 import { tomlValue, withValues } from '../settings.ts';
+import type { SetupFile } from '../setup-file.ts';
 import template from '../templates/issues/labels.toml?raw';
 import { isArea, labelFor, type ProjectLabel } from './labels.ts';
 
