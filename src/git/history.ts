@@ -66,7 +66,11 @@ class NetChange {
 
   note(batch: readonly Change[]): void {
     if (this.#tips.length === 0) return;
-    for (const change of batch) if (change instanceof ChangedFile) this.#seen.add(this.#keyOf(change));
+    for (const change of batch) {
+      // A merge's own diff calls a file that it renames modified, and shows none of its lines.
+      const isShown = change instanceof ChangedFile && (this.#bases.length > 0 || change.status === 'added' || change.oldPath);
+      if (isShown) this.#seen.add(this.#keyOf(change));
+    }
   }
 
   async *read(): Changes {

@@ -1,9 +1,10 @@
 // Makes documents of one file's bytes: decodes text, and opens containers, however they are nested.
+
 import { posix } from 'node:path';
 import { mayRunAsSource } from '../git/binary.ts';
 import { type Change, type Changes, type FileIdentity, type Gap, unreadable } from '../git/change.ts';
 import type { Chunks } from '../git/chunks.ts';
-import { type ChangedFile, PART_BYTES } from '../git/file-change.ts';
+import { ChangedFile, PART_BYTES } from '../git/file-change.ts';
 import { readWholeFile, wholeFile } from '../git/whole-file.ts';
 import { LimitReached } from '../text/budget.ts';
 import { markedEncoding } from '../text/decode.ts';
@@ -14,6 +15,7 @@ import { type Format, formatOf, ZIP } from './containers/formats.ts';
 import { Allowance, Meter } from './containers/meter.ts';
 import { endsInZip } from './containers/zip-end.ts';
 import { inUtf8, withReadingsOfNuls } from './encoding.ts';
+import { isOfficeText, withWords } from './office.ts';
 import { isBundle } from './sniff.ts';
 import { Spool } from './spool.ts';
 
@@ -100,17 +102,20 @@ export class ContentReader {
 
   async *#readUnpacked(file: FileIdentity, input: ByteReader, nest: Nest | undefined): Changes {
     for await (const batch of this.#readPlain(file, input)) {
-      const last = batch.at(-1) as ChangedFile | undefined;
-      if (last?.kind !== 'file' || last.path !== file.path || !last.hasNul || !last.addition.whole) {
-        yield batch;
-        continue;
-      }
-      yield [...batch.slice(0, -1), ...withReadingsOfNuls(last)];
-      const { bytes, part } = last.addition;
-      if (part?.next || !endsInZip(bytes)) continue;
-      if (part) yield [gapAt(file, unreadable('it is a large file with a zip archive behind it'))];
-      else yield* this.#open(file, ZIP, new ByteReader([bytes]), nest, false);
+      // The file itself comes alone in a batch. Anything else is from a patch in it, and has been made documents already.
+      const [first] = batch;
+      const isItself = batch.length === 1 && first instanceof ChangedFile && first.path === file.path;
+      yield* isItself ? this.#readings(first, nest) : [batch];
     }
+  }
+
+  async *#readings(document: ChangedFile, nest: Nest | undefined): Changes {
+    if (nest && isOfficeText(document)) return yield await withWords(document);
+    yield withReadingsOfNuls(document);
+    const { bytes, part, whole } = document.addition;
+    if (!document.hasNul || !whole || part?.next || !endsInZip(bytes)) return;
+    if (part) yield [gapAt(document, unreadable('it is a large file with a zip archive behind it'))];
+    else yield* this.#open(document, ZIP, new ByteReader([bytes]), nest, false);
   }
 
   /** A shell runs the 8-bit lines of a file whatever mark it starts with, and `>>` appends them to UTF-16. */

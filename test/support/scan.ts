@@ -44,6 +44,9 @@ export function changeOf(path: string, after: string, { before, mode = '100644',
     added,
     lineAt: (offset) => head + added.toString('latin1', 0, offset).split('\n').length,
     hunks: () => [{ oldStart: first + 1, newStart: first + 1, lines }],
+    with(identity) {
+      return { ...this, ...identity };
+    },
     versions: async () => (hunksOnly ? undefined : { before: before ?? '', after }),
   };
 }
