@@ -68,7 +68,8 @@ class NetChange {
     if (this.#tips.length === 0) return;
     for (const change of batch) {
       // A merge's own diff calls a file that it renames modified, and shows none of its lines.
-      const isShown = change instanceof ChangedFile && (this.#bases.length > 0 || change.status === 'added' || change.oldPath);
+      const isShown =
+        change instanceof ChangedFile && (this.#bases.length > 0 || change.status === 'added' || change.oldPath);
       if (isShown) this.#seen.add(this.#keyOf(change));
     }
   }

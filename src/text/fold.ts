@@ -41,7 +41,11 @@ let confusables: Record<string, string | undefined> | undefined;
 export function asciiLookalike(character: string): string | undefined {
   const compatible = character.normalize('NFKC');
   if (PRINTABLE_ASCII.test(compatible)) return compatible;
-  confusables ??= JSON.parse(confusablesJson) as Record<string, string>;
+  // tsx, which runs the benchmarks, ignores `?raw` for JSON and gives the table already parsed.
+  confusables ??= (typeof confusablesJson === 'string' ? JSON.parse(confusablesJson) : confusablesJson) as Record<
+    string,
+    string
+  >;
   const skeleton = confusables[character] ?? character;
   const smallCapital = skeleton.length === 1 ? SMALL_CAPITALS.indexOf(skeleton) : -1;
   if (smallCapital >= 0 && skeleton !== 'x') return String.fromCharCode(0x61 + smallCapital);

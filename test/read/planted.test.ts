@@ -4,7 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stage } from '../support/artifacts.ts';
+import { answer } from '../review/fixtures.ts';
+import { CLEAN, stage } from '../support/artifacts.ts';
 import { runCli } from '../support/cli.ts';
 import { githubToken } from '../support/credentials.ts';
 import { startModel } from '../support/model/server.ts';
@@ -90,7 +91,7 @@ test('what is planted never ends clean, and a token is neither printed nor sent 
   timeout: 600_000,
 }, async () => {
   const model = await startModel({
-    answer: { prompt_injection: false, secret_leak: false, malicious_patch: false, findings: [] },
+    answer: { ...CLEAN, findings: [], ...answer().answer },
   });
   await fc.assert(
     fc.asyncProperty(stacks, async ({ payload, encoding, containers, shape }) => {
