@@ -11,6 +11,8 @@ const days = count.min(1);
 const context = z.strictObject({
   /** How many of the most recently active issues are compared with a new one. */
   max_issues: z.int().min(0).max(10_000).default(1000),
+  /** How many more open issues, which have been quiet for longer, are compared with it. */
+  max_open_issues: z.int().min(0).max(10_000).default(2000),
   /** How many of the newest discussions are compared with a new issue or discussion. */
   max_discussions: z.int().min(0).max(10_000).default(1000),
   /** How many of the most similar issues and discussions the model is shown. */

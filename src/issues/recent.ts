@@ -9,6 +9,7 @@ export interface IssueHead {
   state: string;
   stateReason: string | null;
   labels: { nodes: { name: string }[] };
+  comments: { nodes: { body: string }[] };
 }
 
 interface DiscussionHead {
@@ -32,28 +33,25 @@ export interface DiscussionOutline extends Post {
 
 const POST = 'created_at: createdAt user: author { login type: __typename } author_association: authorAssociation';
 
-function newestFirst<Node>(github: GitHubReader, list: string, order: string, fields: string): AsyncGenerator<Node> {
-  return eachNode(github, list, `orderBy: { field: ${order}, direction: DESC }`, `number ${fields}`);
+function newestDiscussions<Node>(github: GitHubReader, fields: string): AsyncGenerator<Node> {
+  return eachNode(github, 'discussions', 'orderBy: { field: CREATED_AT, direction: DESC }', `number ${fields}`);
 }
 
 /** By their last activity. Unlike REST's list, it holds no pull requests and draws on another quota. */
-export function readIssueHeads(github: GitHubReader): AsyncGenerator<IssueHead> {
-  return newestFirst(
-    github,
-    'issues',
-    'UPDATED_AT',
-    'title body state stateReason labels(first: 100) { nodes { name } }',
-  );
+export function readIssueHeads(github: GitHubReader, filters = ''): AsyncGenerator<IssueHead> {
+  const fields =
+    'number title body state stateReason labels(first: 100) { nodes { name } } comments(first: 5) { nodes { body } }';
+  return eachNode(github, 'issues', `orderBy: { field: UPDATED_AT, direction: DESC } ${filters}`, fields);
 }
 
 export function readDiscussionHeads(github: GitHubReader): AsyncGenerator<DiscussionHead> {
-  return newestFirst(github, 'discussions', 'CREATED_AT', 'title body');
+  return newestDiscussions(github, 'title body');
 }
 
 export async function* readDiscussionOutlines(github: GitHubReader): AsyncGenerator<DiscussionOutline> {
   type Node = Omit<DiscussionOutline, 'comments'> & { comments: { nodes: Post[] } };
   const fields = `${POST} category { name } comments(first: 20) { nodes { ${POST} } }`;
-  for await (const node of newestFirst<Node>(github, 'discussions', 'CREATED_AT', fields)) {
+  for await (const node of newestDiscussions<Node>(github, fields)) {
     yield { ...node, comments: node.comments.nodes.map(withRestLogin) };
   }
 }

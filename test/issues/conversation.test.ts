@@ -84,7 +84,7 @@ test("a late reply reopens what we closed as unanswered or as a duplicate, and l
   closeAs(repo, addIssue(repo, { labels: ['duplicate'] }).number, 'closed-duplicate');
   addComment(repo, addIssue(repo).number, BOT, withState('Closed.', { kind: 'closed-unanswered' }));
   closeIssue(repo, 3, 'maintainer');
-  for (const number of [1, 2, 3]) await say(number, 'reporter', 'Sorry, I was away.');
+  for (const number of [1, 2, 3]) await say(number, 'reporter', 'Sorry, I was away. Mine crashes on start.');
   expect([1, 2, 3].map((number) => issueOf(repo, number).state)).toEqual(['open', 'open', 'closed']);
   expect([1, 2, 3].map(labelsOn)).toEqual([['bug', 'needs-triage'], ['needs-triage'], []]);
   expect(posted(1).slice(2)).toEqual([

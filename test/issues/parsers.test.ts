@@ -2,11 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadLabels } from '../../src/config/labels.ts';
 import { parseSettings } from '../../src/config/schema.ts';
-import { rank, searchWords } from '../../src/issues/analyze/candidates.ts';
+import { searchWords } from '../../src/issues/analyze/candidates.ts';
+import { rank } from '../../src/issues/analyze/similarity.ts';
 import { commandIn } from '../../src/issues/command.ts';
 import { formLabels, isOptedOut } from '../../src/issues/form.ts';
 import { namesOf } from '../../src/issues/labels.ts';
 import { resultAt, toJobOutput } from '../../src/issues/tasks.ts';
+import { Boilerplate } from '../../src/issues/text/boilerplate.ts';
 import { form, LABELS } from './samples.ts';
 
 const { forms } = parseSettings('', 'config.toml');
@@ -72,7 +74,7 @@ test.each([
   ['保存するとクラッシュする', ['テーマを変更したい', '保存が遅い', 'ファイルの保存でクラッシュ']],
 ])('the closest issue to %j ranks first', (title, titles) => {
   const pool = titles.map((other, number) => ({ kind: 'issue' as const, number, title: other, body: '', labels: [] }));
-  expect(rank(title, '', pool, 3).map(({ number }) => number)).toEqual([2, 1]);
+  expect(rank({ title, body: '' }, pool, new Boilerplate([])).map(({ number }) => number)).toEqual([2, 1]);
 });
 
 test.each([

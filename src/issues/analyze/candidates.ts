@@ -1,18 +1,18 @@
-import MiniSearch from 'minisearch';
 import type { Settings } from '../../config/schema.ts';
 import type { Evidence } from '../../engine/task.ts';
 import { readDiscussion } from '../../github/discussions.ts';
 import { GitHubError } from '../../github/errors.ts';
 import { hasName, labelNames } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import { cut } from '../../markdown/writer.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { isOptedOut, isUnwanted } from '../form.ts';
-import { readDiscussionHeads, readIssueHeads } from '../recent.ts';
-import { readable, titleLine } from './evidence.ts';
+import { type IssueHead, readDiscussionHeads, readIssueHeads } from '../recent.ts';
+import { Boilerplate } from '../text/boilerplate.ts';
+import { titleLine, visibleText } from './evidence.ts';
+import { comparable, rank } from './similarity.ts';
 
-const INDEXED_LENGTH = 1500;
 const EXCERPT_LENGTH = 400;
-const MOST_QUERY_TERMS = 80;
 const MOST_SEARCH_HITS = 30;
 const MOST_HITS_ELSEWHERE = 5;
 /** GitHub allows five operators in a query. */
@@ -21,9 +21,8 @@ const MOST_ERROR_NAMES = 3;
 
 const ERROR_NAME = /\b(?:[A-Z][A-Za-z]{1,40}(?:Error|Exception)|E[A-Z]{4,20}|ERR_[A-Z_]{2,40})\b/g;
 const WORD = /[\p{L}\p{N}_]+/gu;
-const UNSPACED_PAIR = /(?=([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}))/gu;
 
-export interface Candidate {
+interface Candidate {
   kind: 'issue' | 'discussion';
   number: number;
   /** Absent for this repository. */
@@ -32,7 +31,12 @@ export interface Candidate {
   body: string;
   state?: string;
   labels: string[];
+  /** The first few. They only help the ranking, and no model sees them. */
+  comments?: string[];
 }
+
+/** A candidate as the model sees it. */
+export type Similar = Omit<Candidate, 'body' | 'comments'> & ReturnType<typeof excerptOf>;
 
 interface Subject {
   number: number;
@@ -44,12 +48,6 @@ interface Sources {
   github: GitHubReader;
   settings: Settings;
   log(line: string): void;
-}
-
-/** Scripts that put no spaces between words are indexed by pairs of characters. */
-function termsOf(text: string): string[] {
-  const pairs = [...text.matchAll(UNSPACED_PAIR)].map(([, pair = '']) => pair);
-  return [...(text.toLowerCase().match(WORD) ?? []).filter((word) => word.length > 1), ...pairs];
 }
 
 /** Plain lower-case words, so that no text can add a qualifier or an operator to the query. */
@@ -92,6 +90,18 @@ async function first<Item>(items: AsyncIterable<Item>, most: number): Promise<It
   return taken;
 }
 
+/** The most recently active, and then the other open ones: a third of originals have been quiet for longer. */
+async function readIssues(github: GitHubReader, most: number, mostOpen: number): Promise<IssueHead[]> {
+  const recent = await first(readIssueHeads(github), most);
+  if (recent.length < most || most === 0) return recent;
+  const known = new Set(recent.map(({ number }) => number));
+  const quiet: IssueHead[] = [];
+  for await (const head of mostOpen > 0 ? readIssueHeads(github, 'states: OPEN') : []) {
+    if (!known.has(head.number) && quiet.push(head) === mostOpen) break;
+  }
+  return [...recent, ...quiet];
+}
+
 async function readPool({ github, settings, log }: Sources, words: readonly string[]): Promise<Candidate[]> {
   // The search has a small quota of its own, and discussions need a permission of their own. Triage can do without either.
   const optional = <Item>(what: string, read: Promise<Item[]>): Promise<Item[]> =>
@@ -103,20 +113,22 @@ async function readPool({ github, settings, log }: Sources, words: readonly stri
   const searches = [undefined, ...settings.related.repositories].map((repository) =>
     optional('a search', search(github, words, repository)),
   );
+  const { max_issues, max_open_issues } = settings.context;
   const [issues, discussions, ...hits] = await Promise.all([
-    first(readIssueHeads(github), settings.context.max_issues),
+    readIssues(github, max_issues, max_open_issues),
     optional('discussions', first(readDiscussionHeads(github), settings.context.max_discussions)),
     ...searches,
   ]);
   return [
     ...issues.map(
-      ({ number, title, body, state, stateReason, labels }): Candidate => ({
+      ({ number, title, body, state, stateReason, labels, comments }): Candidate => ({
         kind: 'issue',
         number,
         title,
         body,
         state: stateOf(state, stateReason),
         labels: labels.nodes.map(({ name }) => name),
+        comments: comments.nodes.map((comment) => comment.body),
       }),
     ),
     ...discussions.map(
@@ -126,26 +138,6 @@ async function readPool({ github, settings, log }: Sources, words: readonly stri
   ];
 }
 
-/** The candidates that share most with the subject, by BM25, so that the headings of a form count for little. */
-export function rank(title: string, body: string, pool: readonly Candidate[], most: number): Candidate[] {
-  const wanted = new Set([...new Set(termsOf(`${title} ${body.slice(0, INDEXED_LENGTH)}`))].slice(0, MOST_QUERY_TERMS));
-  const inTitle = new Set(termsOf(title));
-  // One query is asked, so only its terms are worth indexing.
-  const index = new MiniSearch({
-    fields: ['title', 'body'],
-    tokenize: termsOf,
-    processTerm: (term) => wanted.has(term) && term,
-  });
-  index.addAll(
-    pool.map((candidate, id) => ({ id, title: candidate.title, body: candidate.body.slice(0, INDEXED_LENGTH) })),
-  );
-  const hits = index.search(
-    { queries: [...wanted] },
-    { boost: { title: 2 }, boostTerm: (term) => (inTitle.has(term) ? 2 : 1) },
-  );
-  return hits.slice(0, most).flatMap(({ id }) => pool[id] ?? []);
-}
-
 /** No label shows that an asker opted out in a comment, so each discussion that would be shown is read. */
 async function mayBeShown({ github, settings }: Sources, { kind, number }: Candidate): Promise<boolean> {
   if (kind === 'issue') return true;
@@ -153,27 +145,50 @@ async function mayBeShown({ github, settings }: Sources, { kind, number }: Candi
   return discussion !== undefined && !isUnwanted(discussion, settings.forms);
 }
 
-/** The issues and discussions most like the subject. Those whose authors opted out are never among them. */
-export async function readCandidates(sources: Sources, subject: Subject): Promise<Candidate[]> {
-  const { forms, context } = sources.settings;
-  const [title, body] = [maskSecrets(titleLine(subject.title)), readable(subject.body)];
-  const pool = await readPool(sources, searchWords(title, body));
-  const distinct = new Map(pool.map((candidate) => [`${candidate.repository ?? ''}#${candidate.number}`, candidate]));
-  distinct.delete(`#${subject.number}`);
-  const allowed = [...distinct.values()].filter(
-    (other) => !hasName(other.labels, sources.settings.labels.muted) && !isOptedOut(other.body, forms),
+/** The start of what the reporter wrote, and the first error that they pasted. */
+export function excerptOf(visible: string, boilerplate: Boilerplate): { start: string; error?: string } {
+  const lines = boilerplate.substanceOf(visible);
+  const main = lines.filter(({ isAside, kind }) => !isAside && kind !== 'frame');
+  const prose = main.filter(({ kind }) => kind === 'prose');
+  const start = cut(
+    [prose, main, lines]
+      .find(({ length }) => length > 0)
+      ?.map(({ text }) => text)
+      .join('\n') ?? '',
+    EXCERPT_LENGTH,
   );
-  const shown: Candidate[] = [];
-  for (const candidate of rank(title, body, allowed, context.max_analyzed)) {
-    if (await mayBeShown(sources, candidate)) shown.push(candidate);
+  const error = lines.find(({ kind, text }) => kind === 'error' && !start.includes(text));
+  return { start, error: error && cut(error.text, EXCERPT_LENGTH / 2) };
+}
+
+/** The issues and discussions most like the subject. Those whose authors opted out are never among them. */
+export async function readCandidates(sources: Sources, subject: Subject): Promise<Similar[]> {
+  const { forms, context, labels, scan } = sources.settings;
+  const [title, body] = [maskSecrets(titleLine(subject.title), scan.secrets), visibleText(subject.body, scan.secrets)];
+  const distinct = new Map<string, Candidate>();
+  for (const candidate of await readPool(sources, searchWords(title, body))) {
+    const key = `${candidate.repository ?? ''}#${candidate.number}`;
+    if (!distinct.has(key) && key !== `#${subject.number}`) distinct.set(key, candidate);
+  }
+  const pool = [...distinct.values()].filter(
+    (other) => !hasName(other.labels, labels.muted) && !isOptedOut(other.body, forms),
+  );
+  const boilerplate = new Boilerplate(pool.map((other) => comparable(other.body)));
+  const shown: Similar[] = [];
+  for (const candidate of rank({ title, body }, pool, boilerplate).slice(0, context.max_analyzed)) {
+    const { body: markdown, comments: _comments, ...facts } = candidate;
+    if (!(await mayBeShown(sources, candidate))) continue;
+    shown.push({
+      ...facts,
+      title: titleLine(facts.title),
+      ...excerptOf(visibleText(markdown, scan.secrets), boilerplate),
+    });
   }
   return shown;
 }
 
-export function candidateEvidence(candidates: readonly Candidate[]): Evidence[] {
-  const lines = candidates.map(({ title, body, ...facts }) =>
-    JSON.stringify({ ...facts, title: titleLine(title), start: readable(body, EXCERPT_LENGTH) }),
-  );
+export function candidateEvidence(candidates: readonly Similar[]): Evidence[] {
   const about = 'Other issues and discussions with similar words, the most similar first, one a line.';
-  return lines.length > 0 ? [{ name: 'similar', about, text: lines.join('\n') }] : [];
+  const text = candidates.map((candidate) => JSON.stringify(candidate)).join('\n');
+  return candidates.length > 0 ? [{ name: 'similar', about, text }] : [];
 }

@@ -1,17 +1,18 @@
 import * as z from 'zod';
 import type { Engine } from '../../engine/engine.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import type { KnownSecret } from '../../scan/known-secrets.ts';
 import type { Answer } from '../answers.ts';
 import type { Thread } from '../thread.ts';
 import { readSureOriginal } from '../vouching.ts';
-import type { Candidate } from './candidates.ts';
+import type { Similar } from './candidates.ts';
 import { issueText } from './evidence.ts';
 import { CONFIRM_DUPLICATE } from './instructions.ts';
 
 const confirmation = z.strictObject({ same_problem: z.boolean() });
 
 /** The model can have no view on an issue that it was not shown. */
-export function amongCandidates(answer: Answer, candidates: readonly Candidate[]): Answer {
+export function amongCandidates(answer: Answer, candidates: readonly Similar[]): Answer {
   const wasShown = (named: { number: number; repository?: string | null }): boolean =>
     candidates.some(
       ({ number, repository }) => number === named.number && repository === (named.repository ?? undefined),
@@ -28,11 +29,12 @@ export async function confirmDuplicate(
   engine: Engine,
   { issue, names }: Thread,
   answer: Answer,
+  secrets: readonly KnownSecret[] | undefined,
 ): Promise<Answer> {
   const original = await readSureOriginal(github, answer.duplicates ?? [], issue.number, names);
   const evidence = original && [
-    issueText(original, 'the older issue', 'its reporter'),
-    issueText(issue, 'the new issue', 'its reporter'),
+    issueText(original, 'the older issue', 'its reporter', secrets),
+    issueText(issue, 'the new issue', 'its reporter', secrets),
   ];
   const reply = evidence && (await engine.ask({ instructions: CONFIRM_DUPLICATE, evidence, schema: confirmation }));
   const confirmed = reply?.answer?.same_problem ? original?.number : undefined;

@@ -81,10 +81,10 @@ export function issueNode(repo: Repo, issue: StoredIssue) {
     stateReason: issue.state_reason?.toUpperCase(),
     ...editsOf(repo).get(issue.number),
     labels: (args: object) => connection(issue.labels, args),
-    comments: ({ last }: { last: number }) => ({
-      nodes: commentsOf(repo, issue.number)
-        .slice(-last)
-        .map(({ id }) => ({ fullDatabaseId: String(id), isMinimized: minimizedOf(repo).has(id) })),
+    comments: ({ first, last = 0 }: { first?: number; last?: number }) => ({
+      nodes: (issue.comments > 0 ? commentsOf(repo, issue.number) : [])
+        .slice(-last, first)
+        .map(({ id, body }) => ({ body, fullDatabaseId: String(id), isMinimized: minimizedOf(repo).has(id) })),
     }),
     timelineItems: ({ last }: { last: number }) => {
       const steps = timelineOf(repo, issue);
