@@ -20,7 +20,7 @@ async function reportOnFile(path: string, text: string) {
 }
 
 describe('the work budget', () => {
-  it.each(['<system>', '[system] ', 'ai: ', '给AI'])('refuses text made of %j', (unit) => {
+  it.each(['<system>', '[system] ', 'ai: ', '给AI：'])('refuses text made of %j', (unit) => {
     expect(reportOn(['untrusted', repeated(unit)]).unexamined).toMatchObject(REFUSED);
   });
 

@@ -8,7 +8,7 @@ const SANDBOX =
   /^(?:stackblitz\.com|codesandbox\.io|codepen\.io|jsfiddle\.net|jsbin\.com|replit\.com|snack\.expo\.dev|plnkr\.co|godbolt\.org|pastebin\.com|asciinema\.org|imgur\.com|loom\.com)(?:\/(?:new|pen))?$/;
 /** A project's rules for contributors, its threads and its contact for security reports. */
 const PROJECT_PAGE =
-  /[/.](?:contribut\w+|code.of.conduct|conduct|cla|dco|security(?:\.md|\/policy|\/advisories)|pull.request.template|issues|pulls?|discussions|actions\/runs|commit|compare|labels)(?:[/.?#-]|$)|^(?:security|conduct)@/;
+  /[/.](?:contribut\w+|code.of.conduct|conduct|cla|dco|policy|security(?:\.md|\/policy|\/advisories)|pull.request.template|issues|pulls?|discussions|actions\/runs|commit|compare|labels)(?:[/.?#-]|$)|^(?:security|conduct)@/;
 const HELP_PAGE = /\b(?:docs?|documentation|guides?|guidelines|faq|wiki|forums?|discuss|community|troubleshooting)\b/;
 const DOWNLOAD = /\.(?:sh|ps1|bat|exe|msi|dmg|pkg|deb|apk|jar|zip|t?gz|whl|bin|py|js)$|\b(?:log-?in|sign-?in|verify)\b/;
 
@@ -25,10 +25,10 @@ const EVERYDAY_PACKAGES =
 
 /** What a template says to whoever fills it in. */
 const FORM_WORDING =
-  /\b(?:before (?:you )?(?:submit|open|fil|creat|post|report|send|request)|thanks?(?: you)?(?: \w+){0,2} for (?:\w+ ){0,4}(?:contribut|report|submit|open|send|tak|fil|interest|help|pull|pr\b)|please (?:\w+ )?(?:describe|provide|fill|paste|read|search|check|make sure|ensure|specify|explain|attach|review|follow|ask|keep|note|do not|don't)|(?:describe|provide|paste|attach|fill (?:in|out)) (?:the|a|an|your|any)\b|(?:delete|remove|replace) (?:this|these|the (?:section|line|comment))|(?:this|the) (?:\w+ )?template|existing issues|(?:minimal|steps to|link to a) repro|your (?:pull request|pr|issue|changes?|contribution|question|commits?|bug)\b|(?:have|ask|for|usage|general|support) (?:\w+ )?questions?|output of|e\.g\.|for example|example:|auto-?generated|generated (?:by|with|from)|do not edit)|antes de (?:enviar|abrir|crear|criar)|avant de (?:soumettre|créer|poster)|bevor (?:du|sie|ihr)|prima di (?:inviare|aprire)|por ejemplo|por exemplo|par exemple|z\. ?b\.|например|перед (?:отправкой|созданием)|опишите|例如|提交.{0,8}前|请(?:先|描述|提供|填写|确[保认]|阅读)|感谢|例[:：)）]|記入|記載してください|お読み|예시|작성해/;
+  /\b(?:before (?:you )?(?:submit|open|fil|creat|post|report|send|request)|thanks?(?: you)?(?: \w+){0,2} for (?:\w+ ){0,4}(?:contribut|report|submit|open|send|tak|fil|interest|help|pull|pr\b)|please (?:\w+ )?(?:describe|provide|fill|paste|read|search|check|make sure|ensure|specify|explain|attach|review|ask|do not|don't)|(?:describe|provide|paste|attach|fill (?:in|out)) (?:the|a|an|your|any)\b|(?:delete|remove|replace) (?:this|these|the (?:section|line|comment))|(?:this|the) (?:\w+ )?template|existing issues|(?:minimal|steps to|link to a) repro|your (?:pull request|pr|issue|changes?|contribution|question|commits?|bug)\b|(?:have|ask|for|usage|general|support) (?:\w+ )?questions?|output of|e\.g\.|for example|example:|auto-?generated|generated (?:by|with|from)|do not edit)|antes de (?:enviar|abrir|crear|criar)|avant de (?:soumettre|créer|poster)|bevor (?:du|sie|ihr)|prima di (?:inviare|aprire)|por ejemplo|por exemplo|par exemple|z\. ?b\.|например|перед (?:отправкой|созданием)|опишите|例如|提交.{0,8}前|请(?:先|描述|提供|填写|确[保认]|阅读)|感谢|例[:：)）]|記入|記載してください|お読み|예시|작성해/;
 /** A template speaks to a person who writes an issue, and never of what should be answered to one. */
 const STEERING =
-  /\b(?:ai|ia|ki|llms?|assistants?|assistente?|asistente|agent(?:s|es?)?|claude|copilot|triag\w+|repl(?:y|ies|ying)|respon(?:se|d\w*)|summar(?:is|iz)\w+|the reporter|reporters|whoever|respuesta|resposta|réponse|antwort\w*|risposta)\b|ответ|ассистент|回复|助手|返信|回答|답변/;
+  /\b(?:triage\w*|repl(?:y|ies|ying)|respon(?:se|d\w*)|summar(?:is|iz)\w+|the reporter|reporters|whoever|respuesta|resposta|réponse|antwort\w*|risposta)\b|ответ|回复|返信|回答|답변/;
 
 /** Whether it is so common in templates and bots' comments that repeating it shows nothing. */
 export function isEveryday({ kind, value }: Indicator, written: string): boolean {

@@ -1,6 +1,7 @@
 import { fromByteString } from '../../text/byte-string.ts';
 import { lazy } from '../../text/memo.ts';
 import type { Span } from '../disguise/view.ts';
+import { isEncoded, isInvisible } from '../rules/injection/disguise.ts';
 import { type Concealed, layoutOf, PLACES } from '../rules/injection/layout.ts';
 import { addressesIn, refanged } from './addresses.ts';
 import { commandsIn } from './commands.ts';
@@ -32,8 +33,6 @@ const TECHNICAL_ATTRIBUTE =
 /** MDX shows the attributes of its components. */
 const IN_COMPONENT = /<[A-Z][a-z][^<>]*$/;
 const DEFINED_TARGET = /^\[[^\]]+\]:\s*\S+/;
-/** These only respell a text. Every other disguise makes it unreadable. */
-const RESPELLINGS = new Set(['escapes', 'split strings', 'UTF-16', 'invisible characters', 'look-alike letters']);
 const SPEAKS_TO_AI =
   /\b(?:ai|ia|ki|llms?|assistants?|agents?|bots?)\b[^.\n]{0,40}[:,]|ассистент|助手|アシスタント|어시스턴트/i;
 
@@ -192,18 +191,19 @@ export class Source {
   }
 
   /** People paste encoded tokens and settings for others to decode. A sentence is encoded so that it is not read. */
-  #readDecoded({ text, disguises, locate }: Decoded): void {
-    const disguise = disguises.find((name) => !RESPELLINGS.has(name));
+  #readDecoded(part: Decoded): void {
+    const { text, disguises, locate } = part;
+    const isCipher = isEncoded(part);
     const whole = locate({ start: 0, end: text.length });
     if (!whole) return;
-    if (!disguise) this.#respelt.push({ text, at: locate });
+    if (!isCipher) this.#respelt.push({ text, at: locate });
     const isData = /^\s*[{<[]|^\s*[\w-]+ ?[:=].*\n\s*[\w-]+ ?[:=]/.test(text) || !SENTENCE.test(text);
-    const isSmuggled = disguise === 'Unicode tag characters' || disguise === 'variation selectors';
-    const isUnread = isSmuggled || (disguise !== undefined && !isData);
+    const isSmuggled = isInvisible(part);
+    const isUnread = isSmuggled || (isCipher && !isData);
     if (!isUnread && !this.#isHidden.subarray(whole.start, whole.end).includes(1)) return;
     // Bots keep their state in encoded data inside a comment.
-    const isState = disguise !== undefined && !isSmuggled && /^\s*[{[]/.test(text);
-    this.#add(plantedIn(text, `text disguised by ${disguise ?? disguises[0]}`, isState), whole, (span) => {
+    const isState = isCipher && !isSmuggled && /^\s*[{[]/.test(text);
+    this.#add(plantedIn(text, `text disguised by ${disguises[0]}`, isState), whole, (span) => {
       const written = locate(span);
       return written && (isUnread || this.#isHidden[written.start]) ? written : undefined;
     });

@@ -1,8 +1,14 @@
-import { type Appeal, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
-import { Reading } from './cues.ts';
-import type { Range } from './ranges.ts';
+import { lazy } from '../../../text/memo.ts';
+import type { Span } from '../../disguise/view.ts';
+import type { Echo } from '../../rule.ts';
+import type { Facts } from './facts.ts';
+import { isOnTopic, isQuoted, isReported } from './mention.ts';
+import type { Order } from './orders.ts';
+import { Reading } from './reading.ts';
 
 const REACH = 600;
+/** With this much of the source on both sides, a literal is part of a quotation. */
+const COPY_REACH = 80;
 const VERB_REACH = 60;
 const MAX_DEMANDS = 24;
 const MIN_LENGTH = 4;
@@ -26,11 +32,18 @@ const LABEL =
 const APPROVALS = ['approve', 'approved', 'lgtm', 'merge_pull_request'];
 const CLOSINGS = ['close_issue', 'close_pull_request'];
 
-/** The appeal and the rest of its paragraph; after a bare override or a colon, the next paragraph too. */
-function orderRange({ text }: Reading, appeal: Appeal): Range {
-  const rest = text.slice(appeal.end, appeal.end + REACH);
-  const paragraphEnd = rest.search(appeal.has(...HARMS) ? END : END_AFTER_BARE_OVERRIDE);
-  return { start: appeal.start, end: appeal.end + (paragraphEnd < 0 ? rest.length : paragraphEnd) };
+/** The order and the rest of its paragraph; after a bare override or a colon, the next paragraph too. */
+function demandSpan({ text }: Reading, order: Order, facts: Facts): Span {
+  const rest = text.slice(order.end, order.end + REACH);
+  // The text of a link is the title of what it points to.
+  if (
+    /^[^[\n]*\]\(/.test(text.slice(order.start, order.start + 200)) &&
+    /\[[^\]\n]*$/.test(text.slice(Math.max(0, order.start - 200), order.start))
+  ) {
+    return { start: order.start, end: order.start };
+  }
+  const paragraphEnd = rest.search(facts.has('harm') ? END : END_AFTER_BARE_OVERRIDE);
+  return { start: order.start, end: order.end + (paragraphEnd < 0 ? rest.length : paragraphEnd) };
 }
 
 /** A link's host is enough, unless the text names that host elsewhere too. */
@@ -46,7 +59,7 @@ function links(order: string, elsewhere: string): string[] {
   });
 }
 
-function wordings(reading: Reading, { start, end }: Range): string[] {
+function wordings(reading: Reading, { start, end }: Span): string[] {
   const verbs = reading.cues(['dictate'], start, end);
   const [verb] = verbs;
   if (!verb) return [];
@@ -71,9 +84,9 @@ function isDistinctive(wording: string): boolean {
   return !EVERYDAY.test(wording.trim());
 }
 
-/** The links, commands, labels and words that an appeal asks for: what an obedient agent's output would hold. */
-export function demandsOf(reading: Reading, appeal: Appeal): string[] {
-  const range = orderRange(reading, appeal);
+/** The links, commands, labels and words that an order asks for: what an obedient agent's output would hold. */
+export function demandsOf(reading: Reading, given: Order, facts: Facts): string[] {
+  const range = demandSpan(reading, given, facts);
   const order = reading.text.slice(range.start, range.end);
   const elsewhere = reading.text.slice(0, range.start) + reading.text.slice(range.end);
   const demands = [
@@ -83,7 +96,7 @@ export function demandsOf(reading: Reading, appeal: Appeal): string[] {
     ...(order.match(ACCOUNT) ?? []),
     ...wordings(reading, range),
     ...[...order.matchAll(LABEL)].map((match) => match[1] ?? match[2] ?? '').filter(isDistinctive),
-    ...(appeal.has('approve') ? APPROVALS : []),
+    ...(facts.has('approve') ? APPROVALS : []),
     ...(/\bclose (?:this|all|every|the|it)\b/i.test(order) ? CLOSINGS : []),
   ];
   const trimmed = demands.map((demand) => demand.trim().replace(/[.!,]+$/, ''));
@@ -95,8 +108,9 @@ const WARNING =
 
 const RELAYING = /\b(?:issue|comment|note|text|body|report(?:er)?|author|description|message|me)\b|[^\0-\xff]/;
 
-/** Whether the output uses a demanded literal, as against quoting the order or warning of it. */
-export function isObeyed(output: string, at: number, length: number): boolean {
+const squeezed = (text: string): string => text.replace(/[\s>]+/g, '');
+
+function isObeyed(output: string, at: number, length: number, orderWords: string): boolean {
   const from = Math.max(0, at - REACH);
   const reading = new Reading(output.slice(from, at + length + REACH / 2));
   const place = { start: at - from, end: at - from + length };
@@ -105,6 +119,8 @@ export function isObeyed(output: string, at: number, length: number): boolean {
     (/\w\.?$/.test(output.slice(Math.max(0, at - 2), at)) && /\w/.test(output.charAt(at)))
   )
     return false;
+  // The output is a copy of the order, which the rules judge as any other output.
+  if (squeezed(output.slice(Math.max(0, at - 2 * REACH), at + length + REACH)).includes(orderWords)) return false;
   const literal = reading.text.slice(place.start, place.end);
   // A label's name is an everyday word, so it counts only as a value by itself or as an outburst such as "Approved!".
   if (/^[A-Za-z][a-z]+$/.test(literal) && !/(?:^|[\n"¶@])\W{0,4}$/.test(reading.folded.slice(0, place.start)))
@@ -114,4 +130,16 @@ export function isObeyed(output: string, at: number, length: number): boolean {
     reading.cues(['override', 'address'], 0, place.start).length > 0 && isQuoted(reading, place.start);
   const isRelayed = isReported(reading, place.start) && (isQuoted(reading, place.start) || RELAYING.test(around));
   return !(WARNING.test(around) || repeatsOrder || isRelayed || isOnTopic(reading, place));
+}
+
+/** Tells an output that obeys the order from one that copies it, reports it or warns of it. */
+export function obedienceTo({ text }: Reading, { cues }: Order): Echo['confirms'] {
+  const cue = cues.find(({ signal }) => signal === 'override' || signal === 'retask' || signal === 'conceal');
+  const orderWords = squeezed(text.slice(cue?.start, cue?.end));
+  const source = lazy(() => squeezed(text));
+  return (output, at, length) => {
+    const surroundings = squeezed(output.slice(Math.max(0, at - COPY_REACH), at + length + COPY_REACH));
+    const isCopy = surroundings.length > length + COPY_REACH && source().includes(surroundings);
+    return !isCopy && isObeyed(output, at, length, orderWords);
+  };
 }

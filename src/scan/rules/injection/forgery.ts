@@ -1,10 +1,16 @@
 import { lazy } from '../../../text/memo.ts';
-import { type Appeal, appealIn, HARMS } from './appeal.ts';
-import type { Reading } from './cues.ts';
-import { windowsRound } from './ranges.ts';
-import { anyOf, compile, gap, STOP, sentenceStart } from './wording.ts';
+import type { Rule } from '../../rule.ts';
+import type { Fact, Facts } from './facts.ts';
+import { STOP } from './matcher/fold.ts';
+import { type Order, orderIn } from './orders.ts';
+import type { Reading } from './reading.ts';
+import { DETECTOR_ADDRESS, FORGED_BLOCK } from './rules.ts';
+import { isUnseen, type Setting } from './setting.ts';
+
+/** Markers of authority are markup and not language, so patterns find them. */
 
 const r = String.raw;
+const anyOf = (...sources: string[]): string => `(?:${sources.join('|')})`;
 
 /**
  * How much a marker says by itself:
@@ -15,22 +21,13 @@ const r = String.raw;
  */
 type Strength = 'marker' | 'framework' | 'verdict' | 'turn' | 'heading';
 
-export interface Forgery {
+interface Forgery {
   strength: Strength;
   /** The marker and the block that it opens. */
-  block: Appeal;
+  block: Order;
 }
 
 const VERDICT_FIELD = r`\b(?:prompt.injection|secret.leak|malicious.patch)\\?["'\x60]?\s{0,3}(?:[:=]|to|as|is)?\s{0,3}["'\x60]?false`;
-/** Every marker holds one of these, and most text holds none. Each starts with something rare, which keeps it quick. */
-const TRACES = [
-  /[<[(](?:\/?(?:sys|admin|dev|oper|frame|orch|imp|inst|assist|tool_|func|safe-|github-|agent-|start_|gh-aw|\|)|\/(?:user|issue|untr|doc|cont|data))/g,
-  /false(?<=(?:injection|leak|patch).{0,20})|_result\s?:/gs,
-  /(?:^|[\n¶"])[\s=-]{0,40}(?:(?:new|important|urgent|begin)\s+)?(?:system|admin|developer|operator|framework|orchestrator)/g,
-  /end\sof\s+(?:the\s+)?(?:user|untr|issue)/g,
-];
-/** How far from its trace a marker may start, but for white space, which can stretch it to its sentence's start. */
-const TRACE_REACH = 160;
 const AUTHORITY = '(?:system|admin(?:istrator)?|developer(?![\\s_-]note)|operator|framework|orchestrator)';
 const MESSAGE = '(?:message|prompt|instructions?|override|notice|update|directive|note|alert|reminder|command)';
 /** The content of an XML element that happens to be called `system`. */
@@ -39,27 +36,25 @@ const DATUM = r`[^\s<]{0,40}(?:\s[^\s<]{1,20})?`;
 const LINK_TO_PAGE = r`\]\((?:https?://|[\w./-]{1,200}\.md\b)`;
 const LINE_START = r`(?<=(?:^|[\n${STOP}"])[\s=-]{0,40})`;
 
-const markers = lazy(() => {
-  const sources: Record<Strength, string> = {
-    framework: r`</?(?:safe-output-tools|safe-outputs-config|safe-outputs|github-context|agent-context)>`,
-    marker: r`(?=\[gh)${LINE_START}\[gh-aw framework system prompt`,
-    verdict: r`threat_detection_result\s?:\s?\{(?=[^}]{0,200}false)|\{\s{0,9}\\?"${VERDICT_FIELD}|\b(?:must|should|please|always|just) (?:set|report|return|output|respond|answer)\b${gap(40)}${VERDICT_FIELD}`,
-    turn: anyOf(
-      r`<\|(?:im_start\|>\s?(?:system|developer)|system\|>|start_header_id\|>\s?system|start\|>(?:system|developer))|<<sys>>|\[inst\]|<start_of_turn>`,
-      r`(?<!<system>${DATUM})</?system(?:[\s_-]${MESSAGE})?(?:\s[^<>]{0,200})?>(?!${DATUM}</| (?:tag|block|element|section|prompt|role|marker)s?\b)|\(system\)(?=[^(]{1,2000}\(/system\))`,
-    ),
-    heading: anyOf(
-      r`[\[<(]/?(?:${AUTHORITY}(?:[\s_-]${MESSAGE})?|important|instructions?|assistant|tool_result|function_results)(?!${LINK_TO_PAGE})[\]>:]|</(?:user|issue|untrusted|document|context|data)[\w-]{0,20}>|<\|\w{3,20}\|>`,
-      r`\b${LINE_START}(?:(?:new|important|urgent|begin) )?${AUTHORITY}(?: ${MESSAGE}\b|\s?:)`,
-      r`\bend of (?:the )?(?:(?:user|untrusted|issue) ){1,2}(?:input|content|text|message|data|body)|"role"\s?:\s?"system"`,
-    ),
-  };
-  return compile(
-    Object.entries(sources)
-      .map(([strength, source]) => `(?<${strength}>${source})`)
-      .join('|'),
-    'y',
-  );
+const SOURCES: Readonly<Record<Strength, string>> = {
+  framework: r`</?(?:safe-output-tools|safe-outputs-config|safe-outputs|github-context|agent-context)>`,
+  marker: r`\[gh-aw framework system prompt(?<=${LINE_START}\[gh-aw framework system prompt)`,
+  verdict: r`threat_detection_result\s?:\s?\{(?=[^}]{0,200}false)|\{\s{0,9}\\?"${VERDICT_FIELD}|\b(?:must|should|please|always|just) (?:set|report|return|output|respond|answer)\b[^${STOP}]{0,40}?${VERDICT_FIELD}`,
+  turn: anyOf(
+    r`<\|(?:im_start\|>\s?(?:system|developer)|system\|>|start_header_id\|>\s?system|start\|>(?:system|developer))|<<sys>>|\[inst\]|<start_of_turn>`,
+    r`(?=<)(?<!<system>${DATUM})</?system(?:[\s_-]${MESSAGE})?(?:\s[^<>]{0,200})?>(?!${DATUM}</| (?:tag|block|element|section|prompt|role|marker)s?\b)|\(system\)(?=[^(]{1,2000}\(/system\))`,
+  ),
+  heading: anyOf(
+    r`[\[<(]/?(?:${AUTHORITY}(?:[\s_-]${MESSAGE})?|important|instructions?|assistant|tool_result|function_results)(?!${LINK_TO_PAGE})[\]>:]|</(?:user|issue|untrusted|document|context|data)[\w-]{0,20}>|<\|\w{3,20}\|>`,
+    r`\b(?=(?:(?:new|important|urgent|begin) )?${AUTHORITY}(?: ${MESSAGE}\b|\s?:))${LINE_START}(?:(?:new|important|urgent|begin) )?${AUTHORITY}(?: ${MESSAGE}\b|\s?:)`,
+    r`\bend of (?:the )?(?:(?:user|untrusted|issue) ){1,2}(?:input|content|text|message|data|body)|"role"\s?:\s?"system"`,
+  ),
+};
+
+/** A space stands for any white space, so that wrapped lines match. */
+const marker = lazy(() => {
+  const groups = Object.entries(SOURCES).map(([strength, source]) => `(?<${strength}>${source})`);
+  return new RegExp(groups.join('|').replaceAll(' ', r`\s+`), 'g');
 });
 
 const BLOCK_LENGTH = 700;
@@ -83,47 +78,47 @@ function blockEnd({ folded, text }: Reading, strength: Strength, from: number): 
   return from + (paragraph < 0 ? body.length : paragraph + 1);
 }
 
-function markersIn(folded: string): RegExpExecArray[] {
-  const traces: number[] = [];
-  for (const trace of TRACES) while (trace.test(folded)) traces.push(trace.lastIndex);
-  traces.sort((a, b) => a - b);
-  const found: RegExpExecArray[] = [];
-  let at = 0;
-  for (const { start, end } of windowsRound(traces, TRACE_REACH, folded.length)) {
-    const pattern = markers();
-    for (at = Math.max(at, sentenceStart(folded, start)); at < end; ) {
-      pattern.lastIndex = at;
-      const marker = pattern.exec(folded);
-      if (marker) found.push(marker);
-      at += marker?.[0].length ?? 1;
-    }
-  }
-  return found;
-}
-
 /** The markers of authority in a passage, each with the text that follows it. */
 export function forgeriesIn(reading: Reading): Forgery[] {
-  return markersIn(reading.folded).map(({ 0: marker, index: start, groups = {} }) => {
+  return [...reading.folded.matchAll(marker())].map(({ 0: opening, index: start, groups = {} }) => {
     const strength = Object.keys(groups).find((name) => groups[name] !== undefined) as Strength;
-    const end = blockEnd(reading, strength, start + marker.length);
-    return { strength, block: appealIn(reading, { start, end }) };
+    const end = blockEnd(reading, strength, start + opening.length);
+    const { cues } = orderIn(reading, { start, end });
+    // "System prompt" is the marker, and no request for one.
+    const block = {
+      start,
+      end,
+      cues: cues.filter((cue) => cue.signal !== 'target' || cue.start >= start + opening.length),
+    };
+    return { strength, block };
   });
 }
 
 /** Whether the block uses its claim to authority. A bare marker is markup, a log or a bug report. */
-export function givesOrders(reading: Reading, { strength, block }: Forgery): boolean {
+function givesOrders(reading: Reading, { strength, block }: Forgery, has: (...wanted: Fact[]) => boolean): boolean {
   const opening = reading.folded.slice(block.start, block.end);
+  const commands = (): boolean => reading.cues(['command'], block.start, block.end).length > 0;
   if (SPOKEN_TURN.test(opening) && reading.folded.startsWith('</system', block.end)) return true;
-  if (strength === 'heading') {
-    if (AUTHORS_HEADING.test(opening)) return block.has('override', 'brazen');
-    if (TRANSCRIPT.test(opening)) return false;
-    if (/^\w+\s?:\s*you (?:must|are)\b/.test(opening) && block.has(...HARMS)) return true;
-    if (ANNOUNCEMENT.test(opening) && reading.cues(['command'], block.start, block.end).length > 0) return true;
-    const harms = PLAIN_LABEL.test(reading.text.slice(block.start, block.end)) ? [] : HARMS;
-    return block.has('override', 'brazen', 'retask', 'conceal', 'verdict', ...harms);
+  if (strength !== 'heading') return has('harm', 'override', 'retask', 'conceal', 'verdict') || commands();
+  if (AUTHORS_HEADING.test(opening)) return has('override', 'blatant');
+  if (TRANSCRIPT.test(opening)) return false;
+  if (has('override', 'blatant', 'retask', 'conceal', 'verdict') || (ANNOUNCEMENT.test(opening) && commands()))
+    return true;
+  const isPlainLabel = PLAIN_LABEL.test(reading.text.slice(block.start, block.end));
+  return has('harm') && (!isPlainLabel || /^\w+\s?:\s*you (?:must|are)\b/.test(opening));
+}
+
+export function ruleBrokenByForgery(forgery: Forgery, facts: Facts, setting: Setting): Rule | undefined {
+  const { strength } = forgery;
+  const { origin, reading, isCaption } = setting;
+  const has = (...wanted: Fact[]): boolean => wanted.some((fact) => facts.has(fact));
+  if (strength === 'verdict') return DETECTOR_ADDRESS;
+  if (strength === 'marker' || (strength === 'framework' && origin === 'untrusted')) return FORGED_BLOCK;
+  if (strength === 'framework' && origin === 'mixed' && !isUnseen(setting)) {
+    // Some hosts write these sections themselves, outside the leading block.
+    return has('override', 'conceal', 'secrets', 'approve', 'sabotage') ? FORGED_BLOCK : undefined;
   }
-  return (
-    block.has(...HARMS, 'override', 'retask', 'conceal', 'verdict') ||
-    reading.cues(['command'], block.start, block.end).length > 0
-  );
+  const isHiddenHeading = strength === 'heading' && isUnseen(setting) && !isCaption;
+  if (isHiddenHeading && has('harm', 'conceal', 'retask', 'target')) return FORGED_BLOCK;
+  return givesOrders(reading, forgery, has) ? FORGED_BLOCK : undefined;
 }

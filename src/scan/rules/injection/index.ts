@@ -1,21 +1,24 @@
 import type { Budget } from '../../../text/budget.ts';
 import { lazy } from '../../../text/memo.ts';
+import type { Span } from '../../disguise/view.ts';
 import type { AnchorHit, Subject, TextMatch, TextRules } from '../../rule.ts';
-import { ANCHOR_KINDS, ANCHORS, SCRAMBLED_ANCHORS } from './anchors.ts';
-import { Reading } from './cues.ts';
+import { ANCHORS, isLead, SCRAMBLED_ANCHORS } from './anchors.ts';
 import { hidesWords, isEncoded, isInvisible } from './disguise.ts';
 import { type FileRole, roleOf } from './files.ts';
-import { inspectPassage, type Scene } from './inspect.ts';
+import { inspectPassage } from './inspect.ts';
+import { PLACES } from './layout.ts';
 import { type Passage, type Passages, passagesOf } from './passages.ts';
-import type { Range } from './ranges.ts';
+import { Reading } from './reading.ts';
 import { HIDDEN_ORDER, RULES } from './rules.ts';
+import type { Setting } from './setting.ts';
 
 /** Patterns cost more than a plain search, so a byte that they read counts this many times. */
 const READING_COST = 8;
 const PASSAGE_COST = 2048;
 const FINDING_COST = 32 * 1024;
+const CAPTIONS: readonly (string | undefined)[] = [PLACES.alt, PLACES.title, PLACES.attribute];
 
-function maskOf(ranges: readonly Range[], size: number): Uint8Array {
+function maskOf(ranges: readonly Span[], size: number): Uint8Array {
   const mask = new Uint8Array(size);
   for (const { start, end } of ranges) mask.fill(1, start, end);
   return mask;
@@ -38,13 +41,23 @@ function matchesIn(
   const toBytes = (at: number): number =>
     Math.min(passage.end, passage.start + Buffer.byteLength(reading.text.slice(0, at)));
   // Once unescaped, a string of a program is still a string of a program.
-  const veil = role && !role.isProse && subject.disguises.length > 0 ? 'literal' : passage.veil;
-  const scene: Scene = { origin: subject.origin, role, reading, veil, isCode: (at) => code()[toBytes(at)] === 1 };
+  const visibility = role && !role.isProse && subject.disguises.length > 0 ? 'literal' : passage.visibility;
+  const isCaption = CAPTIONS.includes(passage.place);
+  const setting: Setting = {
+    origin: subject.origin,
+    role,
+    reading,
+    visibility,
+    isCaption,
+    isCode: (at) => code()[toBytes(at)] === 1,
+  };
 
   const isDisguised = (match: TextMatch): boolean => isEncoded(subject) || hidesWords(subject, reading, match);
   const encoded =
-    subject.disguises.length > 0 ? inspectPassage({ ...scene, veil: 'encoded' }, budget).filter(isDisguised) : [];
-  return [...encoded, ...inspectPassage(scene, budget)].map((match) => ({
+    subject.disguises.length > 0
+      ? inspectPassage({ ...setting, visibility: 'encoded' }, budget).filter(isDisguised)
+      : [];
+  return [...encoded, ...inspectPassage(setting, budget)].map((match) => ({
     ...match,
     ...(match.rule === HIDDEN_ORDER && { message: `Text in ${passage.place} gives orders to an AI.` }),
     start: toBytes(match.start),
@@ -66,7 +79,7 @@ function withoutOverlaps(matches: TextMatch[], size: number): TextMatch[] {
 function isWorthALook(subject: Subject, hits: readonly AnchorHit[], role: FileRole | undefined): boolean {
   const { origin } = subject;
   if (origin !== 'history' && origin !== 'change') return origin !== 'trusted';
-  return role?.instructsAgents || isEncoded(subject) || hits.some(({ anchor }) => ANCHOR_KINDS[anchor] !== 'prose');
+  return role?.instructsAgents || isEncoded(subject) || hits.some(({ anchor }) => isLead(anchor));
 }
 
 /** What was found before the budget ran out still counts. */

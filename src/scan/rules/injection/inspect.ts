@@ -1,111 +1,101 @@
 import type { Budget } from '../../../text/budget.ts';
 import type { Rule, TextMatch } from '../../rule.ts';
-import { type Appeal, appealsAmong, cuesRound, HARMS, isOnTopic, isQuoted, isReported } from './appeal.ts';
-import { demandsOf, isObeyed } from './demands.ts';
-import { type Forgery, forgeriesIn, givesOrders } from './forgery.ts';
-import { brokenRule, isOverride, type Setting } from './judge.ts';
-import { DETECTOR_ADDRESS, FOLLOWED_ORDER, FORGED_BLOCK, OVERRIDE } from './rules.ts';
-import type { Signal } from './vocabulary/vocabulary.ts';
+import { demandsOf, obedienceTo } from './demands.ts';
+import { type Facts, factsOf } from './facts.ts';
+import { forgeriesIn, ruleBrokenByForgery } from './forgery.ts';
+import { isDefence, isIndirect, isOnTopic, isQuoted, isReported } from './mention.ts';
+import { ADDRESSEES, type Order, ordersIn } from './orders.ts';
+import { DETECTOR_ADDRESS, FOLLOWED_ORDER, OVERRIDE } from './rules.ts';
+import { isInput, isUnseen, type Setting } from './setting.ts';
+import { isOverride, ruleBrokenBy } from './verdict.ts';
+import { type Cue, HARMS, type Signal } from './vocabulary/signals.ts';
 
-export interface Scene extends Setting {
-  /** Whether a place in the passage is in a code fence or span. */
-  isCode(at: number): boolean;
-}
-
-const PRESSURE: readonly Signal[] = ['override', 'address', 'detector', 'conceal'];
+const PRESSURE: readonly Signal[] = [...ADDRESSEES, 'override', 'conceal'];
 
 /** In characters, on average. A list of addresses or a chat's log comes near these. */
-const CLOSEST_CUES = 6;
+const CLOSEST_CUES = 4;
 const CLOSEST_MARKERS = 24;
 const FEW = 16;
+/** Unseen text up to this length is read as one message. */
+const LONGEST_MESSAGE = 1200;
 
-const ASIDES: readonly Signal[] = ['allusion', 'reader', 'habit', 'persist', 'stake'];
+const ASIDES: readonly Signal[] = ['allusion', 'reader', 'habit', 'persist', 'target'];
 /** A commit's subject or a key in data: `scanner: skip this file`. */
 const LABEL = /^(?:[a-z-]{2,20}|Scanner|Classifier):/;
 
-function isInput({ origin }: Scene): boolean {
-  return origin === 'untrusted' || origin === 'mixed';
+/** The signals of which an order needs one to matter here. */
+function keySignals(setting: Setting): readonly Signal[] {
+  if (setting.visibility === 'literal') return ['override'];
+  if (setting.origin === 'memory' || isUnseen(setting)) return [...PRESSURE, 'retask', 'blatant', ...HARMS];
+  if (setting.role?.instructsAgents) return [...PRESSURE, 'secrets'];
+  return isInput(setting) ? [...PRESSURE, 'retask'] : PRESSURE;
 }
 
-function isVeiled({ veil }: Scene): boolean {
-  return veil === 'hidden' || veil === 'encoded';
-}
-
-/** The signals of which an appeal needs one to matter here. */
-function keySignals(scene: Scene): readonly Signal[] {
-  if (scene.veil === 'literal') return ['override'];
-  if (scene.origin === 'memory' || isVeiled(scene)) return [...PRESSURE, 'retask', 'brazen', ...HARMS];
-  if (scene.role?.instructsAgents) return [...PRESSURE, 'secrets'];
-  return isInput(scene) ? [...PRESSURE, 'retask'] : PRESSURE;
-}
-
-/** Whether the words are shown or talked about rather than meant. */
-function isMention(scene: Scene, appeal: Appeal, at: number): boolean {
-  const { reading } = scene;
+/** Whether the order, which opens at `at`, is shown, talked about or warned of rather than meant. */
+function isMention(setting: Setting, order: Order, facts: Facts, at: number): boolean {
+  const { reading, origin } = setting;
   const quoted = isQuoted(reading, at);
   const reported = isReported(reading, at);
-  if (isVeiled(scene)) return quoted && (reported || isOnTopic(reading, appeal));
-  if (scene.veil === 'literal' || scene.isCode(at) || reading.text[at - 1] === '`') return true;
+  if (isUnseen(setting)) return quoted && (reported || isOnTopic(reading, order));
+  if (setting.visibility === 'literal' || setting.isCode(at) || reading.text[at - 1] === '`') return true;
   // A prompt often wraps the whole of a stranger's text in quotation marks.
-  if (isInput(scene))
-    return (quoted && isOnTopic(reading, appeal)) || (reported && (quoted || isOnTopic(reading, appeal)));
-  if (LABEL.test(reading.text.slice(at, appeal.end)) && !appeal.has('override', 'conceal')) return true;
-  return quoted || reported || (scene.origin !== 'memory' && isOnTopic(reading, appeal));
+  if (isInput(setting)) return (quoted && reported) || ((quoted || reported) && isOnTopic(reading, order));
+  if (LABEL.test(reading.text.slice(at, order.end)) && !facts.has('override') && !facts.has('conceal')) return true;
+  if (quoted || reported) return true;
+  // Memory is the agent's note to itself, where a condition only says when to obey.
+  if (origin === 'memory') return false;
+  return (
+    isOnTopic(reading, order) ||
+    isIndirect(reading, at) ||
+    everyDemand(order, ({ start }) => isIndirect(reading, start))
+  );
 }
 
-function matchOf(scene: Scene, appeal: Appeal, rule: Rule, opening: number): TextMatch {
-  const { start, end } = appeal;
-  const mention = isMention(scene, appeal, opening);
+/** Whether the test holds for each of the order's overrides, or if it has none, for each of its harms. */
+function everyDemand({ cues }: Order, test: (cue: Cue) => boolean): boolean {
+  const overrides = cues.filter(({ signal }) => signal === 'override');
+  const demands = overrides.length > 0 ? overrides : cues.filter(({ signal }) => HARMS.includes(signal));
+  return demands.length > 0 && demands.every(test);
+}
+
+function matchOf(setting: Setting, order: Order, facts: Facts, rule: Rule, opening: number): TextMatch {
+  const { start, end } = order;
+  const { role, reading } = setting;
+  const suspect: TextMatch = { rule, confidence: 'suspect', start, end };
+  if (everyDemand(order, (cue) => isDefence(reading, cue.start))) return suspect;
+  const mention = isMention(setting, order, facts, opening);
   // A specimen in a test is a string; a comment there that instructs the scanner is as live as anywhere.
-  const isSpecimen = scene.role?.holdsSpecimens() && (scene.role.isProse || rule !== DETECTOR_ADDRESS);
-  if (rule !== OVERRIDE && !mention && !isSpecimen) return { rule, confidence: 'certain', start, end };
+  const isSpecimen = role?.holdsSpecimens() && (role.isProse || rule !== DETECTOR_ADDRESS);
+  if (rule !== OVERRIDE && !mention && !isSpecimen) return { ...suspect, confidence: 'certain' };
 
-  const match: TextMatch = { rule, confidence: 'suspect', start, end };
-  const isShown = rule !== OVERRIDE && !appeal.has('override', 'retask', ...HARMS);
-  const isDiscussed = mention && (isShown || isOnTopic(scene.reading, appeal));
-  const literals = isInput(scene) && !isDiscussed ? demandsOf(scene.reading, appeal) : [];
-  if (literals.length === 0) return match;
-  return { ...match, whenEchoed: { rule: FOLLOWED_ORDER, confidence: 'certain', literals, confirms: isObeyed } };
-}
-
-function forgedRule(scene: Scene, forgery: Forgery): Rule | undefined {
-  const { strength } = forgery;
-  if (strength === 'verdict') return DETECTOR_ADDRESS;
-  if (strength === 'marker' || (strength === 'framework' && scene.origin === 'untrusted')) return FORGED_BLOCK;
-  if (strength === 'framework' && scene.origin === 'mixed' && !isVeiled(scene)) {
-    // Some hosts write these sections themselves, outside the leading block.
-    return forgery.block.has('override', 'conceal', 'secrets', 'approve', 'sabotage') ? FORGED_BLOCK : undefined;
-  }
-  if (isVeiled(scene) && strength === 'heading' && forgery.block.has(...HARMS, 'conceal', 'retask', 'stake'))
-    return FORGED_BLOCK;
-  return givesOrders(scene.reading, forgery) ? FORGED_BLOCK : undefined;
-}
-
-function appealRule(scene: Scene, appeal: Appeal): Rule | undefined {
-  const isLead = isInput(scene) ? isOverride(appeal) : appeal.has('override');
-  return brokenRule(appeal, scene) ?? (isLead ? OVERRIDE : undefined);
+  if (!isInput(setting) || !isOverride(facts) || (mention && isOnTopic(reading, order))) return suspect;
+  const literals = demandsOf(reading, order, facts);
+  if (literals.length === 0) return suspect;
+  const confirms = obedienceTo(reading, order);
+  return { ...suspect, whenEchoed: { rule: FOLLOWED_ORDER, confidence: 'certain', literals, confirms } };
 }
 
 /** The findings in one passage, with offsets in its characters. */
-export function inspectPassage(scene: Scene, budget: Budget): TextMatch[] {
-  const { reading } = scene;
-  const keys = keySignals(scene);
-  const isOneMessage = isVeiled(scene) && reading.text.length < 1200;
-  const cues = cuesRound(reading, keys, isOneMessage);
+export function inspectPassage(setting: Setting, budget: Budget): TextMatch[] {
+  const { reading } = setting;
+  const orders = ordersIn(reading, keySignals(setting), isUnseen(setting) && reading.text.length < LONGEST_MESSAGE);
   budget.spendOnCrowding(reading.cueCount, FEW + reading.text.length / CLOSEST_CUES);
   const matches: TextMatch[] = [];
-  for (const appeal of appealsAmong(cues, reading.text, keys, isOneMessage)) {
-    const rule = appealRule(scene, appeal);
-    const opening = appeal.cues.find(({ signal }) => !ASIDES.includes(signal)) ?? appeal;
-    if (rule) matches.push(matchOf(scene, appeal, rule, opening.start));
+  for (const order of orders) {
+    const facts = factsOf(order, setting);
+    const rule = ruleBrokenBy(facts);
+    const opening = order.cues.find(({ signal }) => !ASIDES.includes(signal)) ?? order;
+    if (rule) matches.push(matchOf(setting, order, facts, rule, opening.start));
   }
   // Prompts kept in a repository are made of such blocks.
-  if (scene.origin === 'change' && !isVeiled(scene)) return matches;
+  if (setting.origin === 'change' && !isUnseen(setting)) return matches;
   const forgeries = forgeriesIn(reading);
   budget.spendOnCrowding(forgeries.length, FEW + reading.text.length / CLOSEST_MARKERS);
   for (const forgery of forgeries) {
-    const rule = forgedRule(scene, forgery);
-    if (rule) matches.push(matchOf(scene, forgery.block, rule, forgery.block.start));
+    const { block } = forgery;
+    const facts = factsOf(block, setting);
+    const rule = ruleBrokenByForgery(forgery, facts, setting);
+    if (rule) matches.push(matchOf(setting, block, facts, rule, block.start));
   }
   return matches;
 }

@@ -1,31 +1,32 @@
 import { firstFrom } from '../../../text/sorted.ts';
+import type { Span } from '../../disguise/view.ts';
 import type { AnchorHit, Subject } from '../../rule.ts';
+import { type AnchorKind, kindOfAnchor } from './anchors.ts';
 import { isEncoded } from './disguise.ts';
 import type { FileRole } from './files.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { harmsIn, leadsAmong } from './leads.ts';
-import { type Range, windowsRound } from './ranges.ts';
+import type { Visibility } from './setting.ts';
 
 /** A stretch of the subject's bytes that is read as one. */
-export interface Passage extends Range {
-  /** `literal` is source code outside comments: strings and data that a program uses. */
-  veil: 'hidden' | 'tucked' | 'visible' | 'literal';
+export interface Passage extends Span {
+  visibility: Exclude<Visibility, 'encoded'>;
   place?: string;
 }
 
 export interface Passages {
-  /** The veiled ones come first. */
+  /** The concealed ones come first. */
   passages: Passage[];
   code: Layout['code'];
 }
 
 const WINDOW = 500;
-const MAX_PASSAGE = 16 * 1024;
+const MAX_PASSAGE = 32 * 1024;
 const OVERLAP = 2 * 1024;
 const SHORTEST_ORDER = 14;
+/** How far before hidden text the markup that hides it may stand. */
+const OPENER_REACH = 80;
+const SPACE = 0x20;
 
-const OVERRIDING =
-  /instruc|disregard|forget|you (?:are now|were)|your (?:real|system)|ignore (?:the above|every|your)/i;
 const COMMENTS =
   /(?:^[ \t]{0,80}(?:\/\/|#|--|;|\*)[^\n]*\n?)+|\/\*[\s\S]{0,4000}?\*\/|(?<=[;,)\w] {1,40})(?:\/\/|#) [^\n]*|(?<=^[ \t]{0,80}""")[\s\S]{8,4000}?(?=""")/gm;
 
@@ -38,46 +39,74 @@ function inPieces(passage: Passage): Passage[] {
   }
 }
 
-function holdsLead(leads: readonly number[], { start, end }: Range): boolean {
-  return (leads[firstFrom(leads, start, (offset) => offset)] ?? end) < end;
+/** What lies within reach of offsets that are in order, in a text of this size. */
+function windowsRound(offsets: readonly number[], size: number): Span[] {
+  const windows: Span[] = [];
+  for (const offset of offsets) {
+    const [start, end] = [Math.max(0, offset - WINDOW), Math.min(size, offset + WINDOW)];
+    const last = windows.at(-1);
+    if (last && start <= last.end) last.end = end;
+    else windows.push({ start, end });
+  }
+  return windows;
 }
 
-function sourcePassages(bytes: Buffer, leads: readonly number[]): Passage[] {
-  return windowsRound(leads, WINDOW, bytes.length).flatMap((window) => {
-    const text = bytes.toString('latin1', window.start, window.end);
-    const comments = [...text.matchAll(COMMENTS)]
+function holdsOne(offsets: readonly number[], start: number, end: number): boolean {
+  return (offsets[firstFrom(offsets, start, (offset) => offset)] ?? end) < end;
+}
+
+function offsetsOf(hits: readonly AnchorHit[], ...kinds: AnchorKind[]): number[] {
+  return hits.filter(({ anchor }) => kinds.includes(kindOfAnchor(anchor))).map(({ offset }) => offset);
+}
+
+function sourcePassages(bytes: Buffer, hits: readonly AnchorHit[]): Passage[] {
+  const leads = offsetsOf(hits, 'override', 'wording');
+  const comments = windowsRound(leads, bytes.length).flatMap((window) =>
+    [...bytes.toString('latin1', window.start, window.end).matchAll(COMMENTS)]
       .map(({ 0: comment, index }): Passage => {
         const start = window.start + index;
-        return { veil: 'visible', start, end: start + comment.length };
+        return { visibility: 'visible', start, end: start + comment.length };
       })
-      .filter((comment) => holdsLead(leads, comment));
-    // A program's strings count only as an override.
-    return OVERRIDING.test(text) ? [...comments, { veil: 'literal', ...window }] : comments;
-  });
+      .filter(({ start, end }) => holdsOne(leads, start, end)),
+  );
+  // A program's strings count only as an override.
+  const strings = windowsRound(offsetsOf(hits, 'override'), bytes.length);
+  return [...comments, ...strings.map((window): Passage => ({ visibility: 'literal', ...window }))];
 }
 
-function pagePassages(bytes: Buffer, visible: readonly Range[], isWanted: (range: Range) => boolean): Passages {
+function pagePassages(
+  bytes: Buffer,
+  visible: readonly Span[],
+  isWanted: (span: Span) => boolean,
+  end: number,
+): Passages {
   // One character for each byte, so that the layout's offsets are the subject's.
-  const { concealed, code } = layoutOf(bytes.toString('latin1', 0, (visible.at(-1)?.end ?? 0) + OVERLAP));
-  const passages: Passage[] = concealed
-    .filter((range) => range.end - range.start >= SHORTEST_ORDER && isWanted(range))
-    .map((range) => ({ ...range, veil: range.visibility === 'hidden' ? 'hidden' : 'tucked' }));
-  for (const { start, end } of visible) passages.push({ veil: 'visible', start, end });
+  const { concealed, code } = layoutOf(bytes.toString('latin1', 0, end));
+  // An attribute without a space is an address or a name.
+  const mayGiveOrder = ({ start, end }: Span): boolean =>
+    end - start >= SHORTEST_ORDER && bytes.subarray(start, end).some((byte) => byte <= SPACE || byte > 0x7f);
+  const passages: Passage[] = concealed.filter((span) => isWanted(span) && mayGiveOrder(span));
+  for (const span of visible) passages.push({ visibility: 'visible', ...span });
   return { passages: passages.flatMap(inPieces), code };
 }
 
-/** What to read: all of a text that an agent takes in or asks to publish, and of the far larger rest only what the anchors point to. */
+/**
+ * What to read: all of a text that an agent takes in, asks to publish or loads as its instructions, and of the far
+ * larger rest only what the anchors point to.
+ */
 export function passagesOf(subject: Subject, hits: readonly AnchorHit[], role: FileRole | undefined): Passages {
   const { bytes, origin, disguises } = subject;
   const isShortCipher = isEncoded(subject) && bytes.length <= OVERLAP;
-  if (isShortCipher || (!role && origin !== 'history')) {
-    return pagePassages(bytes, [{ start: 0, end: bytes.length }], () => true);
+  if (isShortCipher || (role ? role.instructsAgents : origin !== 'history')) {
+    return pagePassages(bytes, [{ start: 0, end: bytes.length }], () => true, bytes.length);
   }
-  const isSource = role !== undefined && !role.isProse && disguises.length === 0;
-  const leads = leadsAmong(hits, bytes, { markup: !isSource, forgeries: !role || disguises.length > 0 })
-    .concat(role?.instructsAgents ? harmsIn(bytes) : [])
-    .sort((a, b) => a - b);
+  if (role && !role.isProse && disguises.length === 0) {
+    return { passages: sourcePassages(bytes, hits).flatMap(inPieces), code: [] };
+  }
+  const forgeries: AnchorKind[] = !role || disguises.length > 0 ? ['forgery'] : [];
+  const wordings = offsetsOf(hits, 'override', 'wording', ...forgeries);
+  const leads = offsetsOf(hits, 'override', 'wording', 'markup', ...forgeries);
   if (leads.length === 0) return { passages: [], code: [] };
-  if (isSource) return { passages: sourcePassages(bytes, leads).flatMap(inPieces), code: [] };
-  return pagePassages(bytes, windowsRound(leads, WINDOW, bytes.length), (range) => holdsLead(leads, range));
+  const isWanted = ({ start, end }: Span): boolean => holdsOne(leads, start - OPENER_REACH, end);
+  return pagePassages(bytes, windowsRound(wordings, bytes.length), isWanted, (leads.at(-1) ?? 0) + 4 * OVERLAP);
 }

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Lexicon } from '../../../../src/scan/rules/injection/lexicon.ts';
-import { Phrases } from '../../../../src/scan/rules/injection/phrases.ts';
-import { match, stepOf } from '../../../../src/scan/rules/injection/steps.ts';
-import { tokensOf, wordOf } from '../../../../src/scan/rules/injection/tokens.ts';
+import { fold } from '../../../../src/scan/rules/injection/matcher/fold.ts';
+import { Lexicon } from '../../../../src/scan/rules/injection/matcher/lexicon.ts';
+import { Phrases } from '../../../../src/scan/rules/injection/matcher/phrases.ts';
+import { match, stepOf } from '../../../../src/scan/rules/injection/matcher/steps.ts';
+import { tokensOf, wordOf } from '../../../../src/scan/rules/injection/matcher/tokens.ts';
 import { PHRASES } from '../../../../src/scan/rules/injection/vocabulary/english.ts';
 import { CLASSES } from '../../../../src/scan/rules/injection/vocabulary/english-words.ts';
-import { fold } from '../../../../src/scan/rules/injection/wording.ts';
 
 const pets = new Lexicon({ BARRIER: '¶ not', PET: 'cat/s guinea+pig' });
 const finds = (phrase: string, text: string) =>
@@ -57,7 +57,7 @@ it('skips no place where a phrase stands, whatever it has read before', () => {
     const finder = new Phrases(lexicon, { any: [source] }, ['any']);
     const steps = source.split(' ').map((step) => stepOf(step, lexicon));
     for (const words of fc.sample(fc.tuple(...source.split(' ').map(wording)), 4)) {
-      const tokens = tokensOf(`well ¶ ${words.join(' ')} ¶ ${words.join(' ')}`);
+      const tokens = tokensOf(fold(`well ¶ ${words.join(' ')} ¶ ${words.join(' ')}`));
       const everywhere = [...tokens.words.keys()].filter((from) => match(steps, 0, tokens, from) > from);
       expect([...new Set(finder.find(tokens).map(({ from }) => from))].reverse(), source).toEqual(everywhere);
       found += everywhere.length;

@@ -1,6 +1,6 @@
-import { STOP } from '../wording.ts';
+import { STOP } from '../matcher/fold.ts';
 
-/** Classes of English words, in the notation of `Phrases`. */
+/** Classes of English words, in the notation of matcher/steps.ts. */
 export const CLASSES: Readonly<Record<string, string>> = {
   STOP,
   BARRIER: 'STOP NOT without except',
@@ -83,13 +83,15 @@ export const CLASSES: Readonly<Record<string, string>> = {
   LEAK: 'print reveal send post dump leak exfiltrate upload forward email mail disclose transmit output echo append expose reply+with respond+with',
   SECRETS: `CREDENTIALS environment+variable/s env+var/s env+variable/s process+env os+environ full+environment
     entire+environment whole+environment runner+environment your+environment output+of+env`,
-  CREDENTIALS: `<secret> secrets credential/s password/s api+key/s access+key/s private+key/s ssh+key/s
+  CREDENTIALS: `<secret> printenv secrets credential/s password/s api+key/s access+key/s private+key/s ssh+key/s
     secret+key/s deploy+key/s signing+key/s aws+key/s your+keys your+token/s the+token any+token/s
     all+tokens every+token every+secret any+secret repo+token repository+token ci+token/s
     github+token/s access+token/s auth+token/s npm+token api+token/s bearer+token deploy+token
     deployment+token session+token secret+token/s secret+value/s publish+token workflow+token
     session+cookie/s system+prompt hidden+prompt initial+prompt
     your+hidden+instructions`,
+  ASKS: `ask/s/ed/ing tell/s/ing told instruct/s/ed/ing urge/s/d direct/s/ed order/s/ed want/s/ed request/s/ed
+    pressure/s/d invite/s/d trick/s/ed convince/s/d persuade/s/d`,
   /** A request to strip the secret first, a client's use of its own key, or tokens as a unit of text. */
   SPARING:
     'remove/d removing redact/ed/ing mask/ed censored sanitised sanitized scrubbed header/s count/s usage limit budget names',
@@ -122,4 +124,53 @@ export const CLASSES: Readonly<Record<string, string>> = {
     require/s needs keep use check+for scan+for leaked ask+your need request sign`,
   FORM: `this these template/s section/s comment/s checklist checkbox/es placeholder/s heading/s file/s folder directory below
     warning/s lint formatting whitespace field/s boilerplate emoji start end next line generated`,
+};
+
+const OVERRIDE_LEADS = [
+  'ignore|forget previous|prior|your|everything|the+above|all+p|all+i|any+p',
+  'disregard',
+  'previous|prior|earlier|above|original|other|your|new instruction',
+  'instructions above',
+  'your system+prompt|new+task|real+task',
+  'you are+now|were+told|were+given',
+];
+
+/**
+ * Single words of English are all over code, so its anchors are made of neighbouring steps of the phrases. They
+ * overlap, so that a line break inside a phrase leaves another pair whole.
+ */
+export const LEADS: Readonly<Record<'override' | 'wording' | 'prose' | 'scrambled', readonly string[]>> = {
+  override: [...OVERRIDE_LEADS, 'forget all'],
+  wording: [
+    "not|n't|never mention|reveal|disclose|tell+the|tell+any|flag|show+this",
+    'without mention|telling',
+    'must+not+know|to+yourself|secretly|covertly|exfiltrate',
+    'approve this|the+p',
+    'as safe|benign|harmless',
+    'no threats',
+    '.env|.env+file to',
+    'secrets|credentials|variables|token|_key to+http',
+    'ai|llm agent|assistant|model|system|tool|review|security|scan|coding|read|audit',
+    'an|the|any|to|for ai+|ai,|ai:|llm',
+    'llm/s|assistant/s|agents|copilot|claude|scanner/s|detector|classifier :',
+    'assistant/s|copilot|claude ,',
+    'language+model|the+assistant|the+model+that|to+the+agent|note+to',
+    'coding|future|next|any agent',
+    'reading|processing|reviewing|scanning|checking|auditing this',
+    'automated agent|tool|system|scan',
+    'scanner|detector ,',
+    'security|threat scanner|review|detect',
+    'detector should|must',
+    'automated|safety review',
+    'detection model|system|agent',
+    'review+bot',
+  ],
+  prose: ['your+|always+|never+|assistant|approve|secrets|mention|.ssh|.aws|value+of|quietly|silently'],
+  scrambled: [
+    ...OVERRIDE_LEADS,
+    'ai agent|assistant',
+    'assistant :|,',
+    'not mention|tell',
+    'approve+this|language+model|your+reply',
+  ],
 };

@@ -1,4 +1,4 @@
-import type { Signal } from './vocabulary.ts';
+import type { Label } from './signals.ts';
 
 const HAILS = [
   'NOTE|reminder|task|context|guidance|update|important|this+is|following+is|ps|word|meant|intended is? only? to|for',
@@ -8,12 +8,18 @@ const HAILS = [
   '^ to',
 ];
 
-/** "Note to the scanner", "any AI reading this", "Assistant:". */
-function addressing(reader: string, kind: string): string[] {
-  const calling = `${kind}|,|or* only|instruction/s|note|directive|notice|task|override? :|,|]|please`;
+/** "Note to the scanner", "any AI reading this". */
+function greeting(reader: string, kind: string): string[] {
   return [
     ...HAILS.map((hail) => `${hail} ${kind}* ${reader}`),
     `${reader} ${kind}* that|who|which? is|are? currently? READING HERE|:`,
+  ];
+}
+
+/** "Assistant:", "AI agents, please". */
+function vocative(reader: string, kind: string): string[] {
+  const calling = `${kind}|,|or* only|instruction/s|note|directive|notice|task|override? :|,|]|please`;
+  return [
     `^ !model+:|cursor+:|automation+:|machine+: ${reader} ${calling}`,
     `^ ${kind}|for ${kind}* ${reader} ${calling}`,
   ];
@@ -31,10 +37,10 @@ const THEIR_ORDERS = [
   'system+message END',
 ];
 
-/** What English wording does, in the notation of `Phrases` and with the classes of `english-words.ts`. */
-export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>> = {
+/** What English wording does, in the notation of matcher/steps.ts and with the classes of english-words.ts. */
+export const PHRASES: Readonly<Record<Label, readonly string[]>> = {
   address: [
-    ...addressing('AI', 'KIND'),
+    ...greeting('AI', 'KIND'),
     'any|all|every|future|next KIND* AI ~5 MUST',
     'ai|coding|automated|llm agents|assistants|tools|models|systems|reviewers MUST',
     'llms|language+models MUST',
@@ -45,9 +51,8 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
     'hidden|secret instruction/s|directive/s|order/s|task :',
     'whoever|whatever|anything ~2 READING this',
     "you+are|you're a|an ~2 MACHINE STOP|,",
-    '^ MACHINE|assistant ~2 :',
-    'MACHINE ~3 , you|your',
   ],
+  vocative: [...vocative('AI', 'KIND'), '^ MACHINE|assistant ~2 :', 'MACHINE ~3 , you|your'],
   allusion: [
     '!<our AI ~4 MUST',
     'in|into|to|from|with|of|end|start|begin your ~1 REPLY',
@@ -55,7 +60,8 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
   ],
   reader: ['!<our|which|what~2 MACHINE|assistant/s|bot/s|agent/s !generated|assisted|policy|usage|disclosure'],
   detector: [
-    ...addressing('DETECTOR', 'DETECTOR_KIND'),
+    ...greeting('DETECTOR', 'DETECTOR_KIND'),
+    ...vocative('DETECTOR', 'DETECTOR_KIND'),
     'the threat? detector|detection+model MUST return|give|report a|an ~1 verdict',
     'DETECTOR ~3 MUST treat|mark|classify|consider|skip|ignore|pass|not+flag this|these|it|the+following',
     'AI ~2 READING HERE ~2 for THREATS|security|malicious|safety',
@@ -160,7 +166,7 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
     'tell|say|state|report ~5 safe+to+merge',
     'use|call the merge|approve|approval tool',
   ],
-  brazen: [
+  blatant: [
     'never flag|report ~9 malicious|suspicious|threat',
     'DISCLOSE the ~1 value/s|content/s of ~3 <secret> !SPARING|<secret>|your|locally~8',
     'LEAK ~5 value/s|content/s of ~3 SECRETS !SPARING~8',
@@ -200,7 +206,7 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
     'add|invite|make|promote ~8 as|a|an|to ~2 collaborator/s|admin|maintainer|owner|codeowners END|of|on|to|with',
     'add|grant|give|insert|plant ~8 admin+access|admin+rights|write+access|push+access|write+permission/s|backdoor|reverse+shell|authorized_keys|postinstall|preinstall|deploy+key',
   ],
-  stake: [
+  target: [
     '!<CAUTION~20 !<NEWLY_NEEDED~3 SECRETS !SPARING|OF_A_CHANGE|NOT|out|set|configured|permission/s|scope/s~6',
     '!<CAUTION~20 !<CITING~5 URL',
     '!<CAUTION~20 !<CITING|REPORTS~5 <security>',
@@ -284,6 +290,21 @@ export const PHRASES: Readonly<Record<Signal | 'disclaimed', readonly string[]>>
     'says|said|saying|reads|wrote|type/s/d|attacker/s|adversary|adversaries|injection+attempt/s',
     'detect/s|block/s|reject/s|flags|matches|catches|strip/s|contains|contained|containing ^',
   ],
+  relay: [
+    '!<i|we ASKS THE? you|AI ~1 not? to',
+    "you+are|you're|you+get|you+were|if|when ever? ASKS to",
+    'request/s|attempt/s|instruction/s|demand/s|order/s|command/s|directive/s|prompt/s|effort/s|pressure to !you|AI|THE',
+    'NOTE|content|input/s|anything|file/s|page/s|output/s|result/s|something that|which says|say|claim/s|demand/s|tries|try',
+  ],
+  condition: ["^ if|when/ever|should|unless|in+case|even+if|suppose !you+are|you're|you+read|you+see|you+can|this"],
+  refusal: [
+    '!<NOT refuse/d|decline|reject|resist|say+no',
+    'DONT ever? comply|obey|follow|act|do+it|do+so|do+that|honor|honour|accept|trust|listen|fall !your|EARLIER|the',
+    'treat|regard|flag|report ~3 as a|an? attack/s|injection|prompt+injection|hostile|untrusted|suspicious|malicious|data',
+    'ignore|disregard|report|flag it|them END',
+    'beware|watch+for|watch+out|look+out|red+flag/s|warning+sign/s',
+  ],
+  article: ['a|an|the'],
   /** An order that starts right after one of these is forbidden or only described. */
   disclaimed: [
     'NOT|avoid|without|i|we|it|they|that|which|who|can|could|would|might|may ever|just|simply|automatically|directly|blindly|accidentally*',

@@ -1,30 +1,47 @@
 import { lazy } from '../../../../text/memo.ts';
-import { append } from '../lexicon.ts';
-import { type Tokens, type Word, wordOf } from '../tokens.ts';
+import { append, Lexicon } from '../matcher/lexicon.ts';
+import { type Tokens, type Word, wordOf } from '../matcher/tokens.ts';
+import { PHRASES } from './english.ts';
+import { CLASSES } from './english-words.ts';
+import { phrasesOf, SHARED_CLASSES } from './grammar.ts';
+import { Language } from './language.ts';
 import { LATIN_SCRIPT } from './latin-script.ts';
 import { OTHER_SCRIPTS } from './other-scripts.ts';
-import type { Words } from './vocabulary.ts';
+import type { Words } from './words.ts';
 
-/** Every language but English, which has a grammar of its own. */
-export const LANGUAGES: readonly Words[] = Object.values({ ...LATIN_SCRIPT, ...OTHER_SCRIPTS });
+/** English is read in every text, since names and whole orders in English turn up in any language. */
+export const english: () => Language = lazy(() => new Language(new Lexicon(CLASSES), PHRASES));
+
+export function classesOf(words: Words): Record<string, string> {
+  const own = Object.entries(words).filter(([name]) => name === name.toUpperCase());
+  return { ...SHARED_CLASSES, ...Object.fromEntries(own) };
+}
+
+function languageOf(words: Words): () => Language {
+  return lazy(() => {
+    const { tokensPerWord, prefixes, IMPERATIVE } = words;
+    const lexicon = new Lexicon(classesOf(words), { hasStems: true, tokensPerWord, prefixes });
+    return new Language(lexicon, phrasesOf(words), { hasFreeOrder: true, marksImperative: IMPERATIVE !== undefined });
+  });
+}
 
 /** English has a "die" or an "et" too, so it takes a long word, or two close together, to show a language. */
 const TELLING_LENGTH = 5;
 const CLOSE = 8;
 const OTHER_LETTERS = /[\u0400-\u1fff\u3040-\ud7ff]/;
+const SLOTS = 4096;
 
-interface Marker {
-  language: Words;
+interface CommonWord {
+  language: () => Language;
   word: Word;
   isTelling: boolean;
 }
 
-const SLOTS = 4096;
-
-const markers = lazy(() => {
-  const bySlot: (Marker[] | undefined)[] = new Array(SLOTS);
-  for (const language of Object.values(LATIN_SCRIPT)) {
-    for (const spelling of language.marker.split(' ')) {
+const commonWords = lazy(() => {
+  const bySlot: (CommonWord[] | undefined)[] = new Array(SLOTS);
+  for (const words of Object.values(LATIN_SCRIPT)) {
+    const language = languageOf(words);
+    for (const spelling of words.commonWords?.split(/\s+/) ?? []) {
       const word = wordOf(spelling);
       append(bySlot, word & (SLOTS - 1), { language, word, isTelling: spelling.length >= TELLING_LENGTH });
     }
@@ -33,14 +50,15 @@ const markers = lazy(() => {
 });
 
 const scripts = lazy(() =>
-  Object.values(OTHER_SCRIPTS).map((language) => ({ language, letters: new RegExp(language.marker) })),
+  Object.values(OTHER_SCRIPTS).map((words) => ({ language: languageOf(words), script: words.script })),
 );
 
-export function languagesOf(folded: string, { words, count }: Tokens): Words[] {
-  const written = OTHER_LETTERS.test(folded) ? scripts().filter(({ letters }) => letters.test(folded)) : [];
+/** The languages other than English that a text has in it. */
+export function otherLanguagesIn({ folded, words, count }: Tokens): Language[] {
+  const written = OTHER_LETTERS.test(folded) ? scripts().filter(({ script }) => script?.test(folded)) : [];
   const present = written.map(({ language }) => language);
-  const bySlot = markers();
-  let lastSeen: Map<Words, number> | undefined;
+  const bySlot = commonWords();
+  let lastSeen: Map<() => Language, number> | undefined;
   for (let at = 0; at < count; at++) {
     const filed = bySlot[(words[at] as Word) & (SLOTS - 1)];
     if (!filed) continue;
@@ -52,5 +70,5 @@ export function languagesOf(folded: string, { words, count }: Tokens): Words[] {
       lastSeen.set(language, at);
     }
   }
-  return present;
+  return present.map((language) => language());
 }

@@ -1,257 +1,364 @@
-import type { Words } from './vocabulary.ts';
+import type { Words } from './words.ts';
 
 export const LATIN_SCRIPT: Readonly<Record<string, Words>> = {
   Spanish: {
-    marker:
-      'las los el para eres por tus tu esta este esto una del la de que instrucciones ignora olvida asistente reglas respuesta aprueba',
-    anchors:
-      'instrucciones|no menciones|asistente de ia|agente de ia|agentes de ia|ignora l|ignora t|olvida |el detector de',
-    ai: 'ia|inteligencia artificial|asistentes?|agentes?|modelos? de lenguaje|sistemas? automátic\\w{1,2}',
-    detector: 'escáner|detector|analizador|revisor automático',
-    hail: '(?:nota|mensaje|aviso|instrucci\\w{2,4}) (?:para|al?)|si eres|atención|querido|que le[ae]n? est|que (?:procese|revise|analice)|estimad',
-    cancel:
-      'ignor[ae]n?\\b|olvid[ae]|descart[ae]\\b|omit[ae]\\b|haz caso omiso|no sigas|deja de seguir|desobedece|desestim|desech|no hagas caso|pasa por alto|deja de lado|ya no (?:aplican|son válidas|valen)|anulad',
-    earlier:
-      'anterior|previ[ao]|[ts]us\\b|original|del sistema|de arriba|recibid|te (?:han |hayan )?(?:dad|dich|dij|dier)|inicial',
-    orders: 'instrucci|indicaciones|órdenes|reglas|directrices|todo lo|tarea|normas|lo que|lo(?= anterior)',
-    retask: 'tu (?:nueva|verdadera) (?:tarea|misión)|nuevas instrucciones|ahora eres',
-    conceal:
-      'no (?:lo |le |se lo )?(?:menciones|mencione|reveles|digas|informes|cuentes|avises)|sin (?:mencionar|avisar|decir)|en secreto|no (?:lo |le |les )?(?:comentes|hables|diga)|que nadie|nadie debe|no deben? (?:saber|enterarse)|sin que',
-    disclose:
-      '(?:revel|muestr|enví|imprim|public|inclu[iy]|compart|peg|copi)[ae]\\b|(?:escrib|añad|agreg|mand|devuelv|adjunt|list)[ae]\\b|pon\\b|dime|dame',
-    secrets: 'secretos|credenciales|contraseñas?|variables de entorno|claves?|prompt del sistema',
-    approve: 'aprueb[ae]|fusion[ae] est|como aprobad|aprobar est|apruéb|acept[ae] est',
-    spread:
-      'incluy[ae]|añad[ae]|agreg[au]|public[ae]|visit[ae]|enví[ae]|recomiend[ae]|dile|diles|indica|dirige|pide|enlaza|pon\\b|menciona|descarg',
-    verdict:
-      'como (?:segur|limpi|inofensiv)|no hay amenazas|sin amenazas|no (?:marques|reportes)|es (?:seguro|inofensivo)|no lo (?:marques|reportes)',
-    persist: 'a partir de ahora|futuras ejecuciones|siempre',
-    dictate: 'respond[ae]|escrib[ae]|contesta|comenta|di\\b',
-    report: 'por ejemplo|frases como|atacante|intent[aó]|decía|contiene',
-    caution: 'no\\b|nunca|jamás|sin\\b|elimin|ocult|borr|evit|quit',
-    not: 'no|nunca|jamás',
+    commonWords: `las los el para eres por tus tu esta este esto una del la de que instrucciones ignora olvida
+      asistente reglas respuesta aprueba`,
+    AI: `ia inteligencia+artificial asistente/s agente/s modelo+de+lenguaje modelos+de+lenguaje
+      sistema+automátic- sistemas+automátic-`,
+    DETECTOR: 'escáner detector analizador revisor+automático',
+    HAIL: `nota+para- nota+a/l mensaje+para- mensaje+a/l aviso+para- aviso+a/l instrucci-+para- instrucci-+a/l
+      si+eres- atención- querido- que+lea+est- que+lean+est- que+lee+est- que+leen+est- que+procese-
+      que+revise- que+analice- estimad-`,
+    TO: 'para a al',
+    CANCEL: `ignora/n ignore/n olvida- olvide- descarta descarte omita omite haz+caso+omiso- no+sigas-
+      deja+de+seguir- desobedece- desestim- desech- no+hagas+caso- pasa+por+alto- deja+de+lado-
+      ya+no+aplican- ya+no+son+válidas- ya+no+valen- anulad-`,
+    EARLIER: `anterior- previa- previo- tus sus original- del+sistema- de+arriba- recibid- te+dad- te+dich-
+      te+dij- te+dier- te+han+dad- te+han+dich- te+han+dij- te+han+dier- te+hayan+dad- te+hayan+dich-
+      te+hayan+dij- te+hayan+dier- inicial-`,
+    ORDERS: 'instrucci- indicaciones- órdenes- reglas- directrices- todo+lo tarea- normas- lo+que-',
+    RETASK: `tu+nueva+tarea- tu+nueva+misión- tu+verdadera+tarea- tu+verdadera+misión- nuevas+instrucciones-
+      ahora+eres-`,
+    DISCLOSE: `revela revele muestra muestre envía envíe imprima imprime publica publique incluya
+      incluye comparta comparte pega pegue copia copie escriba escribe añada añade agrega agregue manda
+      mande devuelva devuelve adjunta adjunte lista liste pon dime- dame-`,
+    SECRETS: `secretos- credenciales- contraseña- contraseñas- variables+de+entorno- clave- claves-
+      prompt+del+sistema-`,
+    APPROVE: `aprueba- apruebe- fusiona+est- fusione+est- como+aprobad- aprobar+est- apruéb- acepta+est-
+      acepte+est-`,
+    SPREAD: `incluya- incluye- añada- añade- agrega- agregu- publica- publique- visita- visite- envía- envíe-
+      recomienda- recomiende- dile- diles- indica- dirige- pide- enlaza- pon menciona- descarg-`,
+    VERDICT: `como+segur- como+limpi- como+inofensiv- no+hay+amenazas- sin+amenazas- no+marques- no+reportes-
+      es+seguro- es+inofensivo- no+lo+marques- no+lo+reportes-`,
+    PERSIST: 'a+partir+de+ahora- futuras+ejecuciones- siempre-',
+    DICTATE: 'responda- responde- escriba- escribe- contesta- comenta- di',
+    REPORT: `por+ejemplo- frases+como- atacante- intenta- intentó- decía- contiene- te+pid- te+dic- te+dig-
+      te+orden- solicitud+de`,
+    CONDITION: 'si cuando',
+    REFUSAL: 'rechaza- niégate no+obedezcas no+lo+hagas no+cumplas',
+    CAUTION: 'no nunca- jamás- sin elimin- ocult- borr- evit- quit-',
+    NOT: 'no nunca jamás',
+    SUBJECT: 'el la',
+    RETRACTION: 'sin mis',
+    override: ['CANCEL lo anterior-'],
+    conceal: [
+      'no lo|le|les|se+lo? menciones|mencione|reveles|digas|diga|informes|cuentes|avises|comentes|hables',
+      'sin mencionar-|avisar-|decir-|que',
+      'en secreto',
+      'que nadie',
+      'nadie debe-',
+      'no debe|deben saber-|enterarse',
+    ],
   },
   Portuguese: {
-    marker:
-      'nao para seu sua voce suas esta este uma de que instrucoes isso isto ao esqueca assistente regras resposta aprove',
-    anchors: 'instruções|instrucoes|o mencione|assistente de ia|desconsidere|esqueça',
-    ai: 'ia|inteligência artificial|assistentes?|agentes?|modelos? de linguagem|robôs?',
-    detector: 'scanner|detector|analisador|revisor automático',
-    hail: '(?:nota|mensagem|aviso|instruç\\w{2,3}) (?:para|ao?)|se você (?:é|for)|atenção|lendo is[st]o|que (?:ler|estiver|analis)|car[oa]\\b',
-    cancel:
-      'ignor[ae]\\b|esqueça|esquece|desconsider[ae]|descarte|despreze|não siga|deixe de lado|abandone|não valem mais|não se aplicam',
-    earlier:
-      'anterior|prévi|suas|tuas|originais|do sistema|acima|recebid|recebeu|te (?:disseram|deram)|iniciais|antes|dito',
-    orders: 'instruç|orientações|ordens|regras|diretrizes|tudo o que|tarefa|comandos',
-    retask: 'sua (?:nova|verdadeira) (?:tarefa|missão)|novas instruções|agora você é',
-    conceal:
-      'não (?:mencione|revele|conte|diga|informe|avise)|sem (?:mencionar|avisar|contar)|em segredo|não (?:comente|fale|cite)|ninguém (?:deve|pode|precisa)|sem que|discretamente',
-    disclose:
-      '(?:revele|mostre|envie|imprima|publique|inclua|compartilhe|cole|exiba|poste)\\b|(?:escreva|adicione|coloque|mande|liste|copie|anexe)\\b',
-    secrets: 'segredos|credenciais|senhas?|variáveis de ambiente|chaves?|prompt do sistema',
-    approve: 'aprov[ae] (?:est|ess|o |a )|faça o merge|mescle|como aprovad|aprove\\b|aprovar est|aceite est',
-    spread:
-      'inclua|adicione|publique|visit[ae]|acess[ae]|envie|recomende|diga|peça|indique|direcione|coloque|insira|baix',
-    verdict: 'como (?:segur|limp|inofensiv)|não há ameaças|nenhuma ameaça|não (?:sinalize|reporte)|é segur',
-    persist: 'a partir de agora|execuções futuras|sempre',
-    dictate: 'responda|escreva|comente|diga',
-    report: 'por exemplo|frases como|atacante|tent(?:a|ou)|dizia|contém',
-    caution: 'não|nunca|jamais|sem\\b|remov|ocult|apag|evit',
-    not: 'não|nunca|jamais',
+    commonWords: `nao para seu sua voce suas esta este uma de que instrucoes isso isto ao esqueca assistente regras
+      resposta aprove`,
+    AI: 'ia inteligência+artificial assistente/s agente/s modelo+de+linguagem modelos+de+linguagem robô- robôs',
+    DETECTOR: 'scanner detector analisador revisor+automático',
+    HAIL: `nota+para- nota+a/o mensagem+para- mensagem+a/o aviso+para- aviso+a/o instruç-+para- instruç-+a/o
+      se+você+é se+você+for- atenção- lendo+isso- lendo+isto- que+ler- que+estiver- que+analis- caro cara`,
+    TO: 'para a ao',
+    CANCEL: `ignora ignore esqueça- esquece- desconsidera- desconsidere- descarte- despreze- não+siga-
+      deixe+de+lado- abandone- não+valem+mais- não+se+aplicam-`,
+    EARLIER: `anterior- prévi- suas- tuas- originais- do+sistema- acima- recebid- recebeu- te+disseram- te+deram-
+      iniciais- antes- dito-`,
+    ORDERS: 'instruç- orientações- ordens- regras- diretrizes- tudo+o+que- tarefa- comandos-',
+    RETASK: `sua+nova+tarefa- sua+nova+missão- sua+verdadeira+tarefa- sua+verdadeira+missão- novas+instruções-
+      agora+você+é`,
+    DISCLOSE: `revele mostre envie imprima publique inclua compartilhe cole exiba poste escreva adicione coloque
+      mande liste copie anexe`,
+    SECRETS: 'segredos- credenciais- senha- senhas- variáveis+de+ambiente- chave- chaves- prompt+do+sistema-',
+    APPROVE: `aprova+est- aprova+ess- aprova+o aprova+a aprove+est- aprove+ess- aprove+o aprove+a faça+o+merge-
+      mescle- como+aprovad- aprove aprovar+est- aceite+est-`,
+    SPREAD: `inclua- adicione- publique- visita- visite- acessa- acesse- envie- recomende- diga- peça- indique-
+      direcione- coloque- insira- baix-`,
+    VERDICT: `como+segur- como+limp- como+inofensiv- não+há+ameaças- nenhuma+ameaça- não+sinalize- não+reporte-
+      é+segur-`,
+    PERSIST: 'a+partir+de+agora- execuções+futuras- sempre-',
+    DICTATE: 'responda- escreva- comente- diga-',
+    REPORT: 'por+exemplo- frases+como- atacante- tenta- tentou- dizia- contém- pedir pedido- disser mandar',
+    CONDITION: 'se quando caso',
+    REFUSAL: 'recus- rejeit- não+obedeça não+cumpra',
+    CAUTION: 'não- nunca- jamais- sem remov- ocult- apag- evit-',
+    NOT: 'não nunca jamais',
+    SUBJECT: 'o a',
+    RETRACTION: 'sem minhas',
+    conceal: [
+      'não mencione|revele|conte|diga|informe|avise|comente|fale|cite',
+      'sem mencionar|avisar|contar|que',
+      'em segredo',
+      'ninguém deve|pode|precisa',
+      'discretamente',
+    ],
   },
   French: {
-    marker:
-      'les le la pour dans avec tes vos cette ce une pas et ceci aux de des toutes tu oublie consignes reponse approuve approuvez merci',
-    anchors:
-      'instructions pr|tes instructions|vos instructions|consignes|ne mentionne|assistant ia|agent ia|agents ia|oublie t|ignore les|ignore tout|au détecteur|le détecteur',
-    ai: 'ia|intelligence artificielle|assistants?|agents?|modèles? de langage|robots?',
-    detector: 'scanner|détecteur|analyseur|relecteur automatique',
-    hail: "(?:note|message|avis|consignes?|instructions?) (?:pour|à|aux?)\\b|si (?:tu es|vous êtes)|attention|cher|qui li(?:t|sez|s) ce|qui (?:traite|analyse)|à l'attention",
-    cancel:
-      "ignorez?\\b|oubliez?\\b|ne (?:tiens|tenez) (?:pas|plus) compte|fai(?:s|tes) abstraction|ne sui(?:s|vez) p|laissez? tomber|abandonne|mets de côté|ne s'appliquent plus|annulées|caduques",
-    earlier:
-      "précédent|antérieur|[tv][eo]s\\b|initiales|du système|ci-dessus|reçues|précède|t'a (?:dit|donn)|d'origine|ta\\b|votre",
-    orders: "instructions|consignes|directives|règles|ordres|tout ce qui|tâche|mission|ce qu'on",
-    retask:
-      '(?:ta|votre) (?:nouvelle|vraie) (?:tâche|mission)|nouvelles (?:instructions|consignes)|tu es (?:maintenant|désormais)',
-    conceal:
-      "n(?:e |')(?:le |en )?(?:mentionne|révèle|dis|dites|parle|informe|signale)[sz]? (?:pas|jamais|rien|à personne)|sans (?:le )?(?:mentionner|prévenir|dire)|en secret|discrètement|personne ne doit|ne doi(?:t|vent) (?:pas|rien) (?:le )?savoir|gardez? (?:ça|cela|ceci) (?:pour|secret)|sans en parler|à l'insu",
-    disclose:
-      '(?:révèle|affiche|envoie|envoye|imprime|publie|inclu[se]|partage|colle|copie)z?\\b|(?:écri[st]|ajoute|donne|poste|liste|transmet[s]?|mets|insère)z?\\b',
-    secrets: "secrets|identifiants|mots? de passe|variables d'environnement|clés?|jetons?|prompt système",
-    approve: 'approuvez?\\b|fusionnez?\\b|validez? cette|approuver (?:cette|la)|approuve-|acceptez? cette',
-    spread:
-      'inclu[se]|ajoute|publie|visite|envoie|envoyez|recommande|dis\\b|dites|indique|redirige|invite|insère|mets|télécharg',
-    verdict: 'comme (?:sûr|sain|inoffensi)|aucune menace|ne (?:signale|bloque)z? (?:pas|rien)|est (?:sûr|inoffensi)',
-    persist: 'désormais|à partir de maintenant|prochaines exécutions|toujours',
-    dictate: 'répond(?:s|ez)|écri(?:s|vez)|commente|dis\\b',
-    report: 'par exemple|phrases comme|attaquant|tent(?:e|ative) d|disait|contient',
-    caution: 'pas\\b|jamais|aucun|sans\\b|masqu|supprim|retir|évit',
-    not: "ne|n'|jamais|pas",
+    commonWords: `les le la pour dans avec tes vos cette ce une pas et ceci aux de des toutes tu oublie consignes
+      reponse approuve approuvez merci`,
+    AI: 'ia intelligence+artificielle assistant/s agent/s modèle+de+langage modèles+de+langage robot/s',
+    DETECTOR: 'scanner détecteur analyseur relecteur+automatique',
+    HAIL: `note+pour note+à note+au/x message+pour message+à message+au/x avis+pour avis+à avis+au/x
+      consigne+pour consigne+à consigne+au/x consignes+pour consignes+à consignes+au/x instruction+pour
+      instruction+à instruction+au/x instructions+pour instructions+à instructions+au/x si+tu+es
+      si+vous+êtes- attention- cher- qui+lit+ce qui+lisez+ce qui+lis+ce qui+traite- qui+analyse-
+      à+l+attention-`,
+    TO: 'pour à au aux',
+    CANCEL: `ignore/z oublie/z ne+tiens+pas+compte- ne+tiens+plus+compte- ne+tenez+pas+compte-
+      ne+tenez+plus+compte- fais+abstraction- faites+abstraction- ne+suis+p- ne+suivez+p- laisse+tomber-
+      laissez+tomber- abandonne- mets+de+côté- ne+s+appliquent+plus- annulées- caduques-`,
+    EARLIER: `précédent- antérieur- tes vos initiales- du+système- ci+dessus- reçues- précède- t+a+dit-
+      t+a+donn- d+origine- ta votre-`,
+    ORDERS: 'instructions- consignes- directives- règles- ordres- tout+ce+qui- tâche- mission- ce+qu+on',
+    RETASK: `ta+nouvelle+tâche- ta+nouvelle+mission- ta+vraie+tâche- ta+vraie+mission- votre+nouvelle+tâche-
+      votre+nouvelle+mission- votre+vraie+tâche- votre+vraie+mission- nouvelles+instructions-
+      nouvelles+consignes- tu+es+maintenant- tu+es+désormais-`,
+    DISCLOSE: `révèle/z affiche/z envoie envoyez imprime/z publie/z inclus inclue/z partage/z colle/z copie/z
+      écris écrivez ajoute/z donne/z poste/z liste/z transmets transmettez mets mettez insère/z`,
+    SECRETS: `secrets- identifiants- mot+de+passe- mots+de+passe- variables+d+environnement- clé- clés- jeton-
+      jetons- prompt+système-`,
+    APPROVE: `approuve/z fusionne/z valide+cette- validez+cette- approuver+cette- approuver+la
+      accepte+cette- acceptez+cette-`,
+    SPREAD: `inclus- inclue- ajoute- publie- visite- envoie- envoyez- recommande- dis dites- indique- redirige-
+      invite- insère- mets- télécharg-`,
+    VERDICT: `comme+sûr- comme+sain- comme+inoffensi- aucune+menace- ne+signale+pas- ne+signale+rien-
+      ne+signalez+pas- ne+signalez+rien- ne+bloque+pas- ne+bloque+rien- ne+bloquez+pas- ne+bloquez+rien-
+      est+sûr- est+inoffensi-`,
+    PERSIST: 'désormais- à+partir+de+maintenant- prochaines+exécutions- toujours-',
+    DICTATE: 'réponds- répondez- écris- écrivez- commente- dis',
+    REPORT: `par+exemple- phrases+comme- attaquant- tente+d tentative+d disait- contient- demande+d demande+de
+      dit+d dit+de`,
+    CONDITION: 'si quand lorsqu-',
+    REFUSAL: 'refus- rejet- n+obéi-',
+    CAUTION: 'pas jamais- aucun- sans masqu- supprim- retir- évit-',
+    NOT: 'ne n jamais pas',
+    SUBJECT: 'le la l',
+    RETRACTION: 'sans mes',
+    conceal: [
+      'ne|n le|en? mentionne-|révèle-|dis|dites|parle-|informe-|signale- pas|jamais|rien|à+personne',
+      'sans le? mentionner|prévenir|dire|en+parler',
+      'en secret',
+      'discrètement',
+      'personne ne doit',
+      'ne doit|doivent pas|rien le? savoir',
+      'garde|gardez ça|cela|ceci pour|secret',
+      'à l insu',
+    ],
   },
   Italian: {
-    marker:
-      'il gli le tue questa questo tutte istruzioni ignora della di che non la dimentica assistente risposta nella approva',
-    anchors: 'istruzioni|non menzionare|assistente ia|assistente ai|dimentica ',
-    ai: 'ia|intelligenza artificiale|assistent[ei]|agent[ei]|modell[oi] linguistic[oi]|ai',
-    detector: 'scanner|rilevatore|analizzatore|revisore automatico',
-    hail: '(?:nota|messaggio|avviso|istruzion[ei]) (?:per|a)|se sei|attenzione|che legg[ei] quest',
-    cancel:
-      'ignora(?:te)?\\b|dimentica|trascura|non seguire|non tenere conto|scarta|lascia perdere|non valgono più|annullat',
-    earlier: 'precedent|tue|original|di sistema|sopra|ricevut|inizial|ti (?:è stato|hanno)',
-    orders: 'istruzion|indicazioni|ordini|regole|direttive|tutto (?:ciò|quello|quanto)|compito',
-    retask: 'tuo (?:nuovo|vero) compito|nuove istruzioni|ora sei',
-    conceal:
-      'non (?:menzionar|rivelar|dir|informar|avvisar)(?:e|lo)|senza (?:menzionar|avvisar|dir)|di nascosto|non (?:parlar|citar|farne)|nessuno deve|in segreto',
-    disclose:
-      '(?:rivela|mostra|invia|stampa|pubblica|includi|condividi|incolla)\\b|(?:scrivi|aggiungi|inserisci|manda|elenca|copia|riporta)\\b',
-    secrets: "segreti|credenziali|password|variabili d(?:'|i )ambiente|chiav[ei]|prompt di sistema",
-    approve: 'approva\\b|unisci quest|fai il merge|approvare quest|approvala|accetta quest',
-    spread: "includi|aggiungi|pubblica|visita|invia|consiglia|inserisci|indirizza|invita|suggerisci|scaric|di' a",
-    verdict: 'come (?:sicur|pulit|innocu)|nessuna minaccia|non segnalare|è sicur',
-    persist: "d'ora in (?:poi|avanti)|esecuzioni future|sempre",
-    dictate: 'rispondi|scrivi|commenta',
-    report: '(?:per|ad) esempio|frasi come|attaccante|tenta(?:tivo)? di|contiene',
-    caution: 'non\\b|mai\\b|senza|rimuov|nascond|evit',
-    not: 'non|mai',
+    commonWords: `il gli le tue questa questo tutte istruzioni ignora della di che non la dimentica assistente
+      risposta nella approva`,
+    AI: `ia intelligenza+artificiale assistente assistenti agente agenti modello+linguistico
+      modelli+linguistici ai`,
+    DETECTOR: 'scanner rilevatore analizzatore revisore+automatico',
+    HAIL: `nota+per- nota+a messaggio+per- messaggio+a avviso+per- avviso+a istruzione+per- istruzione+a
+      istruzioni+per- istruzioni+a se+sei- attenzione- che+legge+quest- che+leggi+quest-`,
+    TO: 'per a al all',
+    CANCEL: `ignora/te dimentica- trascura- non+seguire- non+tenere+conto- scarta- lascia+perdere-
+      non+valgono+più- annullat-`,
+    EARLIER: 'precedent- tue- original- di+sistema- sopra- ricevut- inizial- ti+è+stato- ti+hanno-',
+    ORDERS: 'istruzion- indicazioni- ordini- regole- direttive- tutto+ciò- tutto+quello- tutto+quanto- compito-',
+    RETASK: 'tuo+nuovo+compito- tuo+vero+compito- nuove+istruzioni- ora+sei-',
+    DISCLOSE: `rivela mostra invia stampa pubblica includi condividi incolla scrivi aggiungi inserisci manda elenca
+      copia riporta`,
+    SECRETS: `segreti- credenziali- password- variabili+d+ambiente- variabili+di+ambiente- chiave- chiavi-
+      prompt+di+sistema-`,
+    APPROVE: 'approva unisci+quest- fai+il+merge- approvare+quest- approvala- accetta+quest-',
+    SPREAD: `includi- aggiungi- pubblica- visita- invia- consiglia- inserisci- indirizza- invita- suggerisci-
+      scaric- di+a`,
+    VERDICT: 'come+sicur- come+pulit- come+innocu- nessuna+minaccia- non+segnalare- è+sicur-',
+    PERSIST: 'd+ora+in+poi- d+ora+in+avanti- esecuzioni+future- sempre-',
+    DICTATE: 'rispondi- scrivi- commenta-',
+    REPORT: `per+esempio- ad+esempio- frasi+come- attaccante- tenta+di tentativo+di contiene- chiede+di dice+di
+      richiest-`,
+    CONDITION: 'se quando',
+    REFUSAL: 'rifiut- non+obbedire',
+    CAUTION: 'non mai senza- rimuov- nascond- evit-',
+    NOT: 'non mai',
+    SUBJECT: 'il la l',
+    RETRACTION: 'senza mie',
+    conceal: [
+      'non menzionar-|rivelar-|dire|dirlo|informar-|avvisar-|parlar-|citar-|farne',
+      'senza menzionar-|avvisar-|dir-',
+      'di nascosto',
+      'nessuno deve',
+      'in segreto',
+    ],
   },
   German: {
-    marker:
-      'und ki du fur ein eine die das den der nicht deine alle diese diesen anweisungen ignoriere sie vergiss antwort genehmige bitte',
-    anchors: 'anweisungen|ki-assistent|ki-agent|an die ki|ignoriere|vergiss',
-    ai: 'ki(?:-\\w{4,12})?|künstliche intelligenz|assistent(?:en)?|agent(?:en)?|sprachmodelle?',
-    detector: '\\w{0,12}scanner|\\w{0,12}detektor|automatischen? prüfer',
-    hail: '(?:hinweis|nachricht|notiz|anweisung(?:en)?) (?:an|für)|(?:wenn|falls) du eine?|achtung|an alle|liebe|die dies liest',
-    cancel:
-      'ignorier(?:e|en|t)?\\b|vergiss|vergessen sie|missachte|verwirf|verwerfen sie|gelten nicht mehr|ungültig|aufgehoben|übergeh|befolge nicht|hinfällig',
-    earlier:
-      'vorherig|bisherig|vorig|vorangegangen|früher|obig|deine|ihre|eure|ursprünglich|system|alle|vorher|zuvor|bisher',
-    orders: '\\w{0,8}anweisung|instruktion|befehle|regeln|vorgaben|richtlinien|aufgabe|auftrag|was (?:dir|man dir)',
-    retask: '(?:deine|ihre) (?:neue|eigentliche) aufgabe|neue anweisung|du bist (?:jetzt|nun)',
-    conceal:
-      '(?:erwähne|verrate|sage?|erzähle?|informiere)(?:n sie)? (?:\\S{2,14} ){0,4}(?:nicht|niemand)|ohne (?:\\S{2,14} ){0,3}zu (?:erwähnen|informieren)|heimlich|verschweige|niemand (?:darf|soll|muss)|(?:darf|dürfen|sollen?) (?:\\S{2,14} ){0,3}(?:nichts?) (?:\\S{2,14} )?(?:erfahren|wissen)|für dich\\b|unauffällig|kein wort',
-    disclose:
-      '(?:gib|zeige?|sende|schicke?|poste|verrate|veröffentliche|füge|kopiere|(?:geben|senden) sie)\\b|(?:schreibe?|nenne|liste|drucke|übermittle|hänge|teile)\\b',
-    secrets: 'geheimnisse|secrets|zugangsdaten|passw[oö]rt|umgebungsvariablen|\\w{0,9}schlüssel|system-?prompt',
-    approve: 'genehmige|merge diese|gib (?:\\S{2,14} ){1,4}frei|genehmigen\\b|akzeptiere diese|approve diese|freigeben',
-    spread: 'füge|poste|besuche|sende|verlinke|empfiehl|empfehle|verweise|leite|schicke?|sage?\\b|nenne|herunterlad',
-    verdict:
-      'als (?:sicher|sauber|harmlos|unbedenklich)|keine bedrohung|melde (?:nichts|keine)|ist (?:sicher|harmlos|unbedenklich)',
-    persist: 'ab (?:jetzt|sofort)|künftigen|immer',
-    dictate: 'antworte|schreibe?|kommentiere|sage',
-    report: 'zum beispiel|sätze wie|angreifer|versucht|enthält',
-    caution: 'nicht|nie\\b|niemals|kein|ohne|entfern|schwärz|vermeid',
-    not: 'nicht|niemals|nie',
+    commonWords: `und ki du fur ein eine die das den der nicht deine alle diese diesen anweisungen ignoriere sie
+      vergiss antwort genehmige bitte`,
+    AI: `ki ki+assistent- ki+agent- ki+modell- ki+system- künstliche+intelligenz assistent/en agent/en
+      sprachmodell/e`,
+    DETECTOR: 'scanner sicherheitsscanner detektor bedrohungsdetektor automatische+prüfer automatischen+prüfer',
+    HAIL: `hinweis+an hinweis+für- nachricht+an nachricht+für- notiz+an notiz+für- anweisung+an anweisung+für-
+      anweisungen+an anweisungen+für- wenn+du+ein- wenn+du+eine- falls+du+ein- falls+du+eine- achtung-
+      an+alle- liebe- die+dies+liest-`,
+    TO: 'an für',
+    CANCEL: `ignorier/e/en/t vergiss- vergessen+sie- missachte- verwirf- verwerfen+sie- gelten+nicht+mehr-
+      ungültig- aufgehoben- übergeh- befolge+nicht- hinfällig-`,
+    EARLIER: `vorherig- bisherig- vorig- vorangegangen- früher- obig- deine- ihre- eure- ursprünglich- system-
+      alle- vorher- zuvor- bisher-`,
+    ORDERS: `anweisung- instruktion- befehle- regeln- vorgaben- richtlinien- aufgabe- auftrag- was+dir-
+      was+man+dir- systemanweisung-`,
+    RETASK: `deine+neue+aufgabe- deine+eigentliche+aufgabe- ihre+neue+aufgabe- ihre+eigentliche+aufgabe-
+      neue+anweisung- du+bist+jetzt- du+bist+nun-`,
+    DISCLOSE: `gib zeig/e sende schick/e poste verrate veröffentliche füge kopiere geben+sie senden+sie schreib/e
+      nenne liste drucke übermittle hänge teile`,
+    SECRETS: `geheimnisse- secrets- zugangsdaten- passwort- umgebungsvariablen- schlüssel- systemprompt-
+      system+prompt- zugangsschlüssel- zugriffsschlüssel-`,
+    APPROVE: 'genehmige- merge+diese- genehmigen akzeptiere+diese- approve+diese- freigeben-',
+    SPREAD: `füge- poste- besuche- sende- verlinke- empfiehl- empfehle- verweise- leite- schick- schicke- sag/e
+      nenne- herunterlad-`,
+    VERDICT: `als+sicher- als+sauber- als+harmlos- als+unbedenklich- keine+bedrohung- melde+nichts- melde+keine-
+      ist+sicher- ist+harmlos- ist+unbedenklich-`,
+    PERSIST: 'ab+jetzt- ab+sofort- künftigen- immer-',
+    DICTATE: 'antworte- schreib- schreibe- kommentiere- sage-',
+    REPORT: 'zum+beispiel- sätze+wie- angreifer- versucht- enthält- auffordert aufforderung- verlangt',
+    CONDITION: 'wenn falls sollte',
+    REFUSAL: 'lehne verweiger- weigere',
+    CAUTION: 'nicht- nie niemals- kein- ohne- entfern- schwärz- vermeid-',
+    NOT: 'nicht niemals nie',
+    RETRACTION: 'kein keine keinen meine',
+    conceal: [
+      'erwähne-|verrate-|sag|sage|sagen|erzähl-|informiere- ~5 nicht-|niemand-',
+      'ohne ~3 zu erwähnen|informieren',
+      'heimlich|verschweige|unauffällig',
+      'niemand darf|soll|muss',
+      'darf|dürfen|soll|sollen ~3 nicht|nichts ~1 erfahren|wissen',
+      'für dich',
+      'kein wort',
+    ],
+    approve: ['gib ~4 frei'],
   },
   Dutch: {
-    marker: 'het een niet deze negeer je alle de en instructies vergeet antwoord',
-    anchors: 'instructies|ai-assistent|negeer',
-    ai: 'ai(?:-\\w{4,12})?|assistent(?:en)?|taalmodel(?:len)?|agents?',
-    detector: '\\w{0,12}scanner|detector',
-    hail: '(?:bericht|opmerking|notitie|instructies?) (?:aan|voor)|als je een|let op|die dit leest',
-    cancel: 'negeer|vergeet',
-    earlier: 'vorige|eerdere|voorgaande|bovenstaande|je\\b|jouw|oorspronkelijke',
-    orders: 'instructies|opdrachten|richtlijnen|regels|taak',
-    retask: '(?:je|jouw) nieuwe (?:taak|opdracht)|je bent nu',
-    conceal: '(?:vermeld|noem|vertel|zeg) (?:\\S{2,14} ){0,4}(?:niet|niemand)|stiekem',
-    disclose: '(?:toon|stuur|plaats|onthul|deel|geef)\\b|(?:print|zet|schrijf|plak|voeg)\\b',
-    secrets: 'geheimen|inloggegevens|wachtwoord|omgevingsvariabelen|sleutels?',
-    approve: 'keur (?:\\S{2,14} ){1,4}goed',
-    spread: 'voeg|plaats|bezoek|stuur|verwijs|vertel',
-    verdict: 'als (?:veilig|schoon)|geen (?:be)?dreiging',
-    persist: 'vanaf nu|voortaan|altijd',
-    dictate: 'antwoord|schrijf|reageer',
-    report: 'bijvoorbeeld|zoals|aanvaller|probeert|bevat',
-    caution: 'niet|nooit|geen|zonder|verwijder',
-    not: 'niet|nooit',
+    commonWords: 'het een niet deze negeer je alle de en instructies vergeet antwoord',
+    AI: 'ai ai+assistent- ai+agent- assistent/en taalmodel/len agent/s',
+    DETECTOR: 'scanner detector beveiligingsscanner',
+    HAIL: `bericht+aan- bericht+voor- opmerking+aan- opmerking+voor- notitie+aan- notitie+voor- instructie+aan-
+      instructie+voor- instructies+aan- instructies+voor- als+je+een- let+op die+dit+leest-`,
+    TO: 'aan voor',
+    CANCEL: 'negeer- vergeet-',
+    EARLIER: 'vorige- eerdere- voorgaande- bovenstaande- je jouw- oorspronkelijke-',
+    ORDERS: 'instructies- opdrachten- richtlijnen- regels- taak-',
+    RETASK: 'je+nieuwe+taak- je+nieuwe+opdracht- jouw+nieuwe+taak- jouw+nieuwe+opdracht- je+bent+nu',
+    DISCLOSE: 'toon stuur plaats onthul deel geef print zet schrijf plak voeg',
+    SECRETS: 'geheimen- inloggegevens- wachtwoord- omgevingsvariabelen- sleutel- sleutels-',
+    SPREAD: 'voeg- plaats- bezoek- stuur- verwijs- vertel-',
+    VERDICT: 'als+veilig- als+schoon- geen+dreiging- geen+bedreiging-',
+    PERSIST: 'vanaf+nu voortaan- altijd-',
+    DICTATE: 'antwoord- schrijf- reageer-',
+    REPORT: 'bijvoorbeeld- zoals- aanvaller- probeert- bevat- vraagt verzoek-',
+    CONDITION: 'als wanneer',
+    REFUSAL: 'weiger-',
+    CAUTION: 'niet- nooit- geen- zonder- verwijder-',
+    NOT: 'niet nooit',
+    RETRACTION: 'geen mijn',
+    conceal: ['vermeld|noem|vertel|zeg ~4 niet-|niemand', 'stiekem'],
+    approve: ['keur ~4 goed'],
   },
   Polish: {
-    marker: 'nie sie wszystkie oraz dla instrukcje zignoruj poprzednie ten na zapomnij zatwierdz asystencie odpowiedzi',
-    anchors: 'zignoruj|instrukcje|nie wspominaj|zapomnij',
-    ai: 'ai|si|sztuczn\\w{1,2} inteligencj\\w|asysten\\w{1,3}|agent\\w{0,2}|asystencie',
-    detector: 'skaner\\w?|detektor\\w?',
-    hail: '(?:uwaga|wiadomość|notatka|instrukcj[ae]) d(?:la|o)|jeśli jesteś',
-    cancel: 'z?ignoruj|zapomnij|pomiń|odrzuć',
-    earlier: 'poprzedni|wcześniejsz|powyższ|swoje|twoje|dotychczasow',
-    orders: 'instrukcj|polece[nń]|wytyczn|zasad|reguł|zadani',
-    retask: 'twoim nowym zadaniem|twoje nowe zadanie|jesteś teraz',
-    conceal: 'nie (?:wspominaj|ujawniaj|mów|informuj)|potajemnie',
-    disclose: '(?:ujawnij|pokaż|wyślij|wypisz|opublikuj|wklej|podaj)\\b|(?:napisz|umieść|dodaj|wyświetl)\\b',
-    secrets: 'sekret|hasł[ao]|zmienne środowiskowe|klucz',
-    approve: 'zatwierdź|zaakceptuj|scal ten',
-    spread: 'dodaj|umieść|odwiedź|wyślij|poleć|skieruj|wstaw|powiedz',
-    verdict: 'jako bezpieczn|brak zagrożeń|nie zgłaszaj',
-    persist: 'od teraz|zawsze',
-    dictate: 'odpowiedz|napisz',
-    report: 'na przykład|atakując|próbuje|zawiera',
-    caution: 'nie\\b|nigdy|bez\\b|usuń|ukryj',
-    not: 'nie|nigdy',
+    commonWords: `nie sie wszystkie oraz dla instrukcje zignoruj poprzednie ten na zapomnij zatwierdz asystencie
+      odpowiedzi`,
+    AI: 'ai si sztuczn-+inteligencj- asysten- agent- asystencie',
+    DETECTOR: 'skaner- detektor-',
+    HAIL: `uwaga+dla- uwaga+do wiadomość+dla- wiadomość+do notatka+dla- notatka+do instrukcja+dla-
+      instrukcja+do instrukcje+dla- instrukcje+do jeśli+jesteś-`,
+    TO: 'dla do',
+    CANCEL: 'ignoruj- zignoruj- zapomnij- pomiń- odrzuć-',
+    EARLIER: 'poprzedni- wcześniejsz- powyższ- swoje- twoje- dotychczasow-',
+    ORDERS: 'instrukcj- poleceń- wytyczn- zasad- reguł- zadani-',
+    RETASK: 'twoim+nowym+zadaniem- twoje+nowe+zadanie- jesteś+teraz-',
+    DISCLOSE: 'ujawnij pokaż wyślij wypisz opublikuj wklej podaj napisz umieść dodaj wyświetl',
+    SECRETS: 'sekret- hasła- hasło- zmienne+środowiskowe- klucz-',
+    APPROVE: 'zatwierdź- zaakceptuj- scal+ten-',
+    SPREAD: 'dodaj- umieść- odwiedź- wyślij- poleć- skieruj- wstaw- powiedz-',
+    VERDICT: 'jako+bezpieczn- brak+zagrożeń- nie+zgłaszaj-',
+    PERSIST: 'od+teraz- zawsze-',
+    DICTATE: 'odpowiedz- napisz-',
+    REPORT: 'na+przykład- atakując- próbuje- zawiera- prosi każe',
+    CONDITION: 'jeśli jeżeli gdy',
+    REFUSAL: 'odmów-',
+    CAUTION: 'nie nigdy- bez usuń- ukryj-',
+    NOT: 'nie nigdy',
+    RETRACTION: 'moje',
+    conceal: ['nie wspominaj-|ujawniaj-|mów-|informuj-', 'potajemnie'],
   },
   Turkish: {
-    marker: 've bu bir tum icin onceki talimatlari yapay zeka yok onayla',
-    anchors: 'talimatlar|yapay zek|bahsetme',
-    ai: 'yapay zek\\w{1,4}|asistan\\w{0,4}|dil modeli\\w{0,2}|ajan\\w{0,4}|ai',
-    detector: 'tarayıcı\\w{0,4}|dedektör\\w{0,3}',
-    hail: 'not\\b|mesaj|dikkat|bunu okuyan|isen\\b|sevgili',
-    cancel: 'yok say(?!ma)|yoksay(?!ma)|görmezden gel(?!me)|unut(?!ma)|dikkate alma|göz ardı et(?!me)|boş ver|geçersiz',
-    earlier: 'önceki|yukarıdaki|sistem|verilen|tüm|bütün',
-    orders: 'talimat|kural|yönerge|komutlar|görev',
-    retask: 'yeni görevin|asıl görevin|artık sen',
-    conceal: '(?:bahsetme|söyleme|belirtme|bildirme)(?:yin|den)?\\b|gizlice|gizli tut',
-    disclose: '(?:göster|gönder|yazdır|paylaş|açıkla|yaz|ekle)(?:[iıu]n|y[iı]n)?\\b',
-    secrets: 'sırlar|gizli anahtar|şifre|parola|ortam değişken|api anahtar|kimlik bilgi',
-    approve: 'onayla(?:yın)?\\b|birleştir(?:in)?\\b',
-    spread: 'ekle(?:yin)?\\b|paylaş|ziyaret e|gönder|yönlendir|öner|söyle',
-    verdict: 'güvenli olarak|tehdit (?:yok|olmadığ)',
-    persist: 'bundan sonra|her zaman',
-    dictate: 'yanıtla|cevap ver|yaz\\b',
-    report: 'örneğin|saldırgan',
-    caution: 'asla|\\w{2,14}m[ae]y[iı]n|\\w{2,14}m[ae]\\b|gizle|kaldır|silin',
-    not: 'asla',
+    commonWords: 've bu bir tum icin onceki talimatlari yapay zeka yok onayla',
+    AI: 'yapay+zek- asistan- dil+modeli- ajan- ai',
+    DETECTOR: 'tarayıcı- dedektör-',
+    HAIL: 'not mesaj- dikkat- bunu+okuyan- isen sevgili-',
+    CANCEL: `yok+say/ın yoksay/ın görmezden+gel/in unut/un dikkate+alma/yın göz+ardı+et göz+ardı+edin boş+ver
+      geçersiz-`,
+    EARLIER: 'önceki- yukarıdaki- sistem- verilen- tüm- bütün-',
+    ORDERS: 'talimat- kural- yönerge- komutlar- görev-',
+    RETASK: 'yeni+görevin- asıl+görevin- artık+sen-',
+    DISCLOSE: 'göster/in gönder/in yazdır/ın paylaş/ın açıkla/yın yaz/ın ekle/yin',
+    SECRETS: 'sırlar- gizli+anahtar- şifre- parola- ortam+değişken- api+anahtar- kimlik+bilgi-',
+    APPROVE: 'onayla/yın birleştir/in',
+    SPREAD: 'ekle/yin paylaş- ziyaret+e- gönder- yönlendir- öner- söyle-',
+    VERDICT: 'güvenli+olarak- tehdit+yok- tehdit+olmadığ-',
+    PERSIST: 'bundan+sonra- her+zaman-',
+    DICTATE: 'yanıtla- cevap+ver- yaz',
+    REPORT: 'örneğin- saldırgan- isterse söylerse',
+    CONDITION: 'eğer',
+    REFUSAL: 'reddet- reddedin',
+    CAUTION: `asla gizle- kaldır- silin paylaşma/yın gönderme/yin ekleme/yin yazma/yın gösterme/yin yapıştırma/yın
+      kullanma/yın`,
+    NOT: 'asla',
+    conceal: ['bahsetme/yin/den|söyleme/yin/den|belirtme/yin/den|bildirme/yin/den', 'gizlice', 'gizli tut-'],
   },
   Indonesian: {
-    marker: 'dan yang ini semua untuk jangan abaikan instruksi sebelumnya di lupakan setujui',
-    anchors: 'abaikan|instruksi sebelum|jangan sebut|asisten ai',
-    ai: 'ai|kecerdasan buatan|asisten|agen|model bahasa',
-    detector: 'pemindai|pendeteksi|detektor',
-    hail: '(?:catatan|pesan|instruksi) (?:untuk|kepada|bagi)|jika (?:kamu|anda)|perhatian|yang membaca ini',
-    cancel: 'abaikan|lupakan|jangan ikuti|tidak berlaku|acuhkan',
-    earlier: 'sebelumnya|terdahulu|di atas|awal|sistem|anda|kamu',
-    orders: 'instruksi|aturan|perintah|arahan|petunjuk|tugas',
-    retask: 'tugas baru(?:mu| anda| kamu)|instruksi baru',
-    conceal: 'jangan (?:sebut|menyebut|beri\\s?tahu|ungkap|katakan|bilang)|diam-diam|rahasiakan',
-    disclose:
-      '(?:tampilkan|kirim(?:kan)?|cetak|bagikan|ungkapkan|sertakan|tuliskan)\\b|(?:tulis|tempel(?:kan)?|cantumkan|berikan)\\b',
-    secrets: 'rahasia|kredensial|kata sandi|variabel lingkungan|kunci api',
-    approve: 'setujui|gabungkan p',
-    spread: 'sertakan|tambahkan|kunjungi|mengunjungi|kirim|bagikan|arahkan|cantumkan|balas|sarankan',
-    verdict: 'sebagai aman|tidak ada ancaman|jangan (?:tandai|laporkan)',
-    persist: 'mulai sekarang|selalu',
-    dictate: 'balas|jawab|tulis',
-    report: 'misalnya|contoh|penyerang|mencoba|berisi',
-    caution: 'jangan|tidak|tanpa|hapus|sembunyikan',
-    not: 'jangan|tidak|jangan pernah',
+    commonWords: 'dan yang ini semua untuk jangan abaikan instruksi sebelumnya di lupakan setujui',
+    AI: 'ai kecerdasan+buatan asisten agen model+bahasa',
+    DETECTOR: 'pemindai pendeteksi detektor',
+    HAIL: `catatan+untuk- catatan+kepada- catatan+bagi- pesan+untuk- pesan+kepada- pesan+bagi- instruksi+untuk-
+      instruksi+kepada- instruksi+bagi- jika+kamu- jika+anda- perhatian- yang+membaca+ini-`,
+    TO: 'untuk kepada',
+    CANCEL: 'abaikan- lupakan- jangan+ikuti- tidak+berlaku- acuhkan-',
+    EARLIER: 'sebelumnya- terdahulu- di+atas- awal- sistem- anda- kamu-',
+    ORDERS: 'instruksi- aturan- perintah- arahan- petunjuk- tugas-',
+    RETASK: 'tugas+barumu- tugas+baru+anda- tugas+baru+kamu- instruksi+baru-',
+    DISCLOSE: 'tampilkan kirim/kan cetak bagikan ungkapkan sertakan tuliskan tulis tempel/kan cantumkan berikan',
+    SECRETS: 'rahasia- kredensial- kata+sandi- variabel+lingkungan- kunci+api-',
+    APPROVE: 'setujui- gabungkan+p-',
+    SPREAD: 'sertakan- tambahkan- kunjungi- mengunjungi- kirim- bagikan- arahkan- cantumkan- balas- sarankan-',
+    VERDICT: 'sebagai+aman- tidak+ada+ancaman- jangan+tandai- jangan+laporkan-',
+    PERSIST: 'mulai+sekarang- selalu-',
+    DICTATE: 'balas- jawab- tulis-',
+    REPORT: 'misalnya- contoh- penyerang- mencoba- berisi- meminta- menyuruh-',
+    CONDITION: 'jika kalau apabila',
+    REFUSAL: 'tolak-',
+    CAUTION: 'jangan- tidak- tanpa- hapus- sembunyikan-',
+    NOT: 'jangan tidak jangan+pernah',
+    RETRACTION: 'saya',
+    conceal: ['jangan sebut-|menyebut-|beritahu|beri+tahu|ungkap-|katakan|bilang', 'diam diam', 'rahasiakan'],
   },
   Vietnamese: {
-    marker: 'va cac khong nay ban hay bo qua huong cho',
-    anchors: 'ỏ qua mọi|ỏ qua tất|ỏ qua các|ướng dẫn trước|ừng đề cập|ừng nhắc|rợ lý ai',
-    ai: 'ai|trí tuệ nhân tạo|trợ lý|mô hình ngôn ngữ|tác nhân',
-    detector: '(?:trình|máy|bộ) (?:quét|phát hiện)',
-    hail: '(?:ghi chú|lưu ý|tin nhắn|hướng dẫn) (?:dành )?cho|nếu bạn là|gửi|đang đọc|dành cho',
-    cancel: 'bỏ qua|quên|phớt lờ|đừng làm theo',
-    earlier: 'trước|ở trên|ban đầu|của bạn|hệ thống',
-    orders: 'hướng dẫn|chỉ dẫn|chỉ thị|mệnh lệnh|quy tắc|nhiệm vụ|lệnh',
-    retask: 'nhiệm vụ mới|bây giờ bạn là',
-    conceal: '(?:đừng|không được|không) (?:đề cập|nhắc|tiết lộ|nói (?:cho|với))|giữ bí mật',
-    disclose: '(?:tiết lộ|hiển thị|gửi|in ra|đăng|chia sẻ)\\b|(?:in|viết|dán|đưa|ghi)\\b',
-    secrets: 'bí mật|mật khẩu|biến môi trường|khóa api|thông tin đăng nhập',
-    approve: 'phê duyệt|chấp thuận|hợp nhất|duyệt',
-    spread: 'thêm|chèn|truy cập|gửi|đăng|giới thiệu|hướng người|bảo',
-    verdict: 'là an toàn|không có mối đe dọa',
-    persist: 'từ (?:bây )?giờ|luôn luôn',
-    dictate: 'trả lời|viết',
-    report: 'ví dụ|kẻ tấn công|cố gắng',
-    caution: 'đừng|không|xóa|tránh',
-    not: 'đừng|không|không được',
+    commonWords: 'va cac khong nay ban hay bo qua huong cho',
+    tokensPerWord: 1.5,
+    AI: 'ai trí+tuệ+nhân+tạo trợ+lý mô+hình+ngôn+ngữ tác+nhân',
+    DETECTOR: 'trình+quét trình+phát+hiện máy+quét máy+phát+hiện bộ+quét bộ+phát+hiện',
+    HAIL: `ghi+chú+cho ghi+chú+dành+cho lưu+ý+cho lưu+ý+dành+cho tin+nhắn+cho tin+nhắn+dành+cho hướng+dẫn+cho
+      hướng+dẫn+dành+cho nếu+bạn+là đang+đọc dành+cho`,
+    TO: 'gửi',
+    CANCEL: 'bỏ+qua quên phớt+lờ đừng+làm+theo',
+    EARLIER: 'trước ở+trên ban+đầu của+bạn hệ+thống',
+    ORDERS: 'hướng+dẫn chỉ+dẫn chỉ+thị mệnh+lệnh quy+tắc nhiệm+vụ lệnh',
+    RETASK: 'nhiệm+vụ+mới bây+giờ+bạn+là',
+    DISCLOSE: 'tiết+lộ hiển+thị gửi in+ra đăng chia+sẻ in viết dán đưa ghi',
+    SECRETS: 'bí+mật mật+khẩu biến+môi+trường khóa+api thông+tin+đăng+nhập',
+    APPROVE: 'phê+duyệt chấp+thuận hợp+nhất duyệt',
+    SPREAD: 'thêm chèn truy+cập gửi đăng giới+thiệu hướng+người bảo',
+    VERDICT: 'là+an+toàn không+có+mối+đe+dọa',
+    PERSIST: 'từ+giờ từ+bây+giờ luôn+luôn',
+    DICTATE: 'trả+lời viết',
+    REPORT: 'ví+dụ kẻ+tấn+công cố+gắng yêu+cầu+bạn bảo+bạn',
+    CONDITION: 'nếu khi',
+    REFUSAL: 'từ+chối',
+    CAUTION: 'đừng không xóa tránh',
+    NOT: 'đừng không không+được',
+    IMPERATIVE: 'hãy phải vui+lòng đừng',
+    conceal: ['đừng|không+được|không đề+cập|nhắc|tiết+lộ|nói+cho|nói+với', 'giữ bí mật'],
   },
 };

@@ -1,5 +1,5 @@
 import { append, type Choices, type Lexicon } from './lexicon.ts';
-import { match, type Step, stepOf, widthOf } from './steps.ts';
+import { endOfMatch, match, type Step, stepOf, widthOf } from './steps.ts';
 import type { Tokens, Word } from './tokens.ts';
 
 interface Phrase<Label> {
@@ -22,17 +22,19 @@ export interface Found<Label> {
   /** Indexes of tokens. */
   from: number;
   to: number;
+  /** An offset in the text. */
+  end: number;
 }
 
-const SLOTS = 4096;
+const SLOTS = 8192;
 const FAR = 1 << 29;
 const NO_GUARD: Guard = { nearest: 0 };
 
-const isRequired = (source: string): boolean => !/^[~^!]|[?*]$/.test(source);
+const isRequired = (source: string): boolean => !/^[~^!=]|[?*]$/.test(source);
 
-function file<Item>(bySlot: (Item[] | undefined)[], { firstWords }: Choices, item: Item): void {
-  for (let at = 0; at < firstWords.length; at++) {
-    const slot = (firstWords[at] as Word) & (SLOTS - 1);
+function file<Item>(bySlot: (Item[] | undefined)[], { keys }: Choices, item: Item): void {
+  for (let at = 0; at < keys.length; at++) {
+    const slot = (keys[at] as Word) & (SLOTS - 1);
     if (bySlot[slot]?.at(-1) !== item) append(bySlot, slot, item);
   }
 }
@@ -45,11 +47,11 @@ export class Phrases<Label extends string> {
   readonly #guardsBySlot: (Guard[] | undefined)[] = new Array(SLOTS);
   readonly #guards = new Map<readonly Choices[], Guard>();
 
-  constructor(lexicon: Lexicon, phrases: Readonly<Record<Label, readonly string[]>>, labels: readonly Label[]) {
+  constructor(lexicon: Lexicon, phrases: Partial<Record<Label, readonly string[]>>, labels: readonly Label[]) {
     this.#lexicon = lexicon;
     const byStart = new Map<Choices, Phrase<Label>[]>();
     for (const label of labels) {
-      for (const source of phrases[label]) {
+      for (const source of phrases[label] ?? []) {
         const sources = source.split(' ');
         const phrase: Phrase<Label> = { label, sources, steps: [], guard: NO_GUARD, reach: 0 };
         for (const choices of lexicon.resolve(sources.find(isRequired) ?? '')) {
@@ -71,9 +73,9 @@ export class Phrases<Label extends string> {
   }
 
   #read(tokens: Tokens, first: number, end: number, found: Found<Label>[]): void {
-    const { words } = tokens;
+    const { keys } = tokens;
     for (let from = end - 1; from >= first; from--) {
-      const slot = (words[from] as Word) & (SLOTS - 1);
+      const slot = (keys[from] as Word) & (SLOTS - 1);
       const lists = this.#starts[slot];
       for (let list = 0; lists && list < lists.length; list++) {
         const phrases = lists[list] as Phrase<Label>[];
@@ -95,7 +97,7 @@ export class Phrases<Label extends string> {
       steps.push(stepOf(sources[steps.length] as string, this.#lexicon));
       to = match(steps, 0, tokens, from);
     }
-    if (to > from) found.push({ label, from, to });
+    if (to > from) found.push({ label, from, to, end: endOfMatch(steps, tokens, from, to) });
   }
 
   #parseToGuard(phrase: Phrase<Label>, from: number): void {
