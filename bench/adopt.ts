@@ -3,8 +3,9 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { check, getFileInfo, resolveConfig } from 'prettier';
+import { parseSettings } from '../src/config/schema.ts';
 import { CONFIG_PATH } from '../src/config/source.ts';
-import { runCli } from '../test/support/cli.ts';
+import { BUILT_CLI, type RunOptions, runProcess } from '../test/support/cli.ts';
 import { cloneOf, git } from './support/repositories.ts';
 
 /** The last two have workflows that run agents. */
@@ -17,6 +18,9 @@ const REPOSITORIES = [
   'fsprojects/FSharp.Data',
 ];
 const CHANGES = 100;
+
+const runCli = (args: string[], options: RunOptions): ReturnType<typeof runProcess> =>
+  runProcess([...BUILT_CLI, ...args], options);
 
 const linesOf = (output: Buffer): string[] => output.toString().split('\n').filter(Boolean);
 
@@ -56,10 +60,13 @@ async function install(cwd: string): Promise<Record<string, number>> {
 /** Each step of the default branch is one merged change. It has a description, so intake applies. */
 async function review(cwd: string): Promise<Record<string, string>> {
   await runCli(['init', 'review', '--engine=none'], { cwd });
+  // git keeps no labels. Where the project's own CI requires one, every merged change had one.
+  const { lanes } = parseSettings(readFileSync(join(cwd, CONFIG_PATH), 'utf8'), CONFIG_PATH).review;
+  const label = lanes.slice(0, 1).map((lane) => `--label=${lane}`);
   const changes = linesOf(git(cwd, 'log', '--first-parent', '--min-parents=1', `-${CHANGES}`, '--format=%H %P'));
   let passed = 0;
   for (const [commit = '', base, merged = commit] of changes.map((line) => line.split(' '))) {
-    const args = ['review', `--git=${base}..${merged}`, `--config=${CONFIG_PATH}`, '--body=-'];
+    const args = ['review', `--git=${base}..${merged}`, `--config=${CONFIG_PATH}`, '--body=-', ...label];
     const { code, stdout, stderr } = await runCli(args, { cwd, stdin: git(cwd, 'log', '-1', '--format=%B', commit) });
     if (code === 0) passed += 1;
     else console.log(commit.slice(0, 8), code, /^(?:error|not examined).*/m.exec(stdout + stderr)?.[0].slice(0, 160));

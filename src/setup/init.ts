@@ -9,6 +9,7 @@ import { type Choices, configure, needsUpdate } from './configure.ts';
 import { ENGINE_FOLDER, packageOf } from './engine-package.ts';
 import { FLOWS, filesFor, optionsOf, remainingFor } from './files.ts';
 import { FLOW_NAMES, type FlowName, isWorkflow, type Options } from './flow.ts';
+import { reindented } from './indent.ts';
 import { recordedDigest } from './meaning.ts';
 import { isAsWritten, OUT_OF_DATE, planFiles, planRemovals, recordAfter, type State } from './plan.ts';
 import { FORM_PATH, labelsInFiles, type ProjectLabel } from './project/labels.ts';
@@ -113,6 +114,13 @@ async function completed(workspace: Workspace, change: Change, state: State, req
 const unwanted = (paths: readonly string[], files: readonly SetupFile[]): string[] =>
   paths.filter((path) => !isInAction(path) && !files.some((file) => file.path === path));
 
+/** The record's digests ignore indentation, so it can be the last thing that is decided. */
+function laidOut(steps: readonly Step[], width: number): Step[] {
+  return steps.map((step) =>
+    'content' in step && /\.ya?ml$/.test(step.path) ? { ...step, content: reindented(step.content, width) } : step,
+  );
+}
+
 /** Plans an installation or an upgrade. */
 export async function planInstall(workspace: Workspace, request: Request): Promise<Plan> {
   const installed = await readInstalled((path) => workspace.read(path));
@@ -148,7 +156,11 @@ export async function planInstall(workspace: Workspace, request: Request): Promi
     if (isNew) throw new UserError('The installed files are out of date, so nothing was written.', 'Add --update.');
     return { steps: steps.filter((step) => !isChange(step)), notes: [], remaining: [] };
   }
-  return { steps, notes, remaining: isNew ? remainingFor(options, request.asdd ? [...added, 'review'] : added) : [] };
+  return {
+    steps: laidOut(steps, await workspace.yamlIndent()),
+    notes,
+    remaining: isNew ? remainingFor(options, request.asdd ? [...added, 'review'] : added) : [],
+  };
 }
 
 /** Plans the removal of these flows, or of all if none is named. */

@@ -1,4 +1,7 @@
-/** Each commit is the one that the tag names in the action's own repository. */
+/**
+ * Each commit is the one that the tag names in the action's own repository, except Harden-Runner's, which is what
+ * nine public workflows give for its tag. Before v2.21.0 that action stops blocking when it finds no cache entry.
+ */
 export const PINS = {
   checkoutAction: 'actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1',
   uploadAction: 'actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0',

@@ -1,4 +1,6 @@
+/** @limit Requests of `probe` to one address | The probe fails, and no model runs. */
 const ATTEMPTS = 12;
+/** @limit The wait for one answer in `probe` | The address counts as refused. */
 const TIMEOUT_MS = 10_000;
 
 export interface Probe {

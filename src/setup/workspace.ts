@@ -50,6 +50,18 @@ export class Workspace {
     return /^[\t ]+(?=")/m.exec((await this.read('package.json')) ?? '')?.[0] ?? '  ';
   }
 
+  /** The same for YAML: the width by which all of the project's own workflows indent their jobs, or else two. */
+  async yamlIndent(): Promise<number> {
+    const widths = new Set<number>();
+    for (const path of (await this.list('.github/workflows')).filter(
+      (name) => !/\/sallyport-|\.lock\.yml$/.test(name),
+    )) {
+      const indent = /^jobs:.*\n(?:\s*#.*\n|\n)*( +)\w/m.exec((await this.read(path)) ?? '')?.[1];
+      if (indent) widths.add(indent.length);
+    }
+    return widths.size === 1 && widths.has(4) ? 4 : 2;
+  }
+
   /** Refuses steps that could not all be done. */
   async verify(steps: readonly Step[]): Promise<void> {
     for (const { verb, path } of steps.filter(isChange)) {

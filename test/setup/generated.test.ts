@@ -100,6 +100,17 @@ describe('Prettier', () => {
     expect(Object.keys(await formatted(site, options))).toEqual([]);
   });
 
+  test("with a width of four, as the project's own workflows have it, leaves them too", async () => {
+    const site = project({
+      'package.json': '{\n    "name": "ours"\n}\n',
+      '.github/workflows/ci.yml': 'on: push\njobs:\n    test:\n        runs-on: ubuntu-24.04\n',
+    });
+    await site.init(...FLOW_NAMES, '--engine=claude');
+    expect(Object.keys(await formatted(site, { tabWidth: 4 }))).toEqual([]);
+    expect(await check(site.directory)).toMatchObject({ code: 0 });
+    expect((await site.init('--update')).stdout).toBe('Nothing was changed.\n');
+  });
+
   test('with any other options makes no edit: check passes, and the files are upgraded and removed', async () => {
     const site = project();
     await site.init(...FLOW_NAMES, '--engine=claude', `--action=${PUBLISHED}`);

@@ -10,6 +10,7 @@ import { decodeText } from '../../text/decode.ts';
 import type { WorkflowFiles } from '../files.ts';
 import { type Problem, problem } from '../problem.ts';
 
+/** @limit A file of an installation that `check` compares | The file is unexamined. */
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
 /** Sallyport as a repository has it. */
