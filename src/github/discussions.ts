@@ -37,6 +37,9 @@ type Page = Omit<Discussion, 'comments'> & {
   comments: { nodes: TopComment[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
 };
 
+/** @limit Replies under one comment of a discussion | Earlier ones are not read. */
+const MOST_REPLIES = 100;
+
 const COMMENT =
   'id body isMinimized created_at: createdAt updated_at: updatedAt user: author { login type: __typename }';
 const DISCUSSION = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
@@ -46,7 +49,7 @@ const DISCUSSION = `query ($owner: String!, $repo: String!, $number: Int!, $afte
       created_at: createdAt
       user: author { login type: __typename }
       comments(first: 100, after: $after) {
-        nodes { ${COMMENT} replies(last: 100) { nodes { ${COMMENT} } } }
+        nodes { ${COMMENT} replies(last: ${MOST_REPLIES}) { nodes { ${COMMENT} } } }
         pageInfo { hasNextPage endCursor }
       }
     }

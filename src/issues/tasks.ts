@@ -12,8 +12,10 @@ import { hasOptedOut } from './command.ts';
 import { isMuted, isUnwanted } from './form.ts';
 import { byMaintainer, byReporter, mayWrite, replies, type Thread } from './thread.ts';
 
-/** Together these keep the results within one environment variable, which Linux limits to 128 KiB. */
+// Together these keep the results within one environment variable, which Linux limits to 128 KiB.
+/** @limit Model tasks that one run starts | The rest waits for the next run. */
 export const MAX_TASKS = 3;
+/** @limit Size of one sanitised answer about an issue | It is refused, and the issue is labelled as failed. */
 export const MAX_RESULT_BYTES = 43_000;
 export const MAX_INSTRUCTION_LENGTH = 500;
 

@@ -85,6 +85,17 @@ export function byMaintainer({ maintainers }: Thread, { user }: Authored): boole
   return user !== null && hasName(maintainers, user.login);
 }
 
+/** A maintainer, or someone who has labelled the issue and so has at least the triage role. */
+export function byTeam(thread: Thread, post: Authored): boolean {
+  const hasLabelled = thread.events.some(
+    ({ event, actor }) => event === 'labeled' && sameName(actor?.login, post.user?.login ?? ''),
+  );
+  return (
+    byMaintainer(thread, post) ||
+    (hasLabelled && !byReporter(thread, post) && !isBot(post.user) && !sameName(post.user?.login, thread.login))
+  );
+}
+
 export function byReporter({ issue }: Thread, { user }: Authored): boolean {
   return user !== null && sameName(issue.user?.login, user.login);
 }

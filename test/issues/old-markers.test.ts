@@ -23,6 +23,7 @@ test('an old reminder closes on the day that it named, and an old closing reopen
   for (const issue of [reminded, closed]) addComment(repo, issue, BOT, POSTED.reminder);
   addComment(repo, closed, BOT, POSTED['closed-unanswered']);
   closeIssue(repo, closed, BOT, 'not_planned');
+  hub.clock.advance({ hours: 1 });
   addComment(repo, closed, 'reporter', 'Version 2.');
   await sweepAfter(14);
   expect([reminded, closed].map(stateOf)).toEqual(['open', 'open']);

@@ -166,7 +166,7 @@ test("a maintainer's type gets no second one beside it", async () => {
 
 test("a pull request's number, which the job's token may not read, fails nothing", async () => {
   const duplicates = [{ number: 1, confidence: 'high', reason: 'The same.' }];
-  const { open, say, apply, repo, posted } = await assistant({
+  const { open, say, apply, run, repo, posted } = await assistant({
     script: { answer: triage({ analysis: 'It came with #1.' }) },
   });
   addPull(repo);
@@ -174,6 +174,9 @@ test("a pull request's number, which the job's token may not read, fails nothing
   const results = JSON.stringify([{ outcome: 'answered', engine: 'claude', answer: triage({ duplicates }) }]);
   expect((await apply([{ name: 'triage', number: 2 }], results)).code).toBe(0);
   expect((await say(2, 'maintainer', '/assistant duplicate #1')).code).toBe(0);
+  expect((await run('workflow_dispatch', { sender: user('maintainer'), inputs: { issue: '1' } })).log).toContain(
+    'no such issue',
+  );
 });
 
 test("where labels are held as suggestions, the model's opinion waits for approval and the issue's state does not", async () => {

@@ -18,6 +18,8 @@ const MOST_HITS_ELSEWHERE = 5;
 /** GitHub allows five operators in a query. */
 const MOST_SEARCH_WORDS = 6;
 const MOST_ERROR_NAMES = 3;
+/** @limit Points of the hour's GraphQL quota that are kept for other runs | Quiet open issues are found only by GitHub's search. */
+const RESERVED_POINTS = 600;
 
 const ERROR_NAME = /\b(?:[A-Z][A-Za-z]{1,40}(?:Error|Exception)|E[A-Z]{4,20}|ERR_[A-Z_]{2,40})\b/g;
 const WORD = /[\p{L}\p{N}_]+/gu;
@@ -90,19 +92,21 @@ async function first<Item>(items: AsyncIterable<Item>, most: number): Promise<It
   return taken;
 }
 
-/** The most recently active, and then the other open ones: a third of originals have been quiet for longer. */
-async function readIssues(github: GitHubReader, most: number, mostOpen: number): Promise<IssueHead[]> {
-  const recent = await first(readIssueHeads(github), most);
-  if (recent.length < most || most === 0) return recent;
+/** The open issues that are not among the recent ones. A third of originals have been quiet for that long. */
+async function readQuiet({ github, settings }: Sources, recent: readonly IssueHead[]): Promise<IssueHead[]> {
+  const { max_issues, max_open_issues } = settings.context;
+  if (recent.length < max_issues || max_issues === 0 || max_open_issues === 0) return [];
   const known = new Set(recent.map(({ number }) => number));
   const quiet: IssueHead[] = [];
-  for await (const head of mostOpen > 0 ? readIssueHeads(github, 'states: OPEN') : []) {
-    if (!known.has(head.number) && quiet.push(head) === mostOpen) break;
+  for await (const head of readIssueHeads(github, 'states: OPEN')) {
+    if (!known.has(head.number) && quiet.push(head) === max_open_issues) break;
+    if ((github.usage.remaining.graphql ?? RESERVED_POINTS) < RESERVED_POINTS) break;
   }
-  return [...recent, ...quiet];
+  return quiet;
 }
 
-async function readPool({ github, settings, log }: Sources, words: readonly string[]): Promise<Candidate[]> {
+async function readPool(sources: Sources, words: readonly string[]): Promise<Candidate[]> {
+  const { github, settings, log } = sources;
   // The search has a small quota of its own, and discussions need a permission of their own. Triage can do without either.
   const optional = <Item>(what: string, read: Promise<Item[]>): Promise<Item[]> =>
     read.catch((error: unknown) => {
@@ -113,12 +117,12 @@ async function readPool({ github, settings, log }: Sources, words: readonly stri
   const searches = [undefined, ...settings.related.repositories].map((repository) =>
     optional('a search', search(github, words, repository)),
   );
-  const { max_issues, max_open_issues } = settings.context;
-  const [issues, discussions, ...hits] = await Promise.all([
-    readIssues(github, max_issues, max_open_issues),
+  const [recent, discussions, ...hits] = await Promise.all([
+    first(readIssueHeads(github), settings.context.max_issues),
     optional('discussions', first(readDiscussionHeads(github), settings.context.max_discussions)),
     ...searches,
   ]);
+  const issues = [...recent, ...(await optional('the quiet open issues', readQuiet(sources, recent)))];
   return [
     ...issues.map(
       ({ number, title, body, state, stateReason, labels, comments }): Candidate => ({

@@ -10,7 +10,7 @@ import { authorOf, exceededLimit } from './limits.ts';
 import type { EventNamed } from './payload.ts';
 import { LATE_DISCUSSION_MS, readRecentDiscussions, readTally } from './tally.ts';
 
-/** Each costs a request or two. */
+/** @limit Late discussions that one scheduled run reads | The rest waits for the next run. */
 const MOST_EXAMINED = 30;
 
 /** This job cannot write to a discussion, so the warning of a pasted secret is a task too. */

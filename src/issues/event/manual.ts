@@ -1,9 +1,10 @@
 import type { Settings } from '../../config/schema.ts';
 import { readDiscussion } from '../../github/discussions.ts';
+import { readMentioned } from '../../github/issues.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { UserError } from '../../text/errors.ts';
 import { discussionObstacle, obstacle, requireRights, type Task } from '../tasks.ts';
-import { byMaintainer, byReporter, readThread, replies, type Thread } from '../thread.ts';
+import { byMaintainer, byReporter, replies, type Thread, threadOf } from '../thread.ts';
 import type { EventNamed } from './payload.ts';
 
 /** The reply tasks judge the latest comment of the right person. */
@@ -37,8 +38,9 @@ export async function manualTask(
     if (reason) throw cannotRun(task, reason);
     return task;
   }
-  const thread = await readThread(github, number, settings.labels);
-  if (!thread) throw cannotRun(task, 'There is no such issue.');
+  const issue = await readMentioned(github, number);
+  if (!issue || issue.pull_request) throw cannotRun(task, 'There is no such issue.');
+  const thread = await threadOf(github, issue, settings.labels);
   const complete = withSubject(task, thread);
   const reason = obstacle(complete, thread, settings);
   if (reason) throw cannotRun(task, reason);

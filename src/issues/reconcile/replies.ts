@@ -5,18 +5,18 @@ import type { History } from '../history.ts';
 import { hasLabel, removeLabels } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { closingNotice } from '../notices.ts';
-import { byMaintainer, byReporter, lastAnswer, removalsByOthers, replies, runsOn } from '../thread.ts';
+import { byMaintainer, byReporter, byTeam, lastAnswer, removalsByOthers, replies, runsOn } from '../thread.ts';
 import type { Cause, Step } from './plan.ts';
 import { causeOf, isFresh, isTrigger, openingOf, type Rules } from './rules.ts';
 
 /**
- * What the reporter, and others who are no maintainers, have said from this time on: new comments, edited ones, and the
+ * What the reporter, and others outside the team, have said from this time on: new comments, edited ones, and the
  * reporter's edit of the body. Oldest first. `afterId` settles the order of comments within one second.
  */
 export function answersSince(history: History, time: string, afterId: number | bigint = 0): Cause[] {
   const { issue, edit } = history;
   const comments = replies(history)
-    .filter((reply) => byReporter(history, reply) || !byMaintainer(history, reply))
+    .filter((reply) => byReporter(history, reply) || !byTeam(history, reply))
     .flatMap((reply) => {
       if (reply.created_at >= time && reply.id > afterId) return causeOf(reply);
       return reply.updated_at > reply.created_at && reply.updated_at >= time

@@ -1,5 +1,5 @@
 import type { Action } from '../../gate/actions.ts';
-import { doerOf, hasName, type IssueComment } from '../../github/issues.ts';
+import { doerOf, type IssueComment } from '../../github/issues.ts';
 import { isBot } from '../../github/roles.ts';
 import { dateOf, latestOf, shifted } from '../days.ts';
 import type { History } from '../history.ts';
@@ -8,6 +8,8 @@ import { dataOf, ofKind } from '../markers.ts';
 import { asksReporter, takesOn } from '../text/intent.ts';
 import {
   byMaintainer,
+  byReporter,
+  byTeam,
   byUs,
   commandOf,
   labelEvents,
@@ -34,8 +36,7 @@ interface Wait {
   reminders: Thread['own'];
 }
 
-const maintainersReplies = (thread: Thread): IssueComment[] =>
-  replies(thread).filter((reply) => byMaintainer(thread, reply));
+const teamReplies = (thread: Thread): IssueComment[] => replies(thread).filter((reply) => byTeam(thread, reply));
 const lastOrderToWait = (thread: Thread): string =>
   latestOf(thread.comments.filter((comment) => commandOf(thread, comment)?.name === 'waiting'));
 const ownQuestions = ({ own }: Thread): Thread['own'] => own.filter((comment) => dataOf(comment).questions);
@@ -44,11 +45,7 @@ function waitOf(thread: Thread): Wait {
   const { issue, own, names } = thread;
   const labelled = labelEvents(thread, 'labeled', names.needs_info);
   const askedAt = latestOf([issue, ...labelled, ...ownQuestions(thread), { created_at: lastOrderToWait(thread) }]);
-  const start = latestOf([
-    { created_at: askedAt },
-    ...maintainersReplies(thread),
-    ...removalsByOthers(thread, names.stale),
-  ]);
+  const start = latestOf([{ created_at: askedAt }, ...teamReplies(thread), ...removalsByOthers(thread, names.stale)]);
   return { askedAt, start, reminders: ofKind(own, 'reminder').filter(({ created_at }) => created_at > start) };
 }
 
@@ -68,22 +65,24 @@ function isInherited({ start, reminders }: Wait, { settings, now, installedAt }:
   );
 }
 
-/** An edit that was no answer, such as a new title or a ticked box, still shows that someone is there. */
-function wasEditedSince(history: History, { askedAt, start }: Wait): boolean {
+/** An act that was no answer, such as a new title, a ticked box or a command, still shows that someone is there. */
+function wasTouchedSince(history: History, { askedAt, start }: Wait): boolean {
   const renamings = history.events.filter(({ event, actor }) => event === 'renamed' && !isBot(actor));
   const edits = [
     ...(history.edit ? [history.edit] : []),
     ...renamings.map((event) => ({ at: event.created_at, by: doerOf(event) })),
-    ...maintainersReplies(history).map(({ updated_at, user }) => ({ at: updated_at, by: user?.login })),
+    ...history.comments
+      .filter((comment) => byReporter(history, comment) || (byTeam(history, comment) && !commandOf(history, comment)))
+      .map(({ updated_at, user }) => ({ at: updated_at, by: user?.login })),
   ];
   const tidiedBy = shifted(start, TIDYING_DAYS);
-  return edits.some(({ at, by = '' }) => (hasName(history.maintainers, by) ? at > tidiedBy : at > askedAt));
+  return edits.some(({ at, by = '' }) => (byTeam(history, { user: { login: by } }) ? at > tidiedBy : at > askedAt));
 }
 
 /** A maintainer has said that the problem is real, or has written something since the question that is no question. */
-function hasMaintainersWord(thread: Thread, { askedAt }: Wait): boolean {
+function hasTeamsWord(thread: Thread, { askedAt }: Wait): boolean {
   const orderedAt = lastOrderToWait(thread);
-  const said = maintainersReplies(thread).filter(({ created_at }) => created_at > orderedAt);
+  const said = teamReplies(thread).filter(({ created_at }) => created_at > orderedAt);
   return said.some(
     ({ body, created_at }) => takesOn(body) || (created_at > askedAt && !asksReporter(body, thread.issue.user?.login)),
   );
@@ -94,7 +93,7 @@ function wasAnsweredBeforeLabel(thread: Thread): boolean {
   const orders = thread.comments.filter((comment) => commandOf(thread, comment)?.name === 'waiting');
   const lastWord = Math.max(
     0,
-    ...[...maintainersReplies(thread), ...ownQuestions(thread), ...orders].map(({ id }) => Number(id)),
+    ...[...teamReplies(thread), ...ownQuestions(thread), ...orders].map(({ id }) => Number(id)),
   );
   return lastWord > 0 && replies(thread).some(({ id }) => id > lastWord);
 }
@@ -107,9 +106,9 @@ function doubtAbout(history: History, wait: Wait, rules: Rules): Doubt | undefin
     byMaintainer(history, issue) ||
     isExempt(issue, rules.settings) ||
     isTakenOn(history) ||
-    wasEditedSince(history, wait) ||
+    wasTouchedSince(history, wait) ||
     wasAnsweredBeforeLabel(history) ||
-    hasMaintainersWord(history, wait);
+    hasTeamsWord(history, wait);
   if (isCaredFor) return 'cared-for';
   return isInherited(wait, rules) ? 'inherited' : undefined;
 }
@@ -126,9 +125,7 @@ function withdrawStale(thread: Thread, doubt?: Doubt): Plan {
   const labelling = labelEvents(thread, 'labeled', names.stale).at(-1);
   const isOurs = byUs(thread, labelling) && ofKind(own, 'reminder').length > 0;
   const actions = isOurs ? removeLabels(issue, [names.stale]) : [];
-  const nudge = maintainersReplies(thread).findLast(
-    ({ created_at }) => labelling && created_at >= labelling.created_at,
-  );
+  const nudge = teamReplies(thread).findLast(({ created_at }) => labelling && created_at >= labelling.created_at);
   return nudge ? { steps: [{ rule: 'reply', cause: causeOf(nudge), actions }], doubt } : upkeep(actions, doubt);
 }
 

@@ -64,17 +64,22 @@ test('closes only what a person with write access has touched, and names the dat
   expect(stateOf(untouched)).toBe('closed');
 });
 
-test('an answer, an edit or a reopening ends the wait; a command and a bot do not', async () => {
+test('an answer, an edit or a reopening ends the wait; a command keeps it open, and a bot does not', async () => {
   const { hub, repo, asked, sweepAfter, labelsOn, stateOf } = await start();
-  const [answered, edited, commanded, reopened] = [asked(), asked(), asked(), asked()];
+  const [answered, edited, commanded, reopened, ignored] = [asked(), asked(), asked(), asked(), asked()];
   await sweepAfter(15);
   hub.clock.advance({ days: 1 });
   addComment(repo, answered, 'reporter', 'Version 2.');
   editIssue(repo, edited, 'reporter', { body: 'Version 2.' });
   addComment(repo, commanded, 'reporter', '/assistant again');
-  addComment(repo, commanded, 'other[bot]', 'Any news?');
+  addComment(repo, ignored, 'other[bot]', 'Any news?');
   await sweepAfter(14);
-  expect([labelsOn(answered), labelsOn(edited), stateOf(commanded)]).toEqual([[], [], 'closed']);
+  expect([labelsOn(answered), labelsOn(edited), stateOf(commanded), stateOf(ignored)]).toEqual([
+    [],
+    [],
+    'open',
+    'closed',
+  ]);
   reopenIssue(repo, reopened, 'maintainer');
   await sweepAfter(1);
   expect([stateOf(reopened), labelsOn(reopened)]).toEqual(['open', []]);
@@ -194,6 +199,16 @@ test.each([
   await sweepAfter(30);
   expect(hub.writes()).toEqual([]);
   expect(hub.requests.length).toBeLessThan(60);
+});
+
+test("a triager's own question, written after the label, is no answer", async () => {
+  const { hub, repo, asked, sweepAfter, said } = await start();
+  repo.roles.helper = 'triage';
+  const issue = asked({ by: 'helper' });
+  hub.clock.advance({ minutes: 2 });
+  addComment(repo, issue, 'helper', 'Which version is this?');
+  await sweepAfter(15);
+  expect(said(issue)).toEqual(['reminder']);
 });
 
 test('a maintainer can start an inherited wait afresh', async () => {
