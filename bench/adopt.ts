@@ -15,7 +15,7 @@ const REPOSITORIES = [
   'sharkdp/fd',
   'lostisland/faraday',
   'modelcontextprotocol/inspector',
-  'fsprojects/FSharp.Data',
+  'dotnet/skills',
 ];
 const CHANGES = 100;
 
@@ -69,7 +69,12 @@ async function review(cwd: string): Promise<Record<string, string>> {
     const args = ['review', `--git=${base}..${merged}`, `--config=${CONFIG_PATH}`, '--body=-', ...label];
     const { code, stdout, stderr } = await runCli(args, { cwd, stdin: git(cwd, 'log', '-1', '--format=%B', commit) });
     if (code === 0) passed += 1;
-    else console.log(commit.slice(0, 8), code, /^(?:error|not examined).*/m.exec(stdout + stderr)?.[0].slice(0, 160));
+    else
+      console.log(
+        commit.slice(0, 8),
+        code,
+        /^(?:error|block|intake|not examined).*/m.exec(stdout + stderr)?.[0].slice(0, 160),
+      );
   }
   return { 'review passes': `${passed} of ${changes.length}` };
 }

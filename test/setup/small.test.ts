@@ -192,7 +192,7 @@ describe('init review follows the project', () => {
     const written = filesIn({ directory: join(cwd, '.github') });
     return { ...parseSettings(written['sallyport/config.toml'], '').review, stdout, written };
   }
-  const SIGNED = Array(11).fill('Work\n\nSigned-off-by: A <a@example.com>');
+  const SIGNED = Array(11).fill('Work\n\nSigned-off-by: Test Author <author@example.com>');
   const labelCheck = (inputs: object) => ({
     '.github/workflows/labels.yml': workflow('pull_request', [
       { uses: 'mheap/github-action-required-labels@v5', with: inputs },
@@ -202,8 +202,22 @@ describe('init review follows the project', () => {
   test('and asks for nothing that it does not ask for today', async () => {
     const { stdout, written, ...review } = await reviewOf({}, [...SIGNED, 'Unsigned']);
     expect(review).toMatchObject({ require_signoff: false, require_disclosure: false, lanes: [] });
-    expect(stdout).toContain('require_signoff = false: 12 of the last 13 commits by people are signed off.');
+    expect(stdout).toContain(
+      'require_signoff = false: 12 of the last 13 commits by people are signed off by their authors.',
+    );
     expect(written).not.toHaveProperty(['pull_request_template.md']);
+  });
+
+  test('whatever one large change does', async () => {
+    const { directory: cwd, git, commit } = scratchRepository();
+    for (const _ of SIGNED) commit({}, 'Unsigned');
+    git('switch', '--quiet', '--create', 'large');
+    for (let count = 0; count < 100; count += 1) git('commit', '--quiet', '--allow-empty', '--message', SIGNED[0]);
+    git('switch', '--quiet', 'main');
+    git('merge', '--quiet', '--no-ff', '--no-edit', 'large');
+    expect((await runCli(['init', 'review', HOSTED], { cwd })).stdout).toContain(
+      'require_signoff = false: 100 of the last 112',
+    );
   });
 
   test('in sign-off, disclosure and required labels', async () => {

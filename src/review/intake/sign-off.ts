@@ -19,6 +19,10 @@ function isAuthors(signer: Person, author: Person, opener: string | undefined): 
   return authorLogin !== undefined && isNamesake;
 }
 
+export function isSignedOff({ author, message }: Commit, opener?: string): boolean {
+  return signOffsIn(message).some((signer) => isAuthors(signer, author, opener));
+}
+
 function commandFor(unsigned: readonly Commit[], { commits, mergeBase }: Outline): string {
   if (unsigned.length === 1 && unsigned[0] === commits.at(-1)) return 'git commit --amend --no-edit --signoff';
   const keepMerges = commits.some(({ parents }) => parents.length > 1) ? ' --rebase-merges' : '';
@@ -42,9 +46,7 @@ export function checkSignOff(
   if (own.length === 0) {
     return [{ check: 'sign-off', message: 'There is no commit of its own to sign off.', fix: 'Push a commit.' }];
   }
-  const unsigned = own
-    .filter((commit) => !isExempt(commit))
-    .filter(({ author, message }) => !signOffsIn(message).some((signer) => isAuthors(signer, author, opener)));
+  const unsigned = own.filter((commit) => !isExempt(commit) && !isSignedOff(commit, opener));
   const command = commandFor(unsigned, outline);
   const fix = `With git's \`user.email\` set to the author's address, run \`${command}\`, then \`git push --force-with-lease\`.`;
   const more = unsigned.slice(MOST_REPORTED);

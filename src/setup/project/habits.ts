@@ -1,4 +1,7 @@
-import { GitError } from '../../git/run.ts';
+import { Repository } from '../../git/repository.ts';
+import { GitError, linesOf } from '../../git/run.ts';
+import { isBot } from '../../github/roles.ts';
+import { isSignedOff } from '../../review/intake/sign-off.ts';
 import { actionOf } from '../../scan/rules/workflow/pins.ts';
 import type { Node } from '../../workflow/yaml.ts';
 import { stepsIn } from '../action/usage.ts';
@@ -8,10 +11,11 @@ import { listIn, readYaml } from './yaml.ts';
 export const PULL_REQUEST_TEMPLATE = /^(?:\.github\/|docs\/)?pull_request_template(?:\.md|\.txt)?$/i;
 export const DISCLOSURE_WORDS = ['by a human', 'under human direction'];
 
-const RECENT_COMMITS = 100;
-const FEWEST_COMMITS = 10;
-/** Below this share, the rule would block work that the project accepts today. */
-const SIGNED_SHARE = 0.98;
+/** Steps of the branch itself, each a merged change. One large change can hold a hundred commits by one person. */
+const RECENT_CHANGES = 100;
+const FEWEST_CHANGES = 10;
+/** With more unsigned commits for each change, the rule would block work that the project accepts today. */
+const MOST_UNSIGNED = 0.02;
 
 /** Actions that fail a pull request unless it has one of some labels, with the inputs that list them. */
 const LABEL_CHECKS: Record<string, readonly string[]> = {
@@ -28,25 +32,26 @@ interface Habit<Value> {
   why: string;
 }
 
-/** Whether each recent commit by a person is signed off. A folder with no history has none. */
-async function recentSignOffs({ git }: Workspace): Promise<boolean[]> {
-  const log = await git
-    .text(['log', '--no-merges', '--no-show-signature', '-z', `-${RECENT_COMMITS}`, '--format=%an%n%B'])
+/** A folder with no history has none. */
+async function recentChanges({ git }: Workspace): Promise<string[]> {
+  const listed = await git
+    .text(['rev-list', '--first-parent', `--max-count=${RECENT_CHANGES + 1}`, 'HEAD'])
     .catch((error: unknown) => (error instanceof GitError ? '' : Promise.reject(error)));
-  return log
-    .split('\0')
-    .filter((commit) => commit && !commit.split('\n', 1)[0]?.endsWith('[bot]'))
-    .map((commit) => /^Signed-off-by: /im.test(commit));
+  return linesOf(listed);
 }
 
 async function signOff(workspace: Workspace): Promise<Habit<boolean>> {
-  const commits = await recentSignOffs(workspace);
-  const signed = commits.filter(Boolean).length;
-  if (commits.length < FEWEST_COMMITS) {
-    return { value: false, why: `the history here has fewer than ${FEWEST_COMMITS} commits to learn from.` };
+  const changes = await recentChanges(workspace);
+  if (changes.length < FEWEST_CHANGES) {
+    return { value: false, why: `the history here has fewer than ${FEWEST_CHANGES} changes to learn from.` };
   }
-  const why = `${signed} of the last ${commits.length} commits by people are signed off.`;
-  return { value: signed >= SIGNED_SHARE * commits.length, why };
+  const revisions = ['HEAD', ...changes.slice(RECENT_CHANGES).map((id) => `^${id}`)];
+  const commits = (await new Repository(workspace.git.context).commits({ revisions })).filter(
+    ({ parents, author }) => parents.length < 2 && !isBot({ login: author.name }),
+  );
+  const signed = commits.filter((commit) => isSignedOff(commit)).length;
+  const why = `${signed} of the last ${commits.length} commits by people are signed off by their authors.`;
+  return { value: signed > 0 && commits.length - signed <= MOST_UNSIGNED * changes.length, why };
 }
 
 async function disclosure(workspace: Workspace): Promise<Habit<boolean>> {
