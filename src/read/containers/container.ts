@@ -24,7 +24,7 @@ export type Opener = (input: ByteReader, meter: Meter) => Entries;
 /** Its message is a whole reason for the list of what was not examined. */
 export class Unsupported extends Error {}
 
-const FOLLOWED = 'other bytes follow its end, and they were read only as bytes';
+export const FOLLOWED = 'other bytes follow its end, and they were read only as bytes';
 
 export const isPadding = (bytes: Buffer): boolean => bytes.every((byte) => byte === 0);
 
