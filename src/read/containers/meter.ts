@@ -8,7 +8,7 @@ const SHARED_UNPACKED_BYTES = 256 * 1024 * 1024;
 /** @limit Expansion of a container, as a multiple of its packed size | The rest is unexamined. */
 const MAX_EXPANSION = 100;
 /** @limit Members of one archive, with those of the archives in it | The rest is unexamined. */
-const MAX_MEMBERS = 100_000;
+export const MAX_MEMBERS = 100_000;
 
 /** What the containers of one input may unpack beyond their allowed expansion. Many small bombs use it up. */
 export class Allowance {

@@ -5,7 +5,7 @@ import { Spool } from '../spool.ts';
 import { CODECS } from './codecs.ts';
 import { type Entries, type Entry, leftOver, modeOf, Unsupported } from './container.ts';
 import { inflate } from './inflate.ts';
-import type { Meter } from './meter.ts';
+import { MAX_MEMBERS, type Meter } from './meter.ts';
 import { ZIP_TAIL_BYTES, zipEndIn } from './zip-end.ts';
 
 const LOCAL_HEADER = 'PK\x03\x04';
@@ -44,9 +44,10 @@ class Window extends RandomAccessReader {
   }
 }
 
-async function list(zip: ZipFile, start: number, meter: Meter, listed: Listed[]): Promise<void> {
+async function list(zip: ZipFile, start: number, listed: Listed[]): Promise<void> {
   for await (const entry of zip.eachEntry()) {
-    meter.countMember();
+    // The meter refuses the last of these, once the others have been read.
+    if (listed.length > MAX_MEMBERS) return;
     const unix = entry.externalFileAttributes >>> 16;
     listed.push({
       name: getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false),
@@ -125,6 +126,7 @@ async function* between(spool: Spool, start: number, end: number, meter: Meter):
 async function* members(spool: Spool, listed: Listed[], end: number, meter: Meter): Entries {
   let at = 0;
   for (const member of listed.sort((one, other) => one.offset - other.offset)) {
+    meter.countMember();
     const { name, mode, offset, packedSize } = member;
     const local = localHeader(spool, offset);
     if (!local || offset < at) {
@@ -169,9 +171,8 @@ export async function* openZip(input: ByteReader, meter: Meter): Entries {
       end = extent.end;
       const options = { decodeStrings: false, validateEntrySizes: false };
       const zip = await fromRandomAccessReaderPromise(new Window(spool, extent.start), end - extent.start, options);
-      await list(zip, extent.start, meter, listed);
+      await list(zip, extent.start, listed);
     } catch (error) {
-      if (meter.exceeded) throw error;
       yield { kind: 'unread', reason: `it is damaged or cut off (${messageOf(error)})` };
     }
     yield* members(spool, listed, end, meter);

@@ -1,0 +1,85 @@
+// What opening containers, encodings and LFS objects, and reading the net change, add to the verdicts on real commits.
+// It lists each such commit, to be read. Other repositories can be named as arguments.
+import { spawnSync } from 'node:child_process';
+import type { Changes } from '../src/git/change.ts';
+import { Repository } from '../src/git/repository.ts';
+import { Documents } from '../src/read/documents.ts';
+import { readRange } from '../src/read/git.ts';
+import { Scanner } from '../src/scan/scanner.ts';
+import { printTable } from './support/measure.ts';
+import { cloneOf, git, HELD_OUT, TUNING } from './support/repositories.ts';
+
+const JAVA_AND_DOTNET = ['google/gson', 'junit-team/junit4', 'serilog/serilog', 'DapperLib/Dapper'];
+const NEWEST = 2000;
+const MERGES = 25;
+
+const linesOf = (output: Buffer): string[] => output.toString().split('\n').filter(Boolean);
+
+/** A partial clone lacks its largest blobs, and git stops at the first commit that needs one. */
+function readableCommits(cwd: string): string[] {
+  const input = git(cwd, 'rev-list', '--topo-order', `--max-count=${NEWEST}`, 'HEAD');
+  const run = (stdin: Buffer | string, ...args: string[]): Buffer =>
+    spawnSync('git', args, { cwd, input: stdin, maxBuffer: 2 ** 30 }).stdout;
+  const raw = run(input, 'diff-tree', '--stdin', '--always', '--root', '-r', '-c').toString();
+  const entries = raw
+    .split(/^(?=[0-9a-f]{40}$)/m)
+    .map((entry) => entry.replace(/^:.*160000.*$/gm, '').match(/\b(?!0{40})[0-9a-f]{40}\b/g) ?? []);
+  const checked = linesOf(run(`${entries.flat().join('\n')}\n`, 'cat-file', '--batch-check', '--buffer'));
+  const missing = new Set(checked.filter((line) => line.endsWith(' missing')).map((line) => line.slice(0, 40)));
+  return entries.flatMap((ids) => (ids.some((id) => missing.has(id)) ? [] : ids.slice(0, 1)));
+}
+
+/** Why each commit does not pass. */
+async function stopped(changes: Changes): Promise<Map<string | undefined, string>> {
+  const reasons = new Map<string | undefined, string>();
+  async function* noting(): Changes {
+    for await (const batch of changes) {
+      for (const gap of batch) if (gap.kind === 'gap') reasons.set(gap.commit, `${gap.path}: ${gap.reason}`);
+      yield batch.filter(({ kind }) => kind !== 'gap');
+    }
+  }
+  const scanner = new Scanner();
+  await scanner.scanChanges('', noting());
+  const { findings, unexamined } = scanner.report();
+  for (const { path, reason } of unexamined) reasons.set(path, `${path}: ${reason}`);
+  for (const { commit, confidence, rule, path } of findings)
+    if (confidence === 'certain') reasons.set(commit, `${rule} ${path}`);
+  return reasons;
+}
+
+async function measure(name: string): Promise<number[]> {
+  const cwd = cloneOf(name);
+  const repository = new Repository({ cwd, env: process.env });
+  const commits = readableCommits(cwd);
+  const asStored = await stopped(repository.ofCommits(commits));
+  const opened = await stopped(new Documents(repository).of(repository.ofCommits(commits)));
+  const newly = [...opened].filter(([commit]) => !asStored.has(commit));
+  // Each merge stands for a pull request. A finding with no commit is in the net change alone.
+  const merges = linesOf(git(cwd, 'rev-list', '--merges', `--max-count=${MERGES}`, 'HEAD'));
+  const byNetChange: [string, string][] = [];
+  let ranges = 0;
+  for (const merge of merges) {
+    const reasons = await stopped(readRange(repository, { revisions: [merge, `^${merge}^`] })).catch(() => undefined);
+    if (reasons) ranges++;
+    if (reasons?.size === 1 && reasons.has(undefined))
+      byNetChange.push([merge, `net change: ${reasons.get(undefined)}`]);
+  }
+  await repository.close();
+  for (const [commit, reason] of [...newly, ...byNetChange]) console.error(`${name} ${commit?.slice(0, 10)} ${reason}`);
+  return [commits.length, newly.length, ranges, byNetChange.length];
+}
+
+const named = process.argv.slice(2);
+const sets =
+  named.length > 0 ? { Named: named } : { Tuning: TUNING, 'Held out': HELD_OUT, 'Java and .NET': JAVA_AND_DOTNET };
+const rows = [];
+for (const [set, names] of Object.entries(sets)) {
+  const sums = [0, 0, 0, 0];
+  for (const name of names) for (const [at, count] of (await measure(name)).entries()) sums[at] += count;
+  const [commits, newly, ranges, byNetChange] = sums;
+  rows.push([`${set} (${names.length})`, commits, newly, ((1000 * newly) / commits).toFixed(2), ranges, byNetChange]);
+}
+printTable(
+  ['Repositories', 'Commits', 'Newly stopped', 'In 1,000', 'Merged branches', 'Stopped by the net change'],
+  rows,
+);
