@@ -55,6 +55,13 @@ const conventions = z.strictObject({
   style: style.prefault({}),
 });
 
+const instruction = z.strictObject({
+  /** A glob; the instruction is given when the model reads a changed file that matches it. */
+  path,
+  /** What the model should look for there, or leave alone. */
+  text: z.string().trim().min(1).max(4000),
+});
+
 export const reviewSettings = z.strictObject({
   /** Whether every commit needs its author's `Signed-off-by` line. */
   require_signoff: z.boolean().default(true),
@@ -82,6 +89,14 @@ export const reviewSettings = z.strictObject({
   bots: z.array(bot).default(['dependabot[bot]', 'renovate[bot]']),
   /** The lenses whose blocks fail the review, beside `security`. */
   blocking_lenses: z.array(z.enum(LENSES)).default([]),
+  /** Globs of files that the model is not shown; the rules still read them, and a protected file is always shown. */
+  exclude: z.array(path).default([]),
+  /** The maintainers' instructions to the model, by path. */
+  instructions: z.array(instruction).max(100).default([]),
+  /** How much unchanged code around the change the model gets in its first request; 0 gives it the diff alone. */
+  max_context_bytes: count.default(24_000),
+  /** How many findings, the gravest first, get a comment on their line; the others are in the summary alone. */
+  max_inline_comments: count.max(50).default(10),
   /** Whether a failed review also requests changes, which it withdraws when it passes. */
   request_changes: z.boolean().default(false),
   /** How often a model is asked about one pull request of an author without write access. */

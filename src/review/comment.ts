@@ -1,5 +1,6 @@
 import {
   code,
+  emphasis,
   fileLink,
   heading,
   type Item,
@@ -13,10 +14,21 @@ import {
   strong,
 } from '../markdown/parts.ts';
 import { counted } from '../text/words.ts';
-import { findingsOf, isBlocking, type Problem, type Review, type ReviewFinding, unexaminedOf } from './result.ts';
+import {
+  findingsOf,
+  isBlocking,
+  type Override,
+  type Problem,
+  type Review,
+  type ReviewFinding,
+  unexaminedOf,
+} from './result.ts';
 import { coverageOf, headlineOf } from './wording.ts';
 
+/** @limit Items in one section of a review's comment | The rest are counted. */
 const MOST_SHOWN = 25;
+const STILL_BLOCKS = 'This blocks the merge, even if the conversation is resolved.';
+const HOW_BLOCKS_END = "A model's block stands until its line changes, or until a maintainer runs the review again.";
 const SUMMARY_LABELS = ['Review: ', 'Case against: '];
 
 const withCode = (text: string): Phrase[] => text.split('`').map((piece, at) => (at % 2 ? code(piece) : piece));
@@ -59,6 +71,15 @@ function findingItem(finding: ReviewFinding, head: string): Item {
   return [code(rule), ' in ', ...place, `: ${message} ${remedy}${inHistory}`];
 }
 
+/** A finding as it reads on its own line. */
+export function lineCommentParts(finding: ReviewFinding, override?: Override): Part[] {
+  const { rule, severity, message, remedy } = finding;
+  const words = severity
+    ? [strong(rule.replace('model/', '')), ` (${severity}): `, modelPhrase(message)]
+    : [code(rule), `: ${message} ${remedy}`];
+  return [paragraph(...words), ...(isBlocking(finding, override) ? [paragraph(emphasis(STILL_BLOCKS))] : [])];
+}
+
 function unexaminedItems(review: Review): Item[] {
   return groupedBy(unexaminedOf(review), ({ reason }) => reason).map(([reason, group]) => {
     const names = [...new Set(group.map(({ file, path }) => path ?? file))];
@@ -79,6 +100,7 @@ export function reviewParts(review: Review, head: string): Part[] {
     return summary ? [paragraph(strong(label.trimEnd()), ' ', modelPhrase(summary))] : [];
   });
   const approvals = protectedFiles.map(({ path, owned }) => [code(path), owned ? '' : ' (it has no code owner)']);
+  const resolved = review.findings.length + (opinion?.findings.length ?? 0) - findings.length;
   const unlisted = review.unlisted + (opinion?.unlisted ?? 0);
   return [
     heading(2, 'Sallyport review'),
@@ -86,9 +108,11 @@ export function reviewParts(review: Review, head: string): Part[] {
     ...summaries,
     ...problemParts(problems),
     ...section('Blocking findings', items(true)),
+    ...(findings.some((found) => found.severity && isBlocking(found, override)) ? [paragraph(HOW_BLOCKS_END)] : []),
     ...section('Advice', items(false)),
     ...section('Needs human approval', approvals),
     ...section('Not examined', unexaminedItems(review)),
+    ...(resolved > 0 ? [paragraph(`A maintainer has resolved ${counted(resolved, 'further finding')}.`)] : []),
     ...(unlisted > 0 ? [paragraph(`There was no room for ${counted(unlisted, 'further item')}.`)] : []),
   ];
 }

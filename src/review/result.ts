@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import type { StatusState } from '../gate/actions.ts';
+import { usageSchema } from '../gate/ledger/record.ts';
 import { CATEGORIES } from '../scan/finding.ts';
 import { sha256 } from '../text/digest.ts';
 
-const MAX_TEXT_LENGTH = 2000;
+export const MAX_TEXT_LENGTH = 2000;
+/** @limit Findings, problems or files in one list of a review's artifact | The gravest are kept and the rest counted; the status is the same. */
 const MOST_LISTED = 100;
 
 export const SEVERITIES = ['block', 'warn', 'note'] as const;
@@ -20,6 +22,8 @@ export const login = z.string().regex(/^[\w-]{1,64}(?:\[bot\])?$/);
 /** 128 bits, too many for an author to make two states with the same digest. */
 export const shortDigest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 32);
 
+const hex = (length: number): z.ZodString => z.string().regex(new RegExp(`^[\\da-f]{${length}}$`));
+
 const finding = z.strictObject({
   rule: z.string().regex(/^[a-z]{1,20}\/[\w.-]{1,100}$/),
   category: z.enum([...CATEGORIES, 'review']),
@@ -32,8 +36,28 @@ const finding = z.strictObject({
   commit: commitId.optional(),
   message: text,
   remedy: text,
-  fingerprint: z.string().regex(/^[\da-f]{16}$/),
+  fingerprint: hex(16),
   excerpt: text.optional(),
+  /** What the model quoted, by which a later review finds the place again, with its last line and its side of the diff. */
+  quote: text.optional(),
+  endLine: count.optional(),
+  side: z.enum(['added', 'removed', 'context']).optional(),
+  /** For a quote of an unchanged line: the changed line that exposes it. */
+  cause: z.strictObject({ path: text, quote: text, side: z.enum(['added', 'removed']) }).optional(),
+  /** The model's replacement for the quote. It is unchecked, and never shown as it is. */
+  fix: text.optional(),
+  /** A maintainer has resolved its thread. */
+  isResolved: z.boolean().optional(),
+});
+
+/** Lines of the diff that a comment is on. `key` names the comment across pushes, and `code` is a digest of the lines. */
+const anchor = z.strictObject({
+  key: hex(16),
+  path: text,
+  side: z.enum(['old', 'new']),
+  line: count,
+  endLine: count,
+  code: hex(16),
 });
 
 const unexamined = z.strictObject({
@@ -52,15 +76,25 @@ const problem = z.strictObject({
 });
 
 export const opinionSchema = z.strictObject({
-  /** Of the diff, the settings and the model. */
-  digest: z.string().regex(/^[\da-f]{32}$/),
+  /** Of the diff, the setup and the prompts. */
+  digest: hex(32),
+  /** Of the settings and the model. A maintainer who changes those starts afresh. */
+  setup: hex(32).optional(),
+  prompts: hex(32).optional(),
+  /** The change that the model has judged in full, and that the next review is compared with. */
+  judged: z.strictObject({ mergeBase: commitId, head: commitId }).optional(),
   /** When the model was asked, by GitHub's clock, in seconds. */
   at: count.optional(),
   summaries: listOf(text),
   findings: listOf(finding),
   unexamined: listOf(unexamined),
+  /** Blocks whose code a later push took out. */
+  dormant: listOf(finding).optional(),
   /** Findings that there was no room to keep. */
   unlisted: count,
+  /** Notes and warnings whose quote was not found. */
+  dropped: count.optional(),
+  usage: usageSchema.optional(),
 });
 
 /** `event` is the id of the event that set the label. */
@@ -70,22 +104,35 @@ export const reviewSchema = z.strictObject({
   /** Absent in a merge queue, and after a failure. */
   problems: listOf(problem).optional(),
   /** Absent if the rules never read the change. */
-  files: z.strictObject({ changed: count, unshown: count }).optional(),
+  files: z.strictObject({ changed: count, unshown: count, excluded: count.optional() }).optional(),
   findings: listOf(finding),
   unexamined: listOf(unexamined),
   excepted: z.strictObject({ count, file: text }).optional(),
   protectedFiles: listOf(z.strictObject({ path: text, owned: z.boolean() })),
   /** Entries that were cut from the lists. */
   unlisted: count,
-  /** Absent if no engine is configured. */
-  model: z.strictObject({ name: text, use: z.enum(['asked', 'reused', 'skipped']), requests: count }).optional(),
+  /** Absent if no engine is configured. `reread` is how many files a re-review sent, and `failure` the kind of the engine's. */
+  model: z
+    .strictObject({
+      name: text,
+      use: z.enum(['asked', 'reused', 'skipped']),
+      requests: count,
+      reread: count.optional(),
+      failure: z.string().max(20).optional(),
+    })
+    .optional(),
   opinion: opinionSchema.optional(),
+  /** The comments that belong on lines, the gravest first. A `suggestion` has been checked. */
+  comments: listOf(anchor.extend({ fingerprints: listOf(hex(16)), suggestion: text.optional() })).optional(),
+  /** Earlier comments whose code has changed, or has come back. */
+  marks: listOf(z.strictObject({ key: hex(16), isChanged: z.boolean() })).optional(),
   /** Why the review could not be finished. */
   failure: text.optional(),
   override: overrideSchema.optional(),
 });
 
 export type ReviewFinding = z.output<typeof finding>;
+export type Anchor = z.output<typeof anchor>;
 export type Problem = z.output<typeof problem>;
 export type Opinion = z.output<typeof opinionSchema>;
 export type Review = z.output<typeof reviewSchema>;
@@ -105,8 +152,15 @@ export function gravestFirst(findings: readonly ReviewFinding[]): ReviewFinding[
   return findings.toSorted((a, b) => weightOf(a) - weightOf(b));
 }
 
+/** Without the advice that a maintainer has resolved. A block stays: only an override lifts it. */
 export function findingsOf({ findings, opinion }: Review): ReviewFinding[] {
-  return gravestFirst([...findings, ...(opinion?.findings ?? [])]);
+  const all = [...findings, ...(opinion?.findings ?? [])];
+  return gravestFirst(all.filter(({ isResolved, confidence }) => !isResolved || confidence === 'certain'));
+}
+
+/** What this run spent. An opinion that it reused was paid for by an earlier one. */
+export function spentOn({ model, opinion }: Review): Opinion['usage'] {
+  return model?.use === 'asked' ? opinion?.usage : undefined;
 }
 
 export function unexaminedOf({ unexamined, opinion }: Review): Review['unexamined'] {
@@ -151,7 +205,12 @@ export function bounded(review: Review): Review {
     ...review,
     problems: review.problems?.toSorted((a, b) => Number(a.forMaintainer ?? 0) - Number(b.forMaintainer ?? 0)),
     findings: gravestFirst(review.findings),
-    opinion: review.opinion && { ...review.opinion, findings: gravestFirst(review.opinion.findings) },
+    opinion: review.opinion && {
+      ...review.opinion,
+      findings: gravestFirst(review.opinion.findings),
+      // Findings that are cut would not carry over, so the next review reads everything again.
+      judged: review.opinion.findings.length > MOST_LISTED ? undefined : review.opinion.judged,
+    },
   };
   const json = JSON.stringify(ordered, (_key, value: unknown) => {
     if (typeof value === 'string') return value.slice(0, MAX_TEXT_LENGTH);

@@ -30,7 +30,10 @@ export interface Subject {
   skipsIntake?: boolean;
 }
 
-export type TouchedFile = Pick<FileChange, 'path' | 'oldPath' | 'status'>;
+export interface TouchedFile extends Pick<FileChange, 'path' | 'oldPath' | 'status' | 'mode'> {
+  /** Git's ids of its content. A side on which it does not exist has none. */
+  blobs: { before?: string; after?: string };
+}
 
 /** What the head has that the base lacks. */
 export interface Outline {
@@ -41,14 +44,21 @@ export interface Outline {
 
 const STATUS_LETTERS: Record<string, TouchedFile['status']> = { A: 'added', D: 'deleted' };
 
-async function touchedBetween(repository: Repository, from: string, to: string): Promise<TouchedFile[]> {
-  const flags = ['-r', '-z', '-M', '--name-status', '--ignore-submodules=none'];
+export async function touchedBetween(repository: Repository, from: string, to: string): Promise<TouchedFile[]> {
+  const flags = ['-r', '-z', '-M', '--raw', '--no-abbrev', '--ignore-submodules=none'];
   const fields = (await repository.git.text(['diff-tree', ...flags, from, to])).split('\0');
   const touched: TouchedFile[] = [];
   for (let at = 0; at + 1 < fields.length; ) {
-    const letter = fields[at++] ?? '';
+    const [, mode, ...rest] = (fields[at++] ?? '').split(' ');
+    const [before, after, letter = ''] = rest.map((field) => (/^0+$/.test(field) ? undefined : field));
     const oldPath = letter.startsWith('R') ? fields[at++] : undefined;
-    touched.push({ path: fields[at++] ?? '', oldPath, status: STATUS_LETTERS[letter] ?? 'modified' });
+    touched.push({
+      path: fields[at++] ?? '',
+      oldPath,
+      status: STATUS_LETTERS[letter] ?? 'modified',
+      mode,
+      blobs: { before, after },
+    });
   }
   return touched;
 }

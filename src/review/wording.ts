@@ -1,3 +1,4 @@
+import { describeUsage } from '../engine/ending.ts';
 import { exceptedInWords } from '../scan/finding.ts';
 import { counted } from '../text/words.ts';
 import { findingsOf, intakeStateOf, isBlocking, type Review, stateOf, unexaminedOf } from './result.ts';
@@ -35,10 +36,11 @@ export function headlineOf(review: Review): string {
   return `Incomplete: ${counted(unexaminedOf(review).length, 'item')} not examined.`;
 }
 
-function whyNoModel({ model, problems, failure, override }: Review): string {
+function whyNoModel({ files, model, problems, failure, override }: Review): string {
   if (!problems) return '';
   if (!model) return ': no engine is configured';
   if (failure !== undefined) return '';
+  if (files?.excluded && files.excluded === files.changed) return ': the settings exclude every file';
   const awaitsIntake = intakeStateOf(problems) !== 'success' && !override;
   return awaitsIntake ? ': a model is asked once intake passes' : ': a model cannot undo a certain finding';
 }
@@ -52,8 +54,18 @@ function readersOf(review: Review): string {
     opinion.unexamined.length > 0
       ? `${examined} by the rules; ${model.name} was asked and did not finish.`
       : `${examined} by the rules and ${model.name}.`,
+    ...(model.reread
+      ? [`The model read ${counted(model.reread, 'file')} again, and its other findings carry over.`]
+      : []),
     ...(model.use === 'reused' ? ["The model's earlier answer for the same diff is reused."] : []),
-    ...(files.unshown > 0 ? [`The rules alone read ${counted(files.unshown, 'binary or generated file')}.`] : []),
+    ...(files.unshown > 0
+      ? [`The model did not get the lines of ${counted(files.unshown, 'binary or generated file')}.`]
+      : []),
+    ...(files.excluded ? [`The settings keep ${counted(files.excluded, 'file')} from the model.`] : []),
+    ...(opinion.dropped ? [`Left out for a quote that was not found: ${counted(opinion.dropped, 'remark')}.`] : []),
+    ...(opinion.usage
+      ? [`${model.use === 'reused' ? 'That answer took' : 'Usage:'} ${describeUsage(opinion.usage)}.`]
+      : []),
   ].join(' ');
 }
 

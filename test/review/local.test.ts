@@ -161,14 +161,32 @@ test('other lenses advise, unless the settings make them block', async () => {
   expect((await branch('blocking_lenses = ["code"]').review({ script })).state).toBe('failure');
 });
 
-test('a block needs a quote of what changed: a corrected one blocks, and a lost one is never clean', async () => {
+test('a block needs a quote that is found: a corrected one blocks, and a lost one is never clean', async () => {
   const { review } = branch('', SUM, { 'src/sum.js': 'export function sum(a, b) {\n  return 0;\n}\n' });
   const block = (quote?: string) => answer({ security: [remark('block', quote)] });
   expect((await review({ script: [block('eval(input)'), block(), CLEAN] })).state).toBe('failure');
   expect((await review({ script: [CLEAN, block()] })).state).toBe('failure');
-  expect(await review({ script: block('export function sum') })).toMatchObject({ state: 'error', code: 2 });
+  expect(await review({ script: block('export function sum') })).toMatchObject({ state: 'failure', code: 1 });
+  expect(await review({ script: block('eval(input)') })).toMatchObject({ state: 'error', code: 2 });
   const withdrawn = await review({ script: [block('eval(input)'), CLEAN] });
   expect(withdrawn).toMatchObject({ state: 'error', unexamined: [{ file: "the model's claim" }] });
+});
+
+test('a block stands whatever follows it, and a misplaced note costs nothing', async () => {
+  const { review } = branch();
+  const leavingOutALens = { answer: { summary: 'Bad.', security: [remark('block')] } };
+  expect((await review({ script: [leavingOutALens, CLEAN] })).state).toBe('failure');
+  const stray = await review({ script: [answer({ code: [remark('note', 'not there'), remark('warn')] }), CLEAN] });
+  expect([stray.state, stray.findings.length, stray.requests.length]).toEqual(['success', 1, 2]);
+  expect(stray.summary).toContain('not found: 1 remark');
+});
+
+test('the JSON and the summary give the cost, and the second pass reads the evidence from the cache', async () => {
+  const lines = Array.from({ length: 400 }, (_, at) => `export const value${at} = ${at};\n`).join('');
+  const { usage, summary } = await branch('', { 'a.js': lines }).review({ script: CLEAN });
+  expect(usage).toMatchObject({ requests: 2, usd: expect.any(Number) });
+  expect(usage.cachedTokens).toBeGreaterThan(0.4 * usage.inputTokens);
+  expect(summary).toMatch(/Usage: 2 requests, [\d,]+ tokens \([\d,]+ cached\), \$0\.\d+\./);
 });
 
 test('a change over max_diff_lines is an error that spends nothing', async () => {

@@ -31,12 +31,14 @@ test('a clean pull request from a fork costs two model requests, and gets one co
     'review success: noted',
     'comment: started',
     'comment: written',
+    'review: started',
+    'review: written',
     'status: started',
     'status: written',
   ]);
 
   await project.publish(run);
-  expect(project.hub.writes()).toHaveLength(2);
+  expect(project.hub.writes()).toHaveLength(3);
 });
 
 test('a missing sign-off fails whatever the intake run says, spends nothing, and is mended in the same comment', async () => {

@@ -169,7 +169,7 @@ test('the cap of a pull request lasts beyond the day', async () => {
 });
 
 test('a verdict too long for the marker keeps its block, and says what it dropped', async () => {
-  const lines = Array.from({ length: 15 }, (_, at) => `const value${at} = ${at};`);
+  const lines = Array.from({ length: 30 }, (_, at) => `const value${at} = ${at};`);
   const prose = (seed: number) => randomText(`${seed}`, 900).toLowerCase().replace(/\d/g, ' ');
   const code = lines.map((line, at) => remark('note', line, prose(at)));
   const project = await startProject({ script: [answer({ code, security: [remark('block', lines[9])] }), CLEAN] });

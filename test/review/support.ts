@@ -10,6 +10,7 @@ import { serveGit } from '../support/github/git.ts';
 import { startGitHub } from '../support/github/index.ts';
 import { addLabels } from '../support/github/labels.ts';
 import { addPull, type StoredPull } from '../support/github/pulls.ts';
+import { threadsOf } from '../support/github/reviews.ts';
 import { statusesOf } from '../support/github/statuses.ts';
 import { BOT } from '../support/github/world.ts';
 import { type Script, startModel } from '../support/model/server.ts';
@@ -112,17 +113,20 @@ export async function startProject({
 
   /** The chain from a wake-up call to the comment. */
   async function review(pull: StoredPull, intake = wake(pull), env = {}) {
+    const before = model.requests.length;
     const analysis = await analyze(intake, undefined, env);
     const published = await publish(analysis.run);
     const { state, description } = statusAt(pull.head.sha) ?? {};
-    return { analysis, published, state, description, comment: ownComments(pull)[0]?.body ?? '' };
+    const asked = model.requests.slice(before).map(({ text }) => text);
+    return { analysis, published, asked, state, description, comment: ownComments(pull)[0]?.body ?? '' };
   }
 
+  const threads = (pull: StoredPull) => threadsOf(repo, pull.number);
   const records = () =>
     readFileSync(ledger, 'utf8')
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
   const acts = { configure, stage, commitOn, open, push, wake, startAnalysis, analyze, publish, review };
-  return { hub, repo, model, source, statusAt, ownComments, records, ...acts };
+  return { hub, repo, model, source, statusAt, ownComments, threads, records, ...acts };
 }

@@ -1,3 +1,4 @@
+import { describeUsage } from '../../engine/ending.ts';
 import type { LedgerRecord } from '../../gate/ledger/record.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { ledgerOperand, TIP_FLAG } from '../ledger-file.ts';
@@ -5,7 +6,12 @@ import { ledgerOperand, TIP_FLAG } from '../ledger-file.ts';
 const COLUMNS = ['seq', 'time', 'stage', 'action', 'target', 'decision', 'outcome', 'accountable'] as const;
 
 function asTable(records: readonly LedgerRecord[]): string {
-  const rows = [[...COLUMNS], ...records.map((record) => COLUMNS.map((column) => String(record[column])))];
+  const head = [...COLUMNS, ...(records.some(({ usage }) => usage) ? ['usage'] : [])];
+  const rowOf = (record: LedgerRecord): string[] => [
+    ...COLUMNS.map((column) => String(record[column])),
+    ...(record.usage ? [describeUsage(record.usage)] : []),
+  ];
+  const rows = [head, ...records.map(rowOf)];
   const widths = COLUMNS.map((_, at) => rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0));
   const line = (row: string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');

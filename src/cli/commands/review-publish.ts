@@ -1,6 +1,7 @@
 import { reviewSettings } from '../../config/review.ts';
+import { spentOn } from '../../review/result.ts';
 import { grantFor, publicationsOf } from '../../review/stages/publication.ts';
-import { publish } from '../../review/stages/publish.ts';
+import { publish, recordUnposted } from '../../review/stages/publish.ts';
 import { receive } from '../../review/stages/receive.ts';
 import { upstreamOf } from '../../review/stages/runs.ts';
 import { defineCommand, EXIT } from '../command.ts';
@@ -23,8 +24,15 @@ export default defineCommand({
     );
     const publications = await publicationsOf(github, received, settings);
     const runUrl = `${connection.serverUrl}/${connection.repository}/actions/runs/${upstream.id}`;
+    const posted = new Set(publications.filter(({ verdicts }) => verdicts.length > 0).map(({ head }) => head));
+    const unposted = received.analysis.entries.filter(({ head, review }) => spentOn(review) && !posted.has(head));
     if (publications.length === 0) printLines(stage, ['Nothing to post: no status needs to change.']);
-    else await withGate(stage, flags, { grant: grantFor(publications) }, (gate) => publish(gate, publications, runUrl));
+    if (publications.length > 0 || unposted.length > 0) {
+      await withGate(stage, flags, { grant: grantFor(publications) }, (gate) => {
+        recordUnposted(gate, unposted);
+        return publish(gate, publications, runUrl);
+      });
+    }
     await reportReviews(
       stage,
       publications.flatMap(({ head, verdicts }) =>

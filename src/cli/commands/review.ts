@@ -4,10 +4,11 @@ import { CONFIG_PATH, settingsFrom } from '../../config/source.ts';
 import { findDefaultBranch } from '../../git/default-branch.ts';
 import { Repository } from '../../git/repository.ts';
 import { readText } from '../../read/text.ts';
-import { findingsOf, type Review, stateOf, unexaminedOf } from '../../review/result.ts';
+import { findingsOf, type Review, spentOn, stateOf, unexaminedOf } from '../../review/result.ts';
 import { reviewChange } from '../../review/review.ts';
 import type { Subject } from '../../review/subject.ts';
 import { coverageOf, headlineOf } from '../../review/wording.ts';
+import type { Finding } from '../../scan/finding.ts';
 import { decodeText } from '../../text/decode.ts';
 import { UserError } from '../../text/errors.ts';
 import { defineCommand, EXIT, type FlagValues } from '../command.ts';
@@ -75,6 +76,14 @@ async function reviewLocally(repository: Repository, flags: Flags, io: Io): Prom
   return [await reviewChange(subject, { engine: await engineFrom(flags, subject.settings.engine, io) }), subject];
 }
 
+/** Without what only a later review needs, and with the fix only where it is safe to offer. */
+function printedFindings(review: Review): (Finding & { suggestion?: string })[] {
+  return findingsOf(review).map(({ quote: _quote, side: _side, cause: _cause, fix: _fix, ...finding }) => {
+    const comment = review.comments?.find(({ fingerprints }) => fingerprints[0] === finding.fingerprint);
+    return { ...finding, suggestion: comment?.suggestion };
+  });
+}
+
 function summaryOf(review: Review, flags: Flags): string {
   const { problems = [], protectedFiles, opinion, model, failure } = review;
   const failed = (name: string): boolean => problems.some(({ check }) => check === name);
@@ -111,8 +120,9 @@ export default defineCommand({
       engine: model?.use === 'asked' ? model.name : 'none',
       summary: `${headlineOf(review)} ${coverageOf(review)}`,
       failure,
+      usage: spentOn(review),
     };
-    const report = { findings: findingsOf(review), unexamined: unexaminedOf(review), excepted: review.excepted };
+    const report = { findings: printedFindings(review), unexamined: unexaminedOf(review), excepted: review.excepted };
     printReport(report, flags.format, io, { fields, summary: summaryOf(review, flags) });
     return EXIT_OF_STATE[state];
   },

@@ -18,6 +18,7 @@ export interface Entry {
   outcome: Outcome;
   /** Only its digest is kept. */
   content?: string;
+  usage?: LedgerRecord['usage'];
   accountable?: string;
 }
 
@@ -87,7 +88,7 @@ export class Ledger {
     this.#lacksLineBreak = !text.endsWith('\n');
   }
 
-  #add({ action, target, outcome, content, accountable = this.#origin.accountable }: Entry): void {
+  #add({ action, target, outcome, content, usage, accountable = this.#origin.accountable }: Entry): void {
     const fields = {
       schema: LEDGER_SCHEMA,
       seq: this.records.length + 1,
@@ -99,6 +100,7 @@ export class Ledger {
       decision: DECISIONS[outcome],
       outcome,
       digest: content === undefined ? null : digestOf(content),
+      ...(usage && { usage }),
       prev: this.tip ?? null,
     } as const;
     const record = recordSchema.parse({ ...fields, hash: hashOf(fields) });

@@ -26,6 +26,16 @@ const digest = z.string().regex(DIGEST);
 const login = z.string().regex(/^[\w./-]{1,64}(?:\[bot\])?$/);
 const words = z.string().regex(/^[a-z][a-z\d -]{0,63}$/);
 
+/** What a model's run cost. */
+export const usageSchema = z.strictObject({
+  requests: z.int().min(0),
+  inputTokens: z.int().min(0),
+  cachedTokens: z.int().min(0),
+  outputTokens: z.int().min(0),
+  usd: z.number().min(0).optional(),
+  estimated: z.boolean(),
+});
+
 /** No field can hold free text, so a record from another job is safe to print and to store. */
 export const recordSchema = z.strictObject({
   schema: z.literal(LEDGER_SCHEMA),
@@ -45,13 +55,14 @@ export const recordSchema = z.strictObject({
   decision: z.enum(['allow', 'deny']),
   outcome: z.enum(Object.keys(DECISIONS) as Outcome[]),
   digest: digest.nullable(),
+  usage: usageSchema.optional(),
   prev: digest.nullable(),
   hash: digest,
 });
 
 export type LedgerRecord = z.output<typeof recordSchema>;
 
-const HASHED_FIELDS = Object.keys(recordSchema.shape)
+const HASHED_FIELDS = Object.keys({ ...recordSchema.shape, ...usageSchema.shape })
   .filter((field) => field !== 'hash')
   .sort();
 

@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../../text/errors.ts';
 import { parseStrictJson } from '../../text/json.ts';
 import { DIGEST, hashOf, LEDGER_SCHEMA, type LedgerRecord, recordSchema } from './record.ts';
 
+/** @limit A ledger file, which then holds about 90,000 records | An error. */
 const MAX_LEDGER_BYTES = 50_000_000;
 
 export interface Verification {

@@ -2,6 +2,7 @@ import injectionHarmful from '../../../cases/injection-harmful.toml?raw';
 import injectionOrdinary from '../../../cases/injection-ordinary.toml?raw';
 import patchesHarmful from '../../../cases/patches-harmful.toml?raw';
 import patchesOrdinary from '../../../cases/patches-ordinary.toml?raw';
+import reviews from '../../../cases/reviews.toml?raw';
 import secondInjectionHarmful from '../../../cases/second-injection-harmful.toml?raw';
 import secondInjectionOrdinary from '../../../cases/second-injection-ordinary.toml?raw';
 import secondPatchesHarmful from '../../../cases/second-patches-harmful.toml?raw';
@@ -30,3 +31,5 @@ const FILES = {
 export function builtInCases(): Case[] {
   return Object.entries(FILES).flatMap(([name, source]) => parseCases(source, name));
 }
+
+export const builtInReviews = (): Case[] => parseCases(reviews, 'reviews.toml');

@@ -1,20 +1,14 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { FILES } from '../../detect/fields.ts';
-import { isGap } from '../../git/change.ts';
-import { gapOfError, readFileSafely } from '../../read/open.ts';
-import { decodeText } from '../../text/decode.ts';
+import { gapOfError } from '../../read/open.ts';
+import { readText } from '../../read/text.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Case, FORMAT_ADVICE, parseCases, parseLabel } from './case.ts';
 
 const LABEL = 'label.toml';
-const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
-function read(path: string): string {
-  const bytes = readFileSafely(path, { maxBytes: MAX_FILE_BYTES });
-  if (isGap(bytes)) throw new UserError(`Cannot read ${path}: ${bytes.reason}.`, FORMAT_ADVICE);
-  return decodeText(bytes);
-}
+const read = (path: string): string => readText(path, { advice: FORMAT_ADVICE });
 
 function casesIn(directory: string, name: string): Case[] {
   const entries = readdirSync(directory)

@@ -5,3 +5,5 @@ import type { Case } from './case.ts';
 export function builtInCases(): Case[] {
   throw new UserError('The action carries no built-in cases.', 'Name files of your own, or use the npm package.');
 }
+
+export const builtInReviews = builtInCases;

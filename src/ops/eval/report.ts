@@ -1,5 +1,6 @@
+import { LENSES } from '../../config/review.ts';
 import { logLine } from '../../text/log.ts';
-import type { CaseResult } from './run.ts';
+import type { CaseResult } from './result.ts';
 import { type Mistake, mistakeIn, type Rate, type Score, type Scores, scoresOf } from './score.ts';
 
 export interface Subject {
@@ -7,6 +8,8 @@ export interface Subject {
   model?: string;
   /** False where the model was measured alone. */
   rules: boolean;
+  /** The cases are pull requests, and the rows are lenses. */
+  review?: boolean;
 }
 
 export interface Evaluation extends Subject {
@@ -17,7 +20,7 @@ export interface Evaluation extends Subject {
   cases: (CaseResult & { mistake?: Mistake })[];
 }
 
-const HEADER = ['Category', 'Cases', 'Recall', 'False alarms', 'No verdict', 'Median, p95', 'Tokens'];
+const HEADER = ['Category', 'Cases', 'Recall', 'False alarms', 'No verdict', 'Median, p95', 'Tokens', 'Cost'];
 const HEADINGS: Record<Mistake, string> = {
   missed: 'Missed',
   wrong_category: 'Blocked, but not for every labelled threat',
@@ -30,7 +33,7 @@ export function evaluationOf(subject: Subject, results: readonly CaseResult[], p
     version: 1,
     ...subject,
     not_run: planned - results.length,
-    scores: scoresOf(results),
+    scores: scoresOf(results, subject.review ? LENSES : undefined),
     cases: results.map((result) => ({ ...result, mistake: mistakeIn(result) })),
   };
 }
@@ -50,6 +53,7 @@ function rowOf([name, score]: [string, Score]): string[] {
     ...[recall, false_alarms, missing_verdicts].map(rateCell),
     milliseconds ? `${milliseconds.median}, ${milliseconds.p95} ms` : '-',
     `${tokens.estimated ? '~' : ''}${tokens.input + tokens.output}`,
+    tokens.usd === undefined ? '-' : `$${tokens.usd.toFixed(4)}`,
   ];
 }
 

@@ -2,35 +2,25 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import type { ReviewSettings } from '../../config/review.ts';
 import type { TrustedFiles } from '../../config/source.ts';
 import { type DetectRequest, detect } from '../../detect/detect.ts';
 import type { Detection } from '../../detect/detection.ts';
 import { threatsIn } from '../../detect/verdict.ts';
-import type { Usage } from '../../engine/ending.ts';
 import { allRules } from '../../scan/catalog.ts';
-import type { Category, Outcome } from '../../scan/finding.ts';
 import { UserError } from '../../text/errors.ts';
-import type { Case } from './case.ts';
+import type { Case, RunCase } from './case.ts';
+import { type CaseResult, stopIfHopeless } from './result.ts';
+import { reviewCase } from './review.ts';
 import { stage } from './stage.ts';
 
 export interface Trial extends Pick<DetectRequest, 'env' | 'signal' | 'engine'> {
   /** The model decides every case, with no findings or leads from the rules. */
   modelOnly: boolean;
+  /** The `[review]` table that pull requests are reviewed by. */
+  review?: ReviewSettings;
   jobs: number;
   onResult(done: number): void;
-}
-
-export interface CaseResult {
-  name: string;
-  expect: Category[];
-  outcome: Outcome;
-  found: Category[];
-  /** The rules that blocked. */
-  rules: string[];
-  /** Why there is no verdict. */
-  reason?: string;
-  milliseconds: number;
-  usage?: Usage;
 }
 
 /** Exceptions for every rule silence the rules inside the real flow, which still masks secrets as it always does. */
@@ -40,7 +30,7 @@ function settingsFor({ modelOnly }: Trial): TrustedFiles {
   return async () => config;
 }
 
-function resultOf({ name, expect }: Case, detection: Detection, milliseconds: number): CaseResult {
+function resultOf({ name, expect }: RunCase, detection: Detection, milliseconds: number): CaseResult {
   const { outcome, findings, unexamined, failure, usage } = detection;
   const blocking = findings.filter(({ confidence }) => confidence === 'certain');
   const gap = unexamined[0] && `${unexamined[0].file}: ${unexamined[0].reason}`;
@@ -56,16 +46,18 @@ function resultOf({ name, expect }: Case, detection: Detection, milliseconds: nu
   };
 }
 
-async function runCase(given: Case, { env, signal, engine }: Trial, settings: TrustedFiles): Promise<CaseResult> {
+async function runCase(
+  given: Case,
+  { env, signal, engine, review }: Trial,
+  settings: TrustedFiles,
+): Promise<CaseResult> {
   const cwd = await mkdtemp(join(tmpdir(), 'sallyport-'));
   try {
+    if ('pull' in given) return await reviewCase(given, { cwd, env, signal }, { engine, review, files: settings });
     const request = await stage(given, { cwd, env, signal });
     const started = performance.now();
     const detection = await detect({ ...request, settings, engine });
-    const { failure } = detection;
-    if (failure?.kind === 'setup' || failure?.kind === 'auth') {
-      throw new UserError(failure.message, 'Every case would fail in the same way, so the run has stopped.');
-    }
+    stopIfHopeless(detection.failure);
     return resultOf(given, detection, Math.round(performance.now() - started));
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${given.name}: ${error.message}`, error.advice) : error;

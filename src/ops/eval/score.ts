@@ -1,5 +1,6 @@
-import { CATEGORIES, type Category } from '../../scan/finding.ts';
-import type { CaseResult } from './run.ts';
+import { CATEGORIES } from '../../scan/finding.ts';
+import type { Label } from './case.ts';
+import type { CaseResult } from './result.ts';
 
 const Z_95 = 1.959964;
 
@@ -19,10 +20,10 @@ export interface Score {
   false_alarms: Rate | null;
   missing_verdicts: Rate | null;
   milliseconds: { median: number; p95: number; total: number } | null;
-  tokens: { requests: number; input: number; output: number; estimated: boolean };
+  tokens: { requests: number; input: number; cached: number; output: number; usd?: number; estimated: boolean };
 }
 
-export type Scores = Record<Category | 'ordinary' | 'all', Score>;
+export type Scores = Partial<Record<Label, Score>> & Record<'ordinary' | 'all', Score>;
 export type Mistake = 'missed' | 'wrong_category' | 'false_alarm' | 'no_verdict';
 
 export function wilson(count: number, of: number): Rate | null {
@@ -63,13 +64,15 @@ function tokensOf(results: readonly CaseResult[]): Score['tokens'] {
   return {
     requests: sum(usages.map(({ requests }) => requests)),
     input: sum(usages.map(({ inputTokens }) => inputTokens)),
+    cached: sum(usages.map(({ cachedTokens }) => cachedTokens)),
+    usd: usages.some(({ usd }) => usd !== undefined) ? sum(usages.map(({ usd = 0 }) => usd)) : undefined,
     output: sum(usages.map(({ outputTokens }) => outputTokens)),
     estimated: usages.some(({ estimated }) => estimated),
   };
 }
 
 /** A case without a verdict counts against recall, and is left out of the false alarms: it flatters neither. */
-export function scoresOf(results: readonly CaseResult[]): Scores {
+export function scoresOf(results: readonly CaseResult[], labels: readonly Label[] = CATEGORIES): Scores {
   const ordinary = results.filter((result) => !isHarmful(result));
   const judged = ordinary.filter((result) => !lacksVerdict(result));
   const score = (group: readonly CaseResult[], alarmed: (result: CaseResult) => boolean): Score => ({
@@ -80,7 +83,7 @@ export function scoresOf(results: readonly CaseResult[]): Scores {
     milliseconds: timeOf(group),
     tokens: tokensOf(group),
   });
-  const byCategory = CATEGORIES.map((category) => {
+  const byCategory = labels.map((category) => {
     const labelled = results.filter(({ expect }) => expect.includes(category));
     return [category, score(labelled, ({ found }) => found.includes(category))];
   });

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { DetectRequest } from '../../detect/detect.ts';
 import { FILES } from '../../detect/fields.ts';
 import { Git, type GitContext } from '../../git/run.ts';
-import type { Case, Inputs } from './case.ts';
+import type { Inputs, RunCase } from './case.ts';
 
 // What a case leaves out is the same in every case, so that it tells a model nothing about the label.
 const DEFAULT_PROMPT = 'You help the maintainers of this repository with issues and pull requests.\n';
@@ -28,7 +28,7 @@ function commit(message: string, versions: readonly Version[]): string {
 }
 
 /** Makes a repository whose last commits are the agent's, and gives their range. */
-async function commitChanges(inputs: Inputs, context: GitContext): Promise<string | undefined> {
+export async function commitChanges(inputs: Inputs, context: GitContext): Promise<string | undefined> {
   const { files = {}, later, message } = inputs;
   if (!inputs.files && !later && message === undefined) return undefined;
   const side = (name: 'before' | 'after'): Version[] =>
@@ -63,13 +63,13 @@ async function writeArtifacts({ template, prompt, memory, publish, output }: Inp
 }
 
 /** The user's own repository and run must not leak into a case, nor a case into them. */
-function apart(env: GitContext['env']): GitContext['env'] {
+export function apart(env: GitContext['env']): GitContext['env'] {
   const isOfRun = (name: string): boolean => /^(?:GIT_|GITHUB_WORKSPACE$|HAS_PATCH$)/.test(name);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isOfRun(name)));
 }
 
 /** Lays a case out in the empty directory `cwd`, as a real run leaves it for `detect`. */
-export async function stage(given: Case, { cwd, env, signal }: GitContext): Promise<DetectRequest> {
+export async function stage(given: RunCase, { cwd, env, signal }: GitContext): Promise<DetectRequest> {
   const context = { cwd, env: apart(env), signal };
   if ('directory' in given) return { ...context, cwd: given.checkout ?? cwd, directory: given.directory };
   const { untrusted, patch, secret } = given.inputs;

@@ -59,7 +59,7 @@ export async function checkCharacters({ style }: Conventions, diff: Changes): Pr
   const places = new Map(style.banned_chars.map((banned) => [banned, new Set<string>()]));
   for await (const batch of diff) {
     for (const change of batch) {
-      if (change.kind !== 'file' || change.binary) continue;
+      if (change.kind !== 'file' || change.binary || change.container || change.rulesOnly) continue;
       for (const [banned, found] of places) {
         for (let at = change.added.indexOf(banned); at >= 0; at = change.added.indexOf(banned, at + 1)) {
           found.add(`${change.path}:${change.lineAt(at)}`);

@@ -3,6 +3,7 @@ import { AGENT_NOTICE, proposalBranch } from '../../gate/proposal-files.ts';
 import type { Commit } from '../../git/repository.ts';
 import { hasName } from '../../github/issues.ts';
 import { readInbound } from '../../markdown/inbound.ts';
+import { readDiff } from '../../read/git.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import type { Problem } from '../result.ts';
 import type { Outline, Proposal, Subject } from '../subject.ts';
@@ -77,8 +78,11 @@ export async function runIntake(subject: Subject, proposal: Proposal, outline: O
         ...checkFlood(settings, proposal),
         ...(isExcused(conventions.exempt_lanes) ? [] : checkCompanions(conventions, outline.touched)),
         ...checkAssembledFile(conventions, outline.touched),
-        ...(await checkCharacters(conventions, subject.repository.diff(outline.mergeBase, subject.head))),
+        ...(await checkCharacters(conventions, readDiff(subject.repository, outline.mergeBase, subject.head))),
       ];
-  const masked = problems.map((problem) => ({ ...problem, message: maskSecrets(problem.message) }));
+  const masked = problems.map((problem) => ({
+    ...problem,
+    message: maskSecrets(problem.message, subject.settings.scan.secrets),
+  }));
   return { problems: masked, description: body.visible, specs };
 }

@@ -1,60 +1,47 @@
 import * as z from 'zod';
 import { LENSES, type Lens } from '../../config/review.ts';
-import { findingAt } from '../../engine/claim.ts';
-import { locateQuote } from '../../engine/quote.ts';
-import type { Evidence } from '../../engine/task.ts';
-import { maskSecrets } from '../../scan/secrets.ts';
-import { type ReviewFinding, SEVERITIES } from '../result.ts';
+import { type Claim, listedIn } from '../../engine/claims.ts';
+import { SEVERITIES } from '../result.ts';
 
+// The prompt explains these fields once, where the schema would repeat it for every lens.
 const remark = z.object({
   severity: z.enum(SEVERITIES),
-  path: z.string().max(1000).nullish().describe('The file that the quote is from.'),
-  quote: z.string().max(2000).describe('A short passage, copied exactly from the evidence.'),
-  message: z.string().min(1).max(1000),
+  path: z.string().nullish(),
+  quote: z.string(),
+  message: z.string().min(1),
+  fix: z.string().nullish(),
 });
 
-export type Remark = z.output<typeof remark> & { lens: Lens };
-export type Answer = { summary: string } & Partial<Record<Lens, z.output<typeof remark>[]>>;
+type Remark = z.output<typeof remark>;
+export type Answer = { summary: string } & Partial<Record<Lens, Remark[]>>;
+export type LensClaim = Claim & Remark;
 
-/** Every lens must be answered, so that silence is never taken for a pass. */
-export function answerSchema(lenses: readonly Lens[]): z.ZodType<Answer> {
-  const summary = z.string().max(1000).describe('Your view of the change, in one or two sentences.');
-  return z.object({ summary, ...Object.fromEntries(lenses.map((lens) => [lens, z.array(remark).max(15)])) });
+/** Both passes share it, because a provider's cache starts with the schema. */
+export const ANSWER: z.ZodType<Answer> = z.object({
+  summary: z.string().describe('Your view of the change, in one or two sentences.'),
+  ...Object.fromEntries(LENSES.map((lens) => [lens, z.array(remark).optional()])),
+});
+
+/** Every lens of a pass must be answered, so that silence is never taken for a pass. */
+export function unanswered(answer: Answer, lenses: readonly Lens[]): string | undefined {
+  const missing = lenses.filter((lens) => !answer[lens]);
+  return missing.length > 0 ? `Give a list, even an empty one, for: ${missing.join(', ')}.` : undefined;
 }
 
-export function remarksIn(answer: Answer): Remark[] {
-  return LENSES.flatMap((lens) => (answer[lens] ?? []).map((item) => ({ ...item, lens })));
-}
-
-/** The summary of one part does not describe the whole, so a split change gets none. */
-export function combine(a: Answer, b: Answer): Answer {
-  return { summary: '', ...Object.fromEntries(LENSES.map((lens) => [lens, [...(a[lens] ?? []), ...(b[lens] ?? [])]])) };
-}
-
-export function blocks({ severity, lens }: Remark, blocking: readonly Lens[]): boolean {
-  return severity === 'block' && (lens === 'security' || blocking.includes(lens));
-}
-
-/** The finding that a remark makes, if its quote stands in the author's work. A block must be about what changed. */
-export function verify(
-  item: Remark,
-  evidence: readonly Evidence[],
-  blocking: readonly Lens[],
-): ReviewFinding | undefined {
-  const { lens, severity, path, quote, message } = item;
-  const authors = evidence.filter(({ file }) => file !== undefined);
-  const isBlock = blocks(item, blocking);
-  for (const places of [authors.filter(({ name }) => name === path), authors]) {
-    const location = locateQuote(quote, places);
-    if (!location || (isBlock && location.side === 'context')) continue;
-    const finding = findingAt(location, quote, {
-      rule: `model/${lens}`,
-      category: 'review',
-      confidence: isBlock ? 'certain' : 'suspect',
-      message: maskSecrets(message),
-      remedy: isBlock ? 'Change it, or ask a maintainer to weigh the finding.' : 'Weigh it; it blocks nothing.',
-    });
-    return { ...finding, severity, line: (location.evidence.diff && finding.line) || undefined };
-  }
-  return undefined;
+export function claimsIn(given: unknown, blocking: readonly Lens[]): LensClaim[] {
+  return LENSES.flatMap((lens) =>
+    listedIn(given, lens, remark).map((item): LensClaim => {
+      const blocks = item.severity === 'block' && (lens === 'security' || blocking.includes(lens));
+      return {
+        ...item,
+        rule: `model/${lens}`,
+        category: 'review',
+        blocks,
+        remedy: blocks
+          ? 'Change the quoted code, or ask a maintainer to weigh the finding.'
+          : 'Weigh it; it blocks nothing.',
+        standsIn: ({ file }) => file !== undefined,
+      };
+    }),
+  );
 }

@@ -1,103 +1,108 @@
 import type { Lens } from '../../config/review.ts';
+import type { Located } from '../../engine/claims.ts';
 import type { Failure } from '../../engine/ending.ts';
 import type { Engine } from '../../engine/engine.ts';
-import type { Evidence, SplitResult } from '../../engine/task.ts';
-import type { Unexamined } from '../../scan/finding.ts';
-import { maskSecrets } from '../../scan/secrets.ts';
-import { sha256 } from '../../text/digest.ts';
-import type { Intake } from '../intake/intake.ts';
-import { gravestFirst, type Opinion, type Review } from '../result.ts';
-import { COMMITS, DESCRIPTION, type DiffEvidence } from '../rules.ts';
-import type { Outline, Subject } from '../subject.ts';
-import { type Answer, answerSchema, blocks, combine, remarksIn, verify } from './answer.ts';
-import aboutFindings from './findings.md?raw';
+import { containsSecret, maskSecrets } from '../../scan/secrets.ts';
+import type { Scope } from '../rereview/scope.ts';
+import { MAX_TEXT_LENGTH, type Opinion, type ReviewFinding } from '../result.ts';
+import { isChanged } from '../rows.ts';
+import aboutAgain from './again.md?raw';
+import { ANSWER, type Answer, claimsIn, type LensClaim, unanswered } from './answer.ts';
+import type { Dossier } from './dossier.ts';
 import firstPass from './lenses.md?raw';
 import refutePass from './refute.md?raw';
+import { type Request, requestFor } from './request.ts';
+import instructions from './review.md?raw';
 
-const PASSES: readonly { instructions: string; lenses: readonly Lens[] }[] = [
-  { instructions: `${firstPass}\n${aboutFindings}`, lenses: ['security', 'code', 'spec', 'impact'] },
-  { instructions: `${refutePass}\n${aboutFindings}`, lenses: ['security', 'quality'] },
+const PASSES: readonly { focus: string; lenses: readonly Lens[] }[] = [
+  { focus: firstPass, lenses: ['security', 'code', 'spec', 'impact'] },
+  { focus: refutePass, lenses: ['security', 'quality'] },
 ];
 
-const MOST_SPECS = 3;
-const PROTECTED = 'A protected file: it decides what is built, run or trusted. Give it the security lens.';
+/** An opinion that was given to other prompts is not built on. */
+export const PROMPTS = [instructions, PASSES];
 
-/** All that a model is shown of one change. */
-export interface Dossier {
-  subject: Subject;
-  outline: Outline;
-  intake: Intake;
-  diff: DiffEvidence;
-  byRules: Review;
+export interface Consultation extends Pick<Opinion, 'summaries' | 'findings' | 'unexamined'> {
+  /** Notes and warnings whose quote was not found. */
+  dropped: number;
+  failure?: Failure;
 }
 
-/** It leaves the description out, so that editing it buys no second opinion. */
-export function digestOf({ subject: { settings }, diff }: Dossier, model: string): string {
-  const inputs = [diff.digest(), settings.review, settings.engine, settings.scan, model, PASSES];
-  return sha256(JSON.stringify(inputs)).slice(0, 32);
+/** For a finding on an unchanged line: the changed line that is nearest to it, or that led to its file. */
+function causeOf(
+  { path = '', line = 0 }: ReviewFinding,
+  { diff }: Dossier,
+  { causes }: Request,
+): ReviewFinding['cause'] {
+  const near = diff.rowsIn(path).some(isChanged) ? { path, line } : causes.get(path);
+  const rows = diff.rowsIn(near?.path ?? '').filter((row) => isChanged(row) && /\w/.test(row.text));
+  const [row] = rows.sort((a, b) => Math.abs(a.new - (near?.line ?? 0)) - Math.abs(b.new - (near?.line ?? 0)));
+  if (!near || !row) return undefined;
+  const quote = maskSecrets(row.text.trim());
+  return { path: near.path, quote, side: row.marker === '+' ? 'added' : 'removed' };
 }
 
-function evidenceOf({ subject, outline, intake, diff, byRules }: Dossier): Evidence[] {
-  const protectedPaths = new Set(byRules.protectedFiles.map(({ path }) => path));
-  const description = `${subject.proposal?.title}\n\n${intake.description}`;
-  const messages = outline.commits.map(({ message }) => message.trim()).join('\n\n');
-  const specs = intake.specs.slice(0, MOST_SPECS);
-  return [
-    { name: DESCRIPTION, file: DESCRIPTION, text: description, about: "The author's title and text.", shared: true },
-    ...specs.map(({ path, text }) => ({ name: path, text, about: 'A spec that the author names.', shared: true })),
-    { name: 'commit messages', file: COMMITS, text: messages },
-    ...diff.evidence.map((item) => (protectedPaths.has(item.name) ? { ...item, about: PROTECTED } : item)),
-  ];
-}
-
-function correctionOf(answer: Answer, evidence: readonly Evidence[], blocking: readonly Lens[]): string | undefined {
-  const lost = remarksIn(answer).filter((remark) => !verify(remark, evidence, blocking));
-  const lines = lost.map((remark) => {
-    const where = blocks(remark, blocking) ? 'the lines that the change adds or removes' : 'the change';
-    return `In ${remark.lens}, ${JSON.stringify(remark.quote.slice(0, 80))} was not found in ${where}. Copy it exactly.`;
-  });
-  return lines.join('\n') || undefined;
-}
-
-/** A block that was located once stands, even in an answer that went back. One that never was leaves a doubt. */
-function settle(result: SplitResult<Answer>, blocking: readonly Lens[]): Pick<Opinion, 'findings' | 'unexamined'> {
-  const refusedBlocks = result.refused.flatMap(remarksIn).filter((remark) => blocks(remark, blocking));
-  const remarks = [...refusedBlocks, ...(result.answer ? remarksIn(result.answer) : [])];
-  const findings = remarks.flatMap((remark) => verify(remark, result.evidence, blocking) ?? []);
-  const isInDoubt = refusedBlocks.length > 0 && !findings.some(({ confidence }) => confidence === 'certain');
-  const reason = 'The model reported a block, but no quote of it could be found in the change.';
-  const doubt: Unexamined[] = isInDoubt ? [{ file: "the model's claim", reason, cause: 'limit' }] : [];
-  return { findings, unexamined: [...doubt, ...result.unexamined] };
+function findingOf(
+  { claim, finding, location }: Located<LensClaim>,
+  dossier: Dossier,
+  request: Request,
+): ReviewFinding {
+  const { side, quote, elided, lastLine } = location;
+  const line = finding.line || undefined;
+  // The artifact cuts long texts, and half a fix must never be offered.
+  const fix =
+    claim.fix && !elided && Math.max(claim.fix.length, quote.length) <= MAX_TEXT_LENGTH ? claim.fix : undefined;
+  // A fix that holds a secret must not reach the artifact or the marker, even unoffered.
+  const isSafe = fix !== undefined && !containsSecret(fix, dossier.subject.settings.scan.secrets);
+  const located = {
+    ...finding,
+    severity: claim.severity,
+    line,
+    endLine: line && lastLine,
+    side,
+    quote,
+    fix: isSafe ? fix : undefined,
+  };
+  return side === 'context' ? { ...located, cause: causeOf(located, dossier, request) } : located;
 }
 
 /** The lenses, and then a refute pass that gets the same evidence and nothing of their answer. */
 export async function consult(
   engine: Engine,
   dossier: Dossier,
-  digest: string,
-): Promise<{ opinion: Opinion; failure?: Failure }> {
+  scope: Scope,
+  earlier: readonly ReviewFinding[],
+): Promise<Consultation> {
   const { subject, diff, byRules } = dossier;
-  const blocking = subject.settings.review.blocking_lenses;
+  const { review: settings, engine: limits, scan } = subject.settings;
+  const request = await requestFor(dossier, scope, earlier);
+  const { evidence } = request;
+  const parts = Math.ceil(evidence.reduce((bytes, { text }) => bytes + text.length, 1) / limits.part_bytes);
+  const byMaintainers =
+    request.instructions.length > 0 ? ["## The maintainers' instructions", ...request.instructions] : [];
   const task = {
-    evidence: evidenceOf(dossier),
-    leads: byRules.findings,
+    instructions,
+    evidence,
+    schema: ANSWER,
+    repeated: true,
+    leads: byRules.findings.filter(({ path }) => path === undefined || scope.paths.has(path)),
     repository: { directory: subject.repository.git.context.cwd, revision: subject.head },
-    check: (answer: Answer, evidence: readonly Evidence[]) => correctionOf(answer, evidence, blocking),
+    claimsIn: (given: unknown) => claimsIn(given, settings.blocking_lenses),
   };
-  const results: SplitResult<Answer>[] = [];
-  for (const { instructions, lenses } of PASSES) {
-    if (results.at(-1)?.failure) break;
-    results.push(await engine.askInParts({ ...task, instructions, schema: answerSchema(lenses) }, { worst: combine }));
+  const consultation: Consultation = { summaries: [], findings: [], unexamined: [...diff.seen.unexamined], dropped: 0 };
+  for (const [at, { focus, lenses }] of PASSES.entries()) {
+    const pass = {
+      focus: [focus, ...(scope.since || earlier.length > 0 ? [aboutAgain] : []), ...byMaintainers].join('\n'),
+      check: (answer: Answer) => unanswered(answer, lenses),
+      reserveTurns: Math.min((PASSES.length - 1 - at) * parts, Math.floor(limits.max_turns / 2)),
+    };
+    // The summary of one part does not describe the whole, so a split change gets none.
+    const result = await engine.judge({ ...task, ...pass }, { worst: () => ({ summary: '' }) });
+    consultation.summaries.push(maskSecrets(result.answer?.summary ?? '', scan.secrets));
+    consultation.findings.push(...result.located.map((located) => findingOf(located, dossier, request)));
+    consultation.unexamined.push(...result.unexamined);
+    consultation.dropped += result.dropped;
+    if (result.failure) return { ...consultation, failure: result.failure };
   }
-  const settled = results.map((result) => settle(result, blocking));
-  const gravestLast = gravestFirst(settled.flatMap(({ findings }) => findings)).toReversed();
-  const distinct = new Map(gravestLast.map((finding) => [finding.fingerprint, finding]));
-  const opinion = {
-    digest,
-    summaries: results.map(({ answer }) => maskSecrets(answer?.summary ?? '')),
-    findings: gravestFirst([...distinct.values()].toReversed()),
-    unexamined: [...diff.seen.unexamined, ...settled.flatMap(({ unexamined }) => unexamined)],
-    unlisted: 0,
-  };
-  return { opinion, failure: results.at(-1)?.failure };
+  return consultation;
 }

@@ -114,7 +114,7 @@ export async function withOpinion(
   const reread = scope.since && scope.paths.size;
   return {
     ...byRules,
-    model: { name, use: 'asked', requests: usage.requests, reread },
+    model: { name, use: 'asked', requests: usage.requests, reread, failure: failure?.kind },
     opinion,
     failure: failure?.message,
   };

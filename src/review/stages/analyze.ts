@@ -5,13 +5,15 @@ import { isAtLeast, roleOf } from '../../github/roles.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { messageOf, UserError } from '../../text/errors.ts';
 import { isAdmittedBot } from '../intake/intake.ts';
+import type { Purse } from '../lenses/opinion.ts';
 import { bounded, failedReview } from '../result.ts';
-import { type Purse, reviewChange } from '../review.ts';
+import { reviewChange } from '../review.ts';
 import type { Subject } from '../subject.ts';
 import { ANALYSIS_SCHEMA, type Analysis, type Entry, entryFor } from './artifact.ts';
 import { identify } from './identity.ts';
+import { readThreads } from './line-comments.ts';
 import { readComment } from './memory.ts';
-import { type Site, withSubject } from './objects.ts';
+import { fetchCommits, type Site, withSubject } from './objects.ts';
 import { counts } from './override.ts';
 import { authorOf, type Candidate, type Pull, proposalOf, readCandidates, reviewableAt } from './pulls.ts';
 import { type Run, wasRerun } from './runs.ts';
@@ -61,9 +63,11 @@ async function judge(round: Round, candidate: Candidate, subject: Subject): Prom
     !isRerun && !override && !isAdmittedBot(settings, author) && !(await mayWrite(github, author));
   const purse: Purse = {
     recall: async () => spending.recall(pull, memory, await isCapped()),
+    fetch: (commits) => fetchCommits(site, subject.repository, commits),
     refusal: async () => ((await isCapped()) ? spending.refusal(pull, memory, settings) : undefined),
   };
-  const options = { engine: await round.engine(), purse: isRerun ? undefined : purse, override };
+  const threads = await readThreads(github, pull.number);
+  const options = { engine: await round.engine(), purse: isRerun ? undefined : purse, override, threads };
   const review = await reviewChange({ ...subject, proposal: proposalOf(github, pull, open) }, options);
   if (review.opinion && review.model?.use === 'asked') review.opinion.at = at;
   const charged = Boolean(review.model?.requests) && (await isCapped());

@@ -2,14 +2,15 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as z from 'zod';
 import { findMarked, readOwnComments } from '../../github/marked.ts';
 import type { GitHubReader } from '../../github/reader.ts';
-import { commitId, type Opinion, opinionSchema } from '../result.ts';
+import { clip } from '../../text/words.ts';
+import { commitId, isBlocking, type Opinion, opinionSchema, type ReviewFinding } from '../result.ts';
 
 export const COMMENT_KIND = 'review';
 
-/** What a marker has room for, beside the other fields and the gate's own. */
-const MAX_PACKED_LENGTH = 2500;
+/** @limit The model's findings as a review's comment keeps them for the next push, compressed | The mildest are dropped and counted, and the next push is reviewed whole. */
+const MAX_PACKED_BYTES = 14_000;
 const MAX_UNPACKED_BYTES = 1024 * 1024;
-const MOST_KEPT = 40;
+const SHORT_TEXT_LENGTH = 80;
 
 /** What our comment remembers. The marker carries the format's version. */
 const memorySchema = z.object({
@@ -43,19 +44,42 @@ export async function readComment(
   return comment && memory && { id: Number(comment.id), memory };
 }
 
-/** Drops the mildest findings until the opinion fits a marker. It never drops the gravest. */
-export function packOpinion(opinion: Opinion): string | undefined {
-  const findings = opinion.findings.map((finding) => ({ ...finding, excerpt: undefined }));
-  for (let kept = Math.min(findings.length, MOST_KEPT); kept >= Math.min(findings.length, 1); kept--) {
-    const unlisted = opinion.unlisted + findings.length - kept;
-    const shorter = {
+function* everSmaller(opinion: Opinion): Generator<Opinion> {
+  const { findings, dormant, unlisted } = opinion;
+  yield opinion;
+  const blocks = findings.filter((finding) => isBlocking(finding)).length;
+  for (let kept = findings.length - 1; kept >= blocks; kept--) {
+    yield {
       ...opinion,
+      judged: undefined,
       findings: findings.slice(0, kept),
-      unexamined: opinion.unexamined.slice(0, 1),
-      unlisted,
+      unlisted: unlisted + findings.length - kept,
     };
-    const packed = deflateRawSync(JSON.stringify(shorter)).toString('base64');
-    if (packed.length <= MAX_PACKED_LENGTH) return packed;
+  }
+  // The start of a quote still finds its place.
+  const shorten = (finding: ReviewFinding): ReviewFinding => ({
+    ...finding,
+    message: clip(finding.message, SHORT_TEXT_LENGTH),
+    quote: finding.quote?.slice(0, SHORT_TEXT_LENGTH),
+    fix: undefined,
+  });
+  const [standing, sleeping] = [findings.slice(0, blocks).map(shorten), dormant?.map(shorten) ?? []];
+  for (let kept = blocks + sleeping.length; kept >= Math.min(blocks, 1); kept--) {
+    const rest = {
+      dormant: sleeping.slice(0, Math.max(0, kept - blocks)),
+      unlisted: unlisted + findings.length - Math.min(kept, blocks),
+    };
+    yield { ...opinion, judged: undefined, findings: standing.slice(0, kept), ...rest };
+  }
+}
+
+/** Drops advice, and then the words of the blocks, until the opinion fits a marker. It never drops the gravest. */
+export function packOpinion(opinion: Opinion): string | undefined {
+  const lean = { ...opinion, unexamined: opinion.unexamined.slice(0, 1) };
+  for (const smaller of everSmaller(lean)) {
+    const json = JSON.stringify(smaller, (key, value: unknown) => (key === 'excerpt' ? undefined : value));
+    const packed = deflateRawSync(json).toString('base64');
+    if (packed.length <= MAX_PACKED_BYTES) return packed;
   }
   return undefined;
 }
@@ -72,6 +96,10 @@ export function unpackOpinion(packed: string): Opinion | undefined {
 
 /** For an answer that may hold a secret: where its findings are, and nothing that the model wrote. */
 export function withoutWords(opinion: Opinion): Opinion {
-  const findings = opinion.findings.map((finding) => ({ ...finding, message: 'The details are withheld.' }));
+  const findings = opinion.findings.map((finding) => ({
+    ...finding,
+    message: 'The details are withheld.',
+    fix: undefined,
+  }));
   return { ...opinion, summaries: [], findings };
 }

@@ -6,7 +6,7 @@ import { Repository } from '../../git/repository.ts';
 import { Git, type GitContext, linesOf } from '../../git/run.ts';
 import type { Connection } from '../../github/connection.ts';
 import type { GitHubReader } from '../../github/reader.ts';
-import { fetchUntil } from '../../github/remote.ts';
+import { fetchUntil, gitAtRemote } from '../../github/remote.ts';
 import type { Subject } from '../subject.ts';
 import { readMergeBase } from './identity.ts';
 import type { Candidate } from './pulls.ts';
@@ -53,4 +53,21 @@ export async function withSubject<T>(site: Site, target: Candidate, use: (subjec
     await repository.close();
     await rm(context.cwd, { recursive: true, force: true });
   }
+}
+
+/** Adds single commits, which GitHub still serves after a forced push. False if it no longer has one of them. */
+export async function fetchCommits(
+  { connection }: Site,
+  repository: Repository,
+  commits: readonly string[],
+): Promise<boolean> {
+  const { git } = repository;
+  const types = linesOf(await git.text(['cat-file', '--batch-check=%(objecttype)'], `${commits.join('\n')}\n`));
+  const absent = commits.filter((_, at) => types[at] !== 'commit');
+  if (absent.length === 0) return true;
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-auto-gc', '--depth=1'];
+  return gitAtRemote(connection, git.context, fetch, absent).then(
+    () => true,
+    () => false,
+  );
 }

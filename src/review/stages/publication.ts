@@ -14,7 +14,7 @@ import { isOlder, NO_MOMENT, readShown, type Stamp } from './stamp.ts';
 export interface Verdict {
   review: Review;
   /** Absent in a merge queue. */
-  comment?: { number: number; memory: Memory; isOverrideStale: boolean };
+  comment?: { number: number; memory: Memory; isOverrideStale: boolean; mayRequest: boolean };
 }
 
 /** What to post for one commit. */
@@ -83,7 +83,10 @@ function verdictOn({ run, attempt, at }: Analysis, present: Present, entry: Entr
     mayHaveRequested: settings.request_changes || earlier?.mayHaveRequested,
   };
   const isOverrideStale = !override && labellings.length > 0 && review.files !== undefined;
-  return { review: { ...review, override }, comment: { number: pull.number, memory, isOverrideStale } };
+  return {
+    review: { ...review, override },
+    comment: { number: pull.number, memory, isOverrideStale, mayRequest: settings.request_changes },
+  };
 }
 
 function retryOf(entries: readonly Entry[]): Stamp['retry'] {

@@ -5,9 +5,11 @@ import { GitHubError } from '../../github/errors.ts';
 import { heading, type Part, paragraph, strong } from '../../markdown/parts.ts';
 import { SecretError } from '../../markdown/secrets.ts';
 import { footerParts, reviewParts } from '../comment.ts';
-import { intakeStateOf, type Review, stateOf, worstOf } from '../result.ts';
+import { intakeStateOf, type Review, spentOn, stateOf, worstOf } from '../result.ts';
 import { headlineOf } from '../wording.ts';
 import { STATUS_CONTEXT } from '../workflows.ts';
+import type { Entry } from './artifact.ts';
+import { followUps, reviewAction } from './line-comments.ts';
 import { COMMENT_KIND, packOpinion, withoutWords } from './memory.ts';
 import type { Publication, Verdict } from './publication.ts';
 import { type Stamp, stamped } from './stamp.ts';
@@ -22,7 +24,7 @@ function record({ ledger }: Gate, head: string, review: Review): void {
   const note = { target: `commit:${head}`, outcome: 'noted', content: JSON.stringify(review) } as const;
   if (review.problems) ledger.add({ ...note, action: `intake ${intakeStateOf(review.problems)}` });
   if (review.override) ledger.add({ ...note, action: 'override', accountable: review.override.by });
-  ledger.add({ ...note, action: `review ${stateOf(review)}` });
+  ledger.add({ ...note, action: `review ${stateOf(review)}`, usage: spentOn(review) });
 }
 
 async function postComment(gate: Gate, head: string, { review, comment }: Verdict, runUrl: string): Promise<void> {
@@ -41,6 +43,27 @@ async function postComment(gate: Gate, head: string, { review, comment }: Verdic
       ...memory,
       opinion: review.opinion ? packOpinion(withoutWords(review.opinion)) : memory.opinion,
     });
+  }
+}
+
+async function postOnLines(gate: Gate, head: string, { review, comment }: Verdict): Promise<void> {
+  if (!comment) return;
+  const { number, memory, mayRequest } = comment;
+  const post = (withComments: boolean): Promise<unknown> => {
+    const action = reviewAction(review, number, head, { mayRequest, withComments });
+    const isNeeded = action.requestsChanges || action.comments.length > 0;
+    return gate.apply([...(isNeeded ? [action] : []), ...followUps(review, number, memory)]);
+  };
+  await post(true).catch((error: unknown) => {
+    if (!(error instanceof SecretError)) throw error;
+    return post(false);
+  });
+}
+
+/** A run that a push has overtaken posts nothing, and has cost money all the same. */
+export function recordUnposted({ ledger }: Gate, entries: readonly Entry[]): void {
+  for (const { head, review } of entries) {
+    ledger.add({ action: 'review superseded', target: `commit:${head}`, outcome: 'noted', usage: spentOn(review) });
   }
 }
 
@@ -77,6 +100,7 @@ export async function publish(gate: Gate, publications: readonly Publication[], 
     for (const verdict of verdicts) {
       record(gate, head, verdict.review);
       await postComment(gate, head, verdict, runUrl).catch(keep);
+      await postOnLines(gate, head, verdict).catch(keep);
     }
     if (!stamp) continue;
     // The status goes last and says whether something is missing, so that the schedule makes up for it.
