@@ -47,11 +47,12 @@ export async function generate<Answer>(
     } catch (error) {
       // A request that we gave up on may still be billed; one that was refused is not.
       budget.throwIfStopped();
-      meter.refund(charge);
       const called = APICallError.isInstance(error) ? error : undefined;
       const { statusCode: status, responseHeaders: headers, responseBody: body } = called ?? {};
-      if (status === 400 && dropRefusedOption(to, call, body ?? '')) continue;
       const failure = providerFailure(settings.name, host.env, status, complaintIn(error), called?.data ? body : '');
+      // The model did take its turn if the server could not parse what it wrote.
+      if (failure.kind !== 'malformed') meter.refund(charge);
+      if (status === 400 && dropRefusedOption(to, call, body ?? '')) continue;
       const mayPass = called?.isRetryable && (failure.kind === 'provider' || failure.kind === 'rate_limit');
       if (!mayPass || !(await backoff.wait({ status, headers, body }))) throw failure;
     }
