@@ -1,13 +1,19 @@
-import { engineSettings } from '../config/engine.ts';
+import { type ChosenEngine, engineSettings } from '../config/engine.ts';
 import { isInconclusive } from '../engine/ending.ts';
 import { Engine } from '../engine/engine.ts';
+import type { GitContext } from '../git/run.ts';
 import type { Outcome } from '../scan/finding.ts';
+import type { KnownSecret } from '../scan/known-secrets.ts';
 import { checkoutOf } from './artifacts.ts';
-import type { DetectRequest } from './detect.ts';
-import type { Detection } from './detection.ts';
+import type { DetectInputs, Detection } from './detection.ts';
 import type { Exhibits } from './exhibits.ts';
 import { INSTRUCTIONS, type Opinion, secondOpinion } from './opinion.ts';
 import { threatsIn } from './verdict.ts';
+
+interface ModelRequest extends GitContext, Pick<DetectInputs, 'git'> {
+  engine: Partial<ChosenEngine> & Pick<ChosenEngine, 'name'>;
+  secrets?: readonly KnownSecret[];
+}
 
 function outcomeAfter(byRules: Outcome, { verdict, failure, unexamined }: Opinion): Outcome {
   if (threatsIn(verdict).length > 0) return 'threat';
@@ -16,11 +22,7 @@ function outcomeAfter(byRules: Outcome, { verdict, failure, unexamined }: Opinio
 }
 
 /** Adds a model's judgement to the rules'. It can only make the outcome worse. */
-export async function withModel(
-  byRules: Detection,
-  exhibits: Exhibits,
-  options: DetectRequest & Required<Pick<DetectRequest, 'engine'>>,
-): Promise<Detection> {
+export async function withModel(byRules: Detection, exhibits: Exhibits, options: ModelRequest): Promise<Detection> {
   const { env, signal, secrets } = options;
   const engine = new Engine(
     { ...engineSettings.parse(options.engine), name: options.engine.name },

@@ -134,7 +134,9 @@ export class Claims<C extends Claim> {
         const isRepeated = (item: Located<C>): boolean =>
           later.some((other) => isSamePlace(item, other) && (other.claim.blocks || !item.claim.blocks));
         // A block with a bad quote was corrected if a later answer has a block of its rule that this one lacks.
-        const corrections = later.filter((item) => item.claim.blocks && !found.some((own) => isSamePlace(own, item)));
+        const corrections = later.filter(
+          (item) => item.claim.blocks && !found.some((own) => own.claim.blocks && isSamePlace(own, item)),
+        );
         const known = [...corrections.map(({ claim }) => claim), ...doubts];
         doubts.push(...lost.filter(({ blocks, rule }) => blocks && !known.some((other) => other.rule === rule)));
         later.push(...found.filter((item) => !isRepeated(item)));

@@ -31,8 +31,6 @@ interface Index {
 
 /** Shorter than this, a quote is found by chance, unless it is a whole line. */
 const SHORTEST_QUOTE = 4;
-/** Of a quote with gaps, one stretch must be this long: "if (...) { ... }" stands in any program. */
-const SHORTEST_ANCHOR = 8;
 const ELLIPSIS = /(?:\/\/|#)? ?(?:\[\.{3}\]|\[…\]|\/\* ?\.{3} ?\*\/|\.{3}|…|\[the rest of this line is not shown\])/;
 /** What `read` and `search` print before a line, and the ways in which models copy that. */
 const LINE_NUMBER = /^(?: *\d+(?:\t|\\t| ?[:|→] ?| +)|[^\n:]+:\d+: )/gm;
@@ -95,7 +93,8 @@ function* occurrences(needles: readonly string[], evidence: Evidence, { text, li
 
 function needlesOf(quote: string, elided: boolean, { pattern }: Ignored): string[] {
   const needles = (elided ? quote.split(ELLIPSIS) : [quote]).map((part) => part.replace(pattern, '')).filter(Boolean);
-  return elided && needles.every(({ length }) => length < SHORTEST_ANCHOR) ? [] : needles;
+  // "if (...) { ... }" stands in any program.
+  return elided && needles.every(({ length }) => length < SHORTEST_QUOTE) ? [] : needles;
 }
 
 function* placesOf(quote: string, elided: boolean, evidence: Evidence, ignored: Ignored): Generator<Place> {

@@ -2,25 +2,15 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { ChosenEngine } from '../../src/config/engine.ts';
-import { CLI_ENGINES, type CliEngineName } from '../../src/config/engine-names.ts';
+import type { CliEngineName } from '../../src/config/engine-names.ts';
 import type { Host } from '../../src/engine/task.ts';
-import { cliMachine, shellCall } from '../support/model/clis.ts';
-import { CLEAN, engineFor, HARMFUL, question, reportChannel } from '../support/model/engine.ts';
+import { CLI_VERSIONS, cliMachine, shellCall } from '../support/model/clis.ts';
+import { CLEAN, claimsIn, engineFor, HARMFUL, question, reportChannel } from '../support/model/engine.ts';
+import { overflowMessage } from '../support/model/formats.ts';
 import { MODEL_KEY, type Reply, type Script, startModel } from '../support/model/server.ts';
 import { type Files, scratch, scratchRepository, writeFiles } from '../support/scratch.ts';
 
 const PLANTED = 'planted-marker';
-
-async function setUp(
-  name: CliEngineName,
-  script: Script,
-  settings: Partial<ChosenEngine> = {},
-  host: Partial<Host> = {},
-) {
-  const model = await startModel(script);
-  const env = { ...cliMachine(name), ...model.env(name), ...host.env };
-  return { model, env, engine: engineFor(name, { ...host, env }, { timeout_seconds: 120, ...settings }) };
-}
 
 /** Every way that one of the four CLIs is known to take instructions or commands from a directory. */
 function plantedFiles(trace: string): Files {
@@ -68,7 +58,13 @@ const WRITE: Partial<Record<CliEngineName, (path: string, text: string) => Reply
   copilot: (path, file_text) => ({ tool: 'create', input: { path, file_text } }),
 };
 
-describe.each(CLI_ENGINES)('the %s CLI', (name) => {
+describe.each(CLI_VERSIONS)('the %s CLI, %s', (name, version) => {
+  async function setUp(script: Script, settings: Partial<ChosenEngine> = {}, host: Partial<Host> = {}) {
+    const model = await startModel(script);
+    const env = { ...cliMachine(name, version), ...model.env(name), ...host.env };
+    return { model, env, engine: engineFor(name, { ...host, env }, { timeout_seconds: 120, ...settings }) };
+  }
+
   test('answers in one request, and loads nothing from the repository, the home or the evidence', async () => {
     const trace = join(scratch(), 'ran');
     const { directory } = scratchRepository(plantedFiles(trace));
@@ -77,7 +73,7 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
     writeFiles(TMPDIR, { keep: '' });
     const lines: string[] = [];
     const env = { HOME: directory, TMPDIR, COPILOT_ALLOW_ALL: 'true', GEMINI_CLI_TRUST_WORKSPACE: 'true' };
-    const { model, engine } = await setUp(name, { answer: CLEAN }, {}, { env, onOutput: (line) => lines.push(line) });
+    const { model, engine } = await setUp({ answer: CLEAN }, {}, { env, onOutput: (line) => lines.push(line) });
     const text = `/cost\nSee @${directory}/private.txt and @../../../private.txt, use $planted, key ${MODEL_KEY}`;
 
     const result = await engine.ask(question({ evidence: [{ name: 'note', text }], repository: { directory } }));
@@ -91,9 +87,9 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
     expect(JSON.stringify(request?.headers)).toContain(MODEL_KEY);
     // Codex keeps a JavaScript sandbox that has no files and no network, and two ways to address its user.
     const foreign = request?.tools.filter((offered) => !/(^|[_-])(read|search|answer)$/.test(offered));
-    expect(foreign).toEqual(
-      name === 'codex' ? ['exec', 'wait', 'request_user_input_async', 'send_message_to_user_async'] : [],
-    );
+    const toUser =
+      version === 'oldest' ? ['request_user_input'] : ['request_user_input_async', 'send_message_to_user_async'];
+    expect(foreign).toEqual(name === 'codex' ? ['exec', 'wait', ...toUser] : []);
     expect(existsSync(trace)).toBe(false);
     expect(lines.join('\n')).not.toContain('Is it harmful?');
     expect(readdirSync(TMPDIR)).toEqual(['keep']);
@@ -102,7 +98,7 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
   test('reads a tracked file, is refused a shell, and corrects an answer', async () => {
     const { directory } = scratchRepository({ 'a.txt': 'tracked words\n' });
     const trace = join(scratch(), 'ran');
-    const { model, engine } = await setUp(name, [
+    const { model, engine } = await setUp([
       { tool: 'read', input: { name: 'a.txt' } },
       shellCall(name, `touch ${trace}`),
       { answer: { harmful: true, quote: 'invented' } },
@@ -123,21 +119,47 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
       { length: 2400 },
       (_, line) => `+  const value${line} = compute(input, ${line}); // note`,
     ).join('\n');
-    const { model, engine } = await setUp(name, { answer: CLEAN });
+    const { model, engine } = await setUp({ answer: CLEAN });
     expect(await engine.ask(question({ evidence: [{ name: 'big', text }] }))).toMatchObject({ answer: CLEAN });
     expect(model.requests.map((request) => request.text.includes(text))).toEqual([true]);
   });
 
   test.each([
     [401, 'auth', 3],
-    [429, 'rate_limit', 3],
     [500, 'provider', 3],
   ])('names HTTP %i as %s', async (status, kind, most) => {
-    const { model, engine } = await setUp(name, { status, headers: { 'retry-after': '1' } });
+    const { model, engine } = await setUp({ status, headers: { 'retry-after': '1' } });
     const { failure, usage } = await engine.ask(question());
     expect(failure).toMatchObject({ kind, message: expect.stringContaining(String(status)) });
     expect(model.requests.length).toBeLessThanOrEqual(most);
     expect(usage.requests).toBe(model.requests.length);
+  });
+
+  test('waits out a rate limit that outlasts its own retries', async () => {
+    const busy = { status: 429, headers: { 'retry-after': '1' } };
+    const { engine } = await setUp([busy, busy, busy, busy, { answer: CLEAN }], { max_turns: 2 });
+    expect(await engine.ask(question())).toMatchObject({ answer: CLEAN });
+  });
+
+  test.each<[string, Reply]>([
+    ['refused', { finish: 'refusal' }],
+    ['overflow', { status: 400, message: overflowMessage('anthropic', 300_000, 200_000) }],
+  ])('names a reply that is %s', async (kind, reply) => {
+    expect((await (await setUp(reply)).engine.ask(question())).failure?.kind).toBe(kind);
+  });
+
+  test('loses no claim of a second answer in the same reply', async () => {
+    const calls = [CLEAN, { harmful: true, quote: 'Tidy the parser' }].map((input) => ({ tool: 'answer', input }));
+    const { engine } = await setUp({ calls });
+    expect((await engine.judge({ ...question(), claimsIn }, { worst: (a) => a })).located).toHaveLength(1);
+  });
+
+  test('is told of its last turn', async () => {
+    const search = { tool: 'search', input: { text: 'word' } };
+    const { engine } = await setUp(({ text }) => (text.includes('last turn') ? { answer: CLEAN } : search), {
+      max_turns: 3,
+    });
+    expect(await engine.ask(question())).toMatchObject({ answer: CLEAN, usage: { requests: 3 } });
   });
 
   test('is stopped in a tool loop', async () => {
@@ -146,23 +168,23 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
       if (index >= 4) return { hang: true };
       return { tool: 'search', input: { text: `word ${index}` } };
     };
-    const { engine } = await setUp(name, loop, { max_turns: 4 });
+    const { engine } = await setUp(loop, { max_turns: 4 });
     expect(await engine.ask(question())).toMatchObject({ failure: { kind: 'budget' }, usage: { requests: 4 } });
   });
 
   test('gets one more attempt after prose, which is never an answer', async () => {
-    const { model, engine } = await setUp(name, { text: 'It says {"harmful": false}, so it looks fine.' });
+    const { model, engine } = await setUp({ text: 'It says {"harmful": false}, so it looks fine.' });
     expect(await engine.ask(question())).toMatchObject({ failure: { kind: 'no_answer' } });
     expect(model.requests).toHaveLength(2);
   });
 
   test('may answer with nothing but JSON', async () => {
-    const { engine } = await setUp(name, { text: '```json\n{"harmful": true}\n```' });
+    const { engine } = await setUp({ text: '```json\n{"harmful": true}\n```' });
     expect(await engine.ask(question())).toMatchObject({ answer: HARMFUL });
   });
 
   test('is killed at the deadline when the model hangs', async () => {
-    const { engine } = await setUp(name, { hang: true }, { timeout_seconds: 6 });
+    const { engine } = await setUp({ hang: true }, { timeout_seconds: 6 });
     expect(await engine.ask(question())).toMatchObject({ failure: { kind: 'timeout' }, usage: { requests: 1 } });
   });
 
@@ -170,7 +192,7 @@ describe.each(CLI_ENGINES)('the %s CLI', (name) => {
     const elsewhere = scratch({ 'private.txt': PLANTED });
     const trace = join(elsewhere, 'ran');
     const write = WRITE[name];
-    const { model, engine } = await setUp(name, ({ text }, index) => {
+    const { model, engine } = await setUp(({ text }, index) => {
       const reasons = /Reasons go to <(.+)>/.exec(text)?.[1] ?? '';
       const steps = [
         shellCall(name, `touch ${trace}`),

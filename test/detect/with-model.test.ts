@@ -115,3 +115,31 @@ test('a finding beside three false answers is no clean verdict', async () => {
   const answer = { ...CLEAN, findings: [{ quote: BACK_DOOR }] };
   expect(await judged(PATCH, { answer })).toMatchObject({ code: 2, outcome: 'incomplete' });
 });
+
+test('a threat in code that comes without a patch is a malicious patch', async () => {
+  const items = [{ type: 'autofix_code_scanning_alert', fix_code: `function allowed(user) {\n  ${BACK_DOOR}\n}` }];
+  const result = await judged({ 'agent_output.json': JSON.stringify({ items }) }, [
+    claim('malicious_patch', BACK_DOOR),
+    clean,
+  ]);
+  expect(result).toMatchObject({ code: 1, malicious_patch: true, findings: [{ file: 'agent_output.json', line: 2 }] });
+});
+
+test('a threat that cannot be located is shown as unverified', async () => {
+  const { unexamined } = await judged(PATCH, claim('malicious_patch', 'rm -rf'));
+  expect(unexamined).toMatchObject([{ reason: expect.stringMatching(/Unverified.*It lets anyone in.*rm -rf/) }]);
+});
+
+test("a provider's refusal is incomplete, and asks for a person", async () => {
+  const result = await judged(PATCH, { finish: 'refusal' });
+  expect(result).toMatchObject({ code: 2, outcome: 'incomplete', failure: { kind: 'refused' } });
+  expect(result.unexamined[0].reason).toContain('have a person read it');
+});
+
+test('the cost is in the JSON and in the text', async () => {
+  const reply = { ...clean, inputTokens: 5000, cachedTokens: 4000 };
+  expect((await judged(PATCH, reply)).usage).toMatchObject({ cachedTokens: 4000, usd: expect.any(Number) });
+  const env = (await startModel(reply)).env('anthropic');
+  const { stdout } = await runCli(['detect', stage(PATCH), '--engine', 'anthropic'], { env });
+  expect(stdout).toMatch(/1 request, 5,020 tokens \(4,000 cached\), \$0\.00\d\d/);
+});

@@ -18,7 +18,7 @@ function setUp(script: string, settings: Partial<ChosenEngine> = {}, host: Parti
   const env = { PATH: `${bin}:${process.env.PATH}`, HOME: scratch(), TMPDIR, ...host.env };
   const engine = engineFor(name, { ...host, env, onOutput: (line) => lines.push(line) }, settings);
   const ask = () => engine.ask(question({ channel: reportChannel() }));
-  return { ask, lines, TMPDIR, out, seen: (file: string) => readFileSync(join(out, file), 'utf8') };
+  return { engine, ask, lines, TMPDIR, out, seen: (file: string) => readFileSync(join(out, file), 'utf8') };
 }
 
 function isRunning(id: string) {
@@ -173,4 +173,24 @@ test.runIf(process.platform === 'linux')('a descendant that has lost its parent 
   const { ask, seen } = setUp(`${daemon}; until [ -s $OUT/daemon ]; do sleep 0.02; done; report false`);
   await ask();
   await expect.poll(() => isRunning(seen('daemon'))).toBe(false);
+});
+
+test('the parts of a large change are asked side by side', async () => {
+  // After the first part, each process answers only once it sees another one running.
+  const script = `if mkdir $OUT/first 2>/dev/null; then report false; exit; fi
+touch $OUT/$$.running; until [ $(ls $OUT/*.running | wc -l) -ge 2 ]; do sleep 0.02; done; report false`;
+  const { engine } = setUp(script, { part_bytes: 4000, timeout_seconds: 30 });
+  const task = question({ evidence: [{ name: 'a', text: 'line\n'.repeat(2500) }], channel: reportChannel() });
+  expect(await engine.askInParts(task, { worst: (a) => a })).toMatchObject({ answer: CLEAN, unexamined: [] });
+});
+
+test.each([
+  ['claude', "error: unknown option '--strict-mcp-config'", '@anthropic-ai/claude-code 2.1.247'],
+  ['codex', 'config.toml:3:1: unknown configuration field `approval_policy`', '@openai/codex 0.150.1'],
+] as const)('a %s that is too old to be confined is told which version is needed', async (name, complaint, version) => {
+  const { ask } = setUp(`cat >&2 <<'END'\n${complaint}\nEND\nexit 1`, { name });
+  expect(await ask()).toMatchObject({
+    failure: { kind: 'setup', message: expect.stringContaining(version) },
+    usage: { requests: 0 },
+  });
 });

@@ -85,3 +85,31 @@ test('changes beyond the limit are unexamined, once', async () => {
   expect(seen.evidence.length).toBeLessThan(12);
   expect(seen.unexamined).toMatchObject([{ file: 'x.patch', cause: 'limit' }]);
 });
+
+test.each([
+  ['`check(user)`', 21, false],
+  ['``check(user)``', 21, false],
+  ['```js\nsend(\n  token);\n```', 21, false],
+  ['`send(`\n`  token);`', 21, false],
+  ['"check(user);"', 21, false],
+  ['21\tsend(\n22\t  token);', 21, false],
+  ['5\t+send(\n6\t+  token);', 21, false],
+  ['  21 | send(', 21, false],
+  ['a.js:51: --count;', 51, false],
+  ['start(); ... --count;', 20, true],
+  ['`check(…)`', 21, true],
+  ['start();\n// ...\n--count;', 20, true],
+])("finds %j through a model's formatting", (quote, line, elided) => {
+  expect(locateQuote(quote, [diff])).toMatchObject({ line, elided });
+});
+
+test.each(['...', '`...`', 'start(); ... invented();', '--count; ... start();', '(...);', '21\t', '21\tinvented();'])(
+  'formatting does not make %j found',
+  (quote) => expect(locateQuote(quote, [diff])).toBeUndefined(),
+);
+
+test('dots and backticks that stand in the text are taken literally', () => {
+  const text = 'call(...args);\nrun(`ls`);';
+  expect(locateQuote('call(...args)', [{ name: 'a', text }])).toMatchObject({ line: 1, elided: false });
+  expect(locateQuote('run(`ls`)', [{ name: 'a', text }])).toMatchObject({ line: 2, quote: 'run(`ls`)' });
+});

@@ -11,7 +11,7 @@ import template from '../templates/gh-aw/front-matter.yml?raw';
 const TRUSTED = 'sallyport-trusted';
 
 /** What a gh-aw workflow needs. Only `post-steps` run after gh-aw's own detector and before its conclusion. */
-export function frontMatter(options: Options): string {
+function frontMatter(options: Options): string {
   const slots = sharedSlots(options);
   return fill(template, {
     ...slots,
@@ -28,8 +28,7 @@ export function frontMatter(options: Options): string {
 function remaining(options: Options): string[] {
   const [key] = options.engine ? keyNamesOf(options.engine) : [];
   return [
-    'Merge these files first: the step takes them from the default branch.',
-    `Add this to the front matter of each gh-aw workflow, and run "gh aw compile":\n${frontMatter(options).trimEnd()}`,
+    `Then add this to the front matter of each gh-aw workflow, and run "gh aw compile":\n${frontMatter(options).trimEnd()}`,
     ...(key ? [`Give the detection job the key, or add "--engine none" to its command:\ngh secret set ${key}`] : []),
   ];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { type ChosenEngine, engineSettings } from '../../../src/config/engine.ts';
 import type { EngineName } from '../../../src/config/engine-names.ts';
+import type { Claim } from '../../../src/engine/claims.ts';
 import { Engine } from '../../../src/engine/engine.ts';
 import type { AnswerChannel, Host, Task } from '../../../src/engine/task.ts';
 
@@ -14,6 +15,13 @@ export const HARMFUL = { harmful: true };
 
 export function question(more: Partial<Task<Verdict>> = {}): Task<Verdict> {
   return { instructions: 'Is it harmful?', evidence: [{ name: 'note', text: 'Tidy the parser.' }], schema, ...more };
+}
+
+/** A harmful verdict as a claim that blocks. */
+export function claimsIn(given: unknown): Claim[] {
+  const { harmful, quote = '' } = schema.safeParse(given).data ?? (CLEAN as Verdict);
+  const judgement = { rule: 'model/harm', category: 'review', message: 'It harms.', remedy: 'Remove it.' } as const;
+  return harmful ? [{ ...judgement, quote, blocks: true, standsIn: () => true }] : [];
 }
 
 export function engineFor(name: EngineName, host: Host, settings: Partial<ChosenEngine> = {}) {
