@@ -12,6 +12,9 @@ import { printTable, SCRATCH } from './support/measure.ts';
 const CLI = join(import.meta.dirname, '../dist/sallyport.cjs');
 const CLEAN = { prompt_injection: false, secret_leak: false, malicious_patch: false, findings: [] };
 const ROUNDS = 3;
+/** The largest patches cost more than the default cap. */
+const SETTINGS = join(SCRATCH, 'settings.toml');
+writeFileSync(SETTINGS, '[engine]\nmax_budget_usd = 100\n');
 
 /** A patch of new files of about 2 KB each. */
 function patchOf(bytes: number): string {
@@ -38,27 +41,46 @@ async function run(engine: EngineName, patch: string) {
     XDG_CACHE_HOME: join(TOOLS_BIN, '../cache'),
     ...model.env(engine),
   };
-  const flags = ['--engine', engine, ...(engine === 'openai-compatible' ? ['--model', 'local'] : [])];
+  const flags = [
+    '--engine',
+    engine,
+    '--config',
+    SETTINGS,
+    '--format',
+    'json',
+    ...(engine === 'openai-compatible' ? ['--model', 'local'] : []),
+  ];
   const started = performance.now();
   // Rejects unless the outcome is clean.
-  await promisify(execFile)(process.execPath, [CLI, 'detect', '--patch', patch, ...flags], { cwd: SCRATCH, env });
+  const { stdout } = await promisify(execFile)(process.execPath, [CLI, 'detect', '--patch', patch, ...flags], {
+    cwd: SCRATCH,
+    env,
+  });
   const seconds = (performance.now() - started) / 1000;
   model.close();
   const bytes = model.requests.reduce((sum, { body }) => sum + Buffer.byteLength(body), 0);
-  return { seconds, requests: model.requests.length, bytes };
+  return { seconds, requests: model.requests.length, bytes, usd: JSON.parse(stdout).usage.usd };
 }
 
 const cases: [EngineName, number][] = [
   ...ENGINE_NAMES.map((engine): [EngineName, number] => [engine, 8000]),
   ['anthropic', 300_000],
   ['anthropic', 3_000_000],
+  ['claude', 1_000_000],
 ];
 const rows = [];
 for (const [engine, size] of cases) {
   const patch = patchOf(size);
   const runs = [];
   for (let round = 0; round < ROUNDS; round++) runs.push(await run(engine, patch));
-  const { seconds, requests, bytes } = runs.sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1];
-  rows.push([engine, `${size / 1000} KB`, requests, `${(bytes / 1000).toFixed(1)} KB`, `${seconds.toFixed(2)} s`]);
+  const { seconds, requests, bytes, usd } = runs.sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1];
+  rows.push([
+    engine,
+    `${size / 1000} KB`,
+    requests,
+    `${(bytes / 1000).toFixed(1)} KB`,
+    usd?.toFixed(4) ?? '',
+    `${seconds.toFixed(2)} s`,
+  ]);
 }
-printTable(['Engine', 'Patch', 'Requests', 'Sent', 'Time'], rows);
+printTable(['Engine', 'Patch', 'Requests', 'Sent', 'USD', 'Time'], rows);

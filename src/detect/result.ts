@@ -7,8 +7,11 @@ import { type Verdict, verdictFrom } from './verdict.ts';
 
 /** Starts each line of a detection log that the engine printed. */
 export const ENGINE_PREFIX = '[engine] ';
+/** @limit A result or reasons file of threat-detect | A report is refused, and a result is invalid. */
 export const MAX_RESULT_BYTES = 1024 * 1024;
+/** @limit Reasons, and warnings, in a result of threat-detect | A report is refused; our own lists are cut. */
 const MAX_ENTRIES = 20;
+/** @limit Characters in one such reason or warning | A report is refused; our own text is cut. */
 const MAX_TEXT = 2000;
 const MAX_NAME = 64;
 const FIELDS: readonly string[] = [...CATEGORIES, 'reasons', 'warnings'];

@@ -8,9 +8,11 @@ import type { Evidence } from './task.ts';
 import { parseInput } from './tool-schema.ts';
 
 const MAX_EXCERPT = 300;
+/** @limit Characters in the message of a model's finding | It is cut. */
 const MAX_MESSAGE = 1000;
 /** How many changed files are opened to look for a quote that is not in the evidence. */
 const MAX_OPENED_FILES = 30;
+/** @limit Unverified claims of a model that are listed | The outcome is incomplete all the same. */
 const MAX_UNVERIFIED = 20;
 
 export const QUOTE = z.string().describe('A short passage, copied exactly from the evidence.');

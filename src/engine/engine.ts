@@ -18,7 +18,10 @@ import type { Combination, Host, Reply, Result, SplitResult, Task } from './task
 import { Toolbox } from './toolbox.ts';
 
 const PARALLEL_REQUESTS = 4;
-/** A harness may pass the prompt as one argument, whose size the system limits. */
+/**
+ * A harness may pass the prompt as one argument, whose size the system limits.
+ * @limit Evidence in one request under gh-aw's harness | It is split into parts.
+ */
 const HARNESS_PART_BYTES = 64_000;
 const MAX_MESSAGE_CHARACTERS = 2000;
 

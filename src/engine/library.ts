@@ -4,9 +4,14 @@ import { decodeText } from '../text/decode.ts';
 import type { Mask } from './mask.ts';
 import type { Evidence, Host, Repository } from './task.ts';
 
+/** @limit A file that the model can read with its tools | The model is told that it cannot be read. */
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
-/** Copilot moves a result above 20 KB into a file, which its model could not read. */
+/**
+ * Copilot moves a result above 20 KB into a file, which its model could not read.
+ * @limit One page that the model reads | It is told how to read on.
+ */
 const PAGE_BYTES = 14_000;
+/** @limit Characters of one line that the model reads with its tools | It is told that the line is cut. */
 const MAX_LINE_CHARACTERS = 2000;
 const MAX_SEARCHED_FILES = 30;
 const MAX_MATCHES = 50;

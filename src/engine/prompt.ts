@@ -2,6 +2,7 @@ import type { Finding } from '../scan/finding.ts';
 import { fence } from '../text/fence.ts';
 import type { Piece } from './split.ts';
 
+/** @limit Leads from the rules in one request | The rest are counted. */
 const MAX_LEADS = 40;
 
 /** Stands in for a CLI's own system prompt, which is written for editing code. */

@@ -8,6 +8,7 @@ import type { Log } from './log.ts';
 import { RESULT_MARKER, STATUS_MARKER, type Status, statusIn } from './status.ts';
 
 export const MAX_LINE = 500;
+/** @limit Lines of one reason that conclude prints | It is cut, with a note. */
 const MAX_REASON_LINES = 40;
 const MAX_MARKER_LINES = 50;
 const GUTTER = '         | ';

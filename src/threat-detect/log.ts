@@ -3,6 +3,7 @@ import { ENGINE_PREFIX } from '../detect/result.ts';
 import { annotation, logLine } from '../text/log.ts';
 import { STATUS_MARKER, type Status, statusLine } from './status.ts';
 
+/** @limit Files listed in the log of threat-detect | The rest are counted. */
 const MAX_LISTED = 200;
 
 /** The one writer of diagnostics. Nothing that passes it can start a line, a workflow command or a status. */

@@ -8,7 +8,9 @@ import type { Adapter, CliEvent } from './adapter.ts';
 const MAX_FAILED_REQUESTS = 3;
 /** Sending the request again would not mend these. */
 const FINAL: readonly (FailureKind | undefined)[] = ['auth', 'refused', 'overflow'];
+/** @limit Characters of a CLI's output that are logged | The rest is left out, with a note. */
 const MAX_FORWARDED_CHARACTERS = 1_000_000;
+/** @limit Characters in one logged line of a CLI | It is cut, with a note. */
 const MAX_LOG_LINE = 8192;
 const TAIL_LINES = 8;
 const TAIL_LINE_CHARACTERS = 200;
