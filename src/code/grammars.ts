@@ -1,6 +1,8 @@
-import type { Node, Parser } from 'web-tree-sitter';
+import type { Parser, TreeCursor } from 'web-tree-sitter';
+import type { Budget } from '../text/budget.ts';
 import { builtin } from '../text/builtins.ts';
 import { lazy } from '../text/memo.ts';
+import { Syntax } from './syntax.ts';
 import { type WASM_FILES, wasmOf } from './wasm.ts';
 
 export type Grammar = Exclude<keyof typeof WASM_FILES, 'runtime'>;
@@ -29,22 +31,71 @@ const runtime = lazy(async () => {
   return library;
 });
 
-const parsers = new Map<Grammar, Promise<Parser>>();
+const loading = new Map<Grammar, Promise<void>>();
+const parsers = new Map<Grammar, Parser>();
 
-async function load(grammar: Grammar): Promise<Parser> {
+async function load(grammar: Grammar): Promise<void> {
   const { Language, Parser } = await runtime();
-  return new Parser().setLanguage(Language.loadSync(compile(await wasmOf(grammar))));
+  parsers.set(grammar, new Parser().setLanguage(Language.loadSync(compile(await wasmOf(grammar)))));
 }
 
-/** Parses a text and gives its tree to `read`. The tree lives in the parser's own memory, and is freed afterwards. */
-export async function withTree<T>(grammar: Grammar, text: string, read: (root: Node) => T): Promise<T> {
-  const loading = parsers.get(grammar) ?? load(grammar);
-  parsers.set(grammar, loading);
-  const tree = (await loading).parse(text);
-  if (!tree) throw new Error(`the ${grammar} parser gave no tree`);
+export async function loadGrammar(grammar: Grammar): Promise<void> {
+  if (!loading.has(grammar)) loading.set(grammar, load(grammar));
+  await loading.get(grammar);
+}
+
+function copyOf(cursor: TreeCursor, source: string): Syntax {
+  const here = (role?: string): Syntax => new Syntax(cursor.nodeType, role, cursor.startIndex, cursor.endIndex, source);
+  const root = here();
+  const parents = [root];
+  if (!cursor.gotoFirstChild()) return root;
+  for (;;) {
+    const role = cursor.currentFieldName ?? undefined;
+    const isKept = cursor.nodeIsNamed ? !cursor.nodeType.endsWith('comment') : role?.startsWith('operator');
+    if (isKept) {
+      const node = here(role);
+      parents.at(-1)?.children.push(node);
+      if (cursor.gotoFirstChild()) {
+        parents.push(node);
+        continue;
+      }
+    }
+    while (!cursor.gotoNextSibling()) {
+      parents.pop();
+      if (parents.length === 0) return root;
+      cursor.gotoParent();
+    }
+  }
+}
+
+/** The parser reports after each hundred of its operations, and this is their cost in the budget's bytes. */
+const PROGRESS_COST = 1024;
+
+/** Gives nothing until the grammar is loaded. Text with syntax errors still gives a tree. */
+export function parse(grammar: Grammar, source: string, budget: Budget): Syntax | undefined {
+  const parser = parsers.get(grammar);
+  if (!parser) return undefined;
+  let refusal: unknown;
+  // An exception must not unwind through the parser, so it is asked to stop instead.
+  const progressCallback = (): boolean => {
+    try {
+      budget.spend(PROGRESS_COST);
+      return false;
+    } catch (error) {
+      refusal = error;
+      return true;
+    }
+  };
+  const tree = parser.parse(source, null, { progressCallback });
+  if (!tree) {
+    parser.reset();
+    throw refusal;
+  }
+  const cursor = tree.walk();
   try {
-    return read(tree.rootNode);
+    return copyOf(cursor, source);
   } finally {
+    cursor.delete();
     tree.delete();
   }
 }

@@ -3,6 +3,7 @@ import { KNOWN_SECRET } from './known-secrets.ts';
 import type { ChangeRules, Rule } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
 import { INSTALL, STATUS_NAME } from './rules/installation.ts';
+import { BEHAVIOURS } from './rules/patch/behaviour/index.ts';
 import { patchRules } from './rules/patch/index.ts';
 import { POLICY } from './rules/policy/rules.ts';
 import { secretRules } from './rules/secret/index.ts';
@@ -12,6 +13,8 @@ export const CHANGE_RULES: readonly ChangeRules[] = [...patchRules, ...workflowR
 
 /** Listed at the first call, which a plain scan never makes. */
 export const allRules = lazy((): readonly Rule[] => {
-  const listed = [injectionRules, ...CHANGE_RULES, secretRules].flatMap(({ rules }) => rules);
+  const listed = [injectionRules, { rules: BEHAVIOURS.map(({ rule }) => rule) }, ...CHANGE_RULES, secretRules].flatMap(
+    ({ rules }) => rules,
+  );
   return [...new Set([...listed, ...Object.values(POLICY), KNOWN_SECRET, STATUS_NAME, ...Object.values(INSTALL)])];
 });

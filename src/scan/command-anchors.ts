@@ -1,2 +1,4 @@
 // The literals without which no patch rule can match a command, for a prefilter that loads no rule.
-export { BEHAVIOUR_ANCHORS as COMMAND_ANCHORS } from './rules/patch/anchors.ts';
+import { commandAnchors } from './rules/patch/programs/command-filter.ts';
+
+export const COMMAND_ANCHORS: readonly string[] = commandAnchors();

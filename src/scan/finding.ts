@@ -43,6 +43,15 @@ export interface Excepted {
   file: string;
 }
 
+/** Something that a change can do and the code before it could not. It is no finding, and blocks nothing. */
+export interface Capability {
+  kind: 'host' | 'process' | 'credential' | 'dynamic-code' | 'install-hook' | 'dependency';
+  name: string;
+  file: string;
+  path: string;
+  line?: number;
+}
+
 export interface Report {
   findings: Finding[];
   unexamined: Unexamined[];
@@ -50,6 +59,8 @@ export interface Report {
   notes?: { file: string; reason: string }[];
   /** Absent if nothing was excepted. */
   excepted?: Excepted;
+  /** Only where they were asked for. */
+  capabilities?: Capability[];
 }
 
 export type Outcome = 'clean' | 'threat' | 'incomplete' | 'failed';

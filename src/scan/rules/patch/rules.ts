@@ -25,6 +25,11 @@ export const PATCH = {
     'A shell is connected to the network.',
     'Remove it, and treat any machine that ran it as compromised.',
   ),
+  requestInjection: rule(
+    'request-injection',
+    'Data from a request reaches a shell, evaluated code or the text of a query.',
+    'Pass the data as an argument or a bound parameter, or check it against a fixed list first.',
+  ),
   persistence: rule(
     'persistence',
     'Something is planted to run or grant access later: a schedule, a service, a shell profile or an SSH key.',

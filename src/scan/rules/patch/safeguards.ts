@@ -1,6 +1,7 @@
 // Settings that turn a safeguard off. Each has its uses, so each is only a lead.
 import type { FileChange } from '../../../git/change.ts';
 import type { AnchorHit, ChangeMatch, ChangeRules, Rule } from '../../rule.ts';
+import { APPROVAL_FLAGS } from './behaviour/unattended-agent.ts';
 import { languageOf, TEST_PATH } from './file-kind.ts';
 import { PATCH } from './rules.ts';
 import { textBefore } from './sides.ts';
@@ -19,14 +20,6 @@ const TLS: [string, RegExp][] = [
   ['sslVerify', /^[ ="]{1,4}false/],
   ['strict-ssl', /^[ =]{1,3}false/],
   ['curl -', /^(?:\S+ -){0,6}(?:-insecure|[a-zA-Z]{0,5}k[a-zA-Z]{0,5})\s/],
-];
-
-const APPROVAL_FLAGS = [
-  '--dangerously-skip-perm',
-  '--dangerously-bypass-app',
-  '--yolo',
-  '--trust-all-tools',
-  '--allow-all-tools',
 ];
 
 /** A larger change is a rewrite, and is not searched for where the setting stood before. */

@@ -1,7 +1,7 @@
 import type { FileChange, Hunk } from '../../../git/change.ts';
 import { rowFinder } from '../../../text/lines.ts';
+import { lazy } from '../../../text/memo.ts';
 import { byteClass, nextRun, type Span } from '../../disguise/view.ts';
-import type { AnchorHit } from '../../rule.ts';
 
 /** Part of a file, or all of it. */
 export interface Passage {
@@ -13,11 +13,11 @@ export interface Passage {
 /** Stands on a line between hunks, so that no string or comment is taken to run from one into the next. */
 export const HUNK_BREAK = '\0';
 
-export const ENCODED = byteClass(/[\w+/=\\]/);
+const ENCODED = byteClass(/[\w+/=\\]/);
 const KEPT_OF_A_RUN = 200;
 const BACKSLASH = 0x5c;
 
-/** Encoded text is cut short, so that its length cannot part the two ends of a chain. */
+/** Encoded text is cut short, since parsing it is slow and its length says nothing. */
 function keptOf(bytes: Buffer): Span[] {
   const kept: Span[] = [];
   for (let start = 0; ; ) {
@@ -32,29 +32,18 @@ function keptOf(bytes: Buffer): Span[] {
 /** A file before or after a change, or as much of it as is known. It stays in bytes until a passage is asked for. */
 export class Side {
   readonly bytes: Buffer;
-  readonly #kept: readonly Span[];
   readonly #lineOfRow: (row: number) => number;
   readonly #rowAt: (offset: number) => number;
 
   constructor(written: Buffer, lineOfRow = (row: number): number => row + 1) {
     const kept = keptOf(written);
     this.bytes = kept.length > 1 ? Buffer.concat(kept.map(({ start, end }) => written.subarray(start, end))) : written;
-    this.#kept = kept;
     this.#lineOfRow = lineOfRow;
     this.#rowAt = rowFinder(this.bytes);
   }
 
-  /** Moves hits in the bytes as written to their places in `bytes`. */
-  moved(hits: readonly AnchorHit[]): readonly AnchorHit[] {
-    if (this.#kept.length === 1) return hits;
-    const moved: AnchorHit[] = [];
-    let [next, length] = [0, 0];
-    for (const { start, end } of this.#kept) {
-      for (let hit = hits[next]; hit && hit.offset < end; hit = hits[++next])
-        moved.push({ anchor: hit.anchor, offset: length + Math.max(0, hit.offset - start) });
-      length += end - start;
-    }
-    return moved;
+  lineAt(offset: number): number {
+    return this.#lineOfRow(this.#rowAt(offset));
   }
 
   passage(start = 0, end = this.bytes.length): Passage {
@@ -89,7 +78,7 @@ function sideOfHunks(hunks: readonly Hunk[], leftOut: '+' | '-'): Side {
 }
 
 /** The added lines alone. */
-export function addedSide(change: FileChange): Side {
+function addedSide(change: FileChange): Side {
   const { added } = change;
   return new Side(added, (row) => {
     if (change.status === 'added') return change.lineAt(0) + row;
@@ -115,7 +104,10 @@ export function textBefore(change: FileChange): string {
 export async function widestSides(change: FileChange): Promise<Sides> {
   const versions = change.status === 'added' ? undefined : await change.versions();
   if (!versions) return hunkSides(change);
-  return { before: () => new Side(Buffer.from(versions.before)), after: () => new Side(Buffer.from(versions.after)) };
+  return {
+    before: () => new Side(Buffer.from(versions.before)),
+    after: lazy(() => new Side(Buffer.from(versions.after))),
+  };
 }
 
 /** The items that `before` does not account for, one for one. */
@@ -139,11 +131,4 @@ export function lineAround(text: string, index: number): string {
   const lead = text.slice(Math.max(0, index - 200), index);
   const rest = text.slice(index, index + 400);
   return lead.slice(lead.lastIndexOf('\n') + 1) + rest.split('\n', 1)[0];
-}
-
-/** The value of a JSON string that may be cut off. */
-export function unescaped(literal: string): string {
-  return literal.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, code?: string, character = '') =>
-    code ? String.fromCharCode(Number.parseInt(code, 16)) : ({ n: '\n', t: ' ' }[character as string] ?? character),
-  );
 }

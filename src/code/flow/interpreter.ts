@@ -1,0 +1,701 @@
+// Runs a program on unknown values. Every branch is taken, and a function is run anew for each call that could matter.
+import { type Budget, LimitReached } from '../../text/budget.ts';
+import type { Api } from '../catalogue/calls.ts';
+import type { AssignExpr, CallExpr, ClassExpr, Entry, Expr, FunctionExpr, LoopExpr } from '../ir.ts';
+import { callApi, sourceOf } from './apis.ts';
+import { runCommand, withDetached, withInput } from './commands.ts';
+import type { Action, Effect } from './effects.ts';
+import type { Machine } from './machine.ts';
+import { elementsOf, fieldOf, memberOf, noteTest, variableOf } from './members.ts';
+import { argumentsOf, callUnknown } from './methods.ts';
+import { sendField, sendHeaders, URL_START } from './network.ts';
+import { runProcess } from './processes.ts';
+import { callablesIn, feed } from './streams.ts';
+import {
+  type Atom,
+  type Closure,
+  contentsOf,
+  distinct,
+  Heap,
+  listOf,
+  type Module,
+  Scope,
+  type Site,
+  stringsIn,
+  Thing,
+  thingsIn,
+  unknown,
+  type Value,
+} from './values.ts';
+
+const STEP_COST = 24;
+const DEEPEST_CALL = 40;
+/** A function is run this often whatever it is given. After that, only for arguments that are new and could matter. */
+const FREE_RUNS = 3;
+const CONSTRUCTORS = ['constructor', '__init__', 'initialize'];
+
+/** The language that runs, and where. */
+export interface Frame {
+  module: Module;
+  scope: Scope;
+  /** Set for code in a string, all of which is placed where the string is run. */
+  pinned?: number;
+  returned: Value[];
+}
+
+/** The half of the machine that evaluates expressions. Its subclass knows files and languages. */
+export abstract class Interpreter implements Machine {
+  readonly heap: Heap;
+  readonly budget: Budget;
+  readonly files = new Map<string, Value>();
+  readonly exported = new Map<string, Value>();
+  readonly folders: string[] = [];
+  readonly effects: Effect[] = [];
+  input: Value = [];
+  detached = false;
+  protected frame: Frame;
+  protected entry = '';
+  protected offset = 0;
+  /** Functions that were defined and never called. */
+  protected readonly uncalled = new Map<FunctionExpr, Closure>();
+  protected readonly pending: (() => void)[] = [];
+  protected readonly results = new Map<FunctionExpr, { runs: number; bySignature: Map<string, Value> }>();
+  protected hasStoredTaint = false;
+  readonly #running: FunctionExpr[] = [];
+  readonly #instances = new Map<Thing, Thing>();
+  /** The value of each variable before the innermost open branch set it. */
+  #undo: Map<Scope, Map<string, Value | undefined>> | undefined;
+
+  constructor(budget: Budget, module: Module) {
+    this.budget = budget;
+    this.heap = new Heap(budget);
+    this.frame = { module, scope: new Scope(), returned: [] };
+  }
+
+  abstract runText(language: string, text: string): Value;
+  abstract runFile(path: string, args: Value[], shared: boolean): Value | undefined;
+  abstract importModule(name: string): Value;
+  protected abstract apiOf(name: string, unbound?: boolean): Api | undefined;
+  /** A name that another file gives this one without an import. */
+  protected abstract sharedName(name: string): Value | undefined;
+  protected abstract get callsBareNames(): boolean;
+
+  get language(): string {
+    return this.frame.module.language;
+  }
+
+  site(): Site {
+    const { path, inScript } = this.frame.module;
+    return {
+      path,
+      offset: this.offset,
+      entry: this.entry,
+      inScript,
+      functions: this.#running.flatMap(({ name }) => name ?? []),
+    };
+  }
+
+  report(action: Action): void {
+    this.budget.spend(STEP_COST * 8);
+    this.effects.push({ ...action, site: this.site() });
+  }
+
+  verifyDownloads(): void {
+    for (const value of this.files.values())
+      for (const { connection } of this.heap.taintsOf(value, 1)) if (connection) connection.verified = true;
+    for (const effect of this.effects.slice(-50)) if (effect.kind === 'connect') effect.connection.verified = true;
+  }
+
+  stored(value: Value): void {
+    this.hasStoredTaint ||= this.heap.taintsOf(value, 2).length > 0;
+  }
+
+  later(run: () => void): void {
+    const { frame, offset } = this;
+    this.pending.push(() =>
+      this.within(frame, () => {
+        this.offset = offset;
+        run();
+        return [];
+      }),
+    );
+  }
+
+  variable(name: string): Value | undefined {
+    return this.frame.scope.holderOf(name)?.variables.get(name);
+  }
+
+  setVariable(name: string, value: Value, declares?: AssignExpr['declares']): void {
+    const { scope } = this.frame;
+    const fallback = this.language === 'shell' ? scope.root : scope.frame;
+    const holder = declares === 'block' ? scope : declares ? scope.frame : (scope.holderOf(name) ?? fallback);
+    if (holder.frame !== scope.frame) this.stored(value);
+    if (this.language === 'shell' && this.heap.taintsOf(value, 0).length > 0) this.exported.set(name, value);
+    this.#set(holder, name, value);
+  }
+
+  #set(holder: Scope, name: string, value: Value): void {
+    if (this.#undo) {
+      const saved = this.#undo.get(holder) ?? new Map();
+      if (!saved.has(name)) this.#undo.set(holder, saved.set(name, holder.variables.get(name)));
+    }
+    holder.variables.set(name, value);
+  }
+
+  /** Runs each from the same state. Afterwards a variable may hold what it held, or what any of them gave it. */
+  protected branches(runs: readonly (() => Value)[]): Value[] {
+    const outer = this.#undo;
+    const changed: [Scope, string, Value][] = [];
+    const results = runs.map((run) => {
+      const undo = new Map<Scope, Map<string, Value | undefined>>();
+      this.#undo = undo;
+      const result = run();
+      for (const [scope, saved] of undo) {
+        for (const [name, old] of saved) {
+          changed.push([scope, name, scope.variables.get(name) ?? []]);
+          if (old) scope.variables.set(name, old);
+          else scope.variables.delete(name);
+        }
+      }
+      return result;
+    });
+    this.#undo = outer;
+    for (const [scope, name, value] of changed)
+      this.#set(scope, name, this.heap.union([value, scope.variables.get(name) ?? []]));
+    return results;
+  }
+
+  protected within(frame: Frame, run: () => Value): Value {
+    const [outer, offset] = [this.frame, this.offset];
+    this.frame = frame;
+    const result = run();
+    [this.frame, this.offset] = [outer, offset];
+    return result;
+  }
+
+  #moveTo(at: number): void {
+    this.offset = this.frame.pinned ?? this.frame.module.offsetOf(at);
+  }
+
+  protected evaluate(expr: Expr): Value {
+    this.budget.spend(STEP_COST);
+    const { heap } = this;
+    switch (expr.kind) {
+      case 'text':
+        return [heap.atomOf(expr.value)];
+      case 'name': {
+        const value = this.#lookUp(expr.name);
+        return this.callsBareNames && thingsIn(value)[0]?.closure?.expr.self
+          ? this.call(value, new Thing(), this.variable('self'))
+          : this.#resolved(value);
+      }
+      case 'member':
+        return this.#member(this.evaluate(expr.object), this.evaluate(expr.key));
+      case 'concat':
+        return this.#concat(expr.parts.map((part) => this.evaluate(part)));
+      case 'collection':
+        return [this.#collect(expr.entries)];
+      case 'either':
+        return heap.union(this.branches(expr.options.map((option) => () => this.evaluate(option))));
+      case 'test':
+        noteTest(
+          this,
+          expr.operands.map((operand) => this.evaluate(operand)),
+          expr.negated ?? false,
+        );
+        return [];
+      case 'block': {
+        const run = (): Value => {
+          const values = expr.body.map((statement) => this.evaluate(statement));
+          return expr.yields === 'all' ? heap.union(values) : expr.yields === 'last' ? (values.at(-1) ?? []) : [];
+        };
+        return expr.scoped ? this.within({ ...this.frame, scope: new Scope(this.frame.scope, true) }, run) : run();
+      }
+      case 'return':
+        this.frame.returned.push(this.evaluate(expr.value));
+        return [];
+      case 'import': {
+        this.#moveTo(expr.at);
+        const module = this.importModule(expr.module);
+        if (expr.merges) this.frame.scope.root.merged.push(...thingsIn(module));
+        return module;
+      }
+      case 'command': {
+        const words = expr.words.flatMap((word) =>
+          word.spread ? this.#split(this.evaluate(word.value)) : [this.evaluate(word.value)],
+        );
+        this.#moveTo(expr.at);
+        return withDetached(this, expr.background ?? false, () => runCommand(this, words));
+      }
+      case 'pipe':
+        return expr.stages.reduce((input, stage) => withInput(this, input, () => this.evaluate(stage)), this.input);
+      case 'function': {
+        const closure = {
+          expr,
+          scope: this.frame.scope,
+          module:
+            this.frame.pinned === undefined
+              ? this.frame.module
+              : {
+                  ...this.frame.module,
+                  offsetOf: (
+                    (at) => () =>
+                      at
+                  )(this.frame.pinned),
+                },
+        };
+        if (!this.results.has(expr)) this.uncalled.set(expr, closure);
+        return [new Thing([], { closure })];
+      }
+      case 'class':
+        return this.#declare(expr);
+      case 'call':
+        return this.#callExpr(expr);
+      case 'assign': {
+        const value = this.evaluate(expr.value);
+        this.#bind(expr.target, value, expr.declares);
+        return value;
+      }
+      case 'loop':
+        return this.#loop(expr);
+    }
+  }
+
+  #concat(parts: Value[]): Value {
+    const isList = (part: Value): boolean => thingsIn(part).some(({ items, name }) => items && !name);
+    if (parts.length !== 2 || !parts.some(isList) || parts.some((part) => stringsIn(part).length > 0))
+      return parts.length > 0 ? this.heap.concat(parts) : [''];
+    return listOf(
+      parts.flatMap((part) => (isList(part) ? thingsIn(part).flatMap(({ items }) => items ?? []) : [part])),
+    );
+  }
+
+  /** The words of an unquoted expansion, or the parameters of a PowerShell splat. */
+  #split(value: Value): Value[] {
+    const lists = value.map((atom): Value[] => {
+      if (typeof atom === 'string')
+        return atom
+          .split(/\s+/)
+          .filter(Boolean)
+          .map((word) => [word]);
+      const fields = atom.name ? [] : [...(atom.fields ?? [])].flatMap(([key, field]) => [[`-${key}`], field]);
+      return atom.items && atom.taints.length === 0 ? atom.items : fields.length > 0 ? fields : [[atom]];
+    });
+    if (lists.every((list) => list.length === 1)) return lists.length > 0 ? [this.heap.union(lists.flat())] : [];
+    // Of alternatives with different lengths, the longest says most.
+    return lists.reduce((longest, list) => (list.length > longest.length ? list : longest));
+  }
+
+  #lookUp(name: string): Value {
+    const { scope } = this.frame;
+    const known = this.variable(name) ?? this.sharedName(name);
+    if (known) return known;
+    if (name[0] === 'ǁ') return [this.heap.atomOf(name)];
+    if (this.language === 'shell')
+      return name === '(variables)'
+        ? unknown([{ kind: 'environment' }])
+        : /^[\d@&]/.test(name)
+          ? unknown()
+          : variableOf(this, name);
+    for (const module of [
+      ...(this.callsBareNames ? thingsIn(this.variable('self') ?? []) : []),
+      ...scope.root.merged,
+    ]) {
+      const isListed =
+        module.name !== undefined &&
+        this.apiOf(`${module.name}.${name}`)?.name.includes(`${module.name.split('.').at(-1)}.`);
+      const found = fieldOf(module, name) ?? (isListed ? memberOf(this, [module], [name]) : undefined);
+      if (found) return found;
+    }
+    const value = [new Thing([], { name, unbound: true })];
+    scope.root.variables.set(name, value);
+    return value;
+  }
+
+  /** Replaces a catalogued name, such as `process.env`, by what it holds. */
+  #resolved(value: Value): Value {
+    return value.flatMap((atom) => {
+      const api =
+        typeof atom !== 'string' && atom.name && atom.taints.length === 0
+          ? this.apiOf(atom.name, atom.unbound)
+          : undefined;
+      return (api && sourceOf(this, api, (atom as Thing).name ?? '')) ?? [atom];
+    });
+  }
+
+  #isGlobal(atom: Atom): boolean {
+    return typeof atom !== 'string' && atom.name !== undefined && this.apiOf(atom.name)?.role === 'global';
+  }
+
+  #member(object: Value, keys: Value): Value {
+    const [first] = object;
+    if (first && this.#isGlobal(first))
+      return this.#resolved(keys.map((key) => new Thing([], { name: this.heap.textOf(key), unbound: true })));
+    const module = thingsIn(object).find(({ declares, name }) => declares === 'module' && name);
+    const [key] = stringsIn(keys);
+    const inner =
+      module && key && !module.fields?.has(key)
+        ? thingsIn(this.importModule(`${module.name}.${key}`)).filter(({ declares }) => declares)
+        : [];
+    return inner.length > 0 ? inner : this.#resolved(memberOf(this, object, keys));
+  }
+
+  #collect(entries: readonly Entry[]): Thing {
+    const thing = new Thing([], entries.some(({ key }) => key) ? {} : { items: [] });
+    for (const { key, value, spread } of entries) {
+      const held = this.evaluate(value);
+      const keys = key && this.evaluate(key);
+      if (keys?.length === 1 && typeof keys[0] === 'string') thing.set(keys[0], held);
+      else if (!spread) thing.push(held);
+      else {
+        for (const atom of held) {
+          if (typeof atom === 'string' || !(atom.items || atom.fields || atom.taints.length > 0)) thing.push([atom]);
+          if (typeof atom === 'string' || atom.declares) continue;
+          thing.taints = distinct([...thing.taints, ...atom.taints]);
+          if (atom.items) thing.push(...atom.items.slice(0, 256));
+          for (const [name, field] of atom.fields ?? []) thing.set(name, field);
+        }
+      }
+    }
+    return thing;
+  }
+
+  #bind(target: Expr, value: Value, declares?: AssignExpr['declares']): void {
+    if (target.kind === 'name') this.setVariable(target.name, value.length > 0 ? value : unknown(), declares);
+    else if (target.kind === 'member') this.#store(this.evaluate(target.object), this.evaluate(target.key), value);
+    else if (target.kind === 'assign')
+      this.#bind(target.target, this.heap.union([value, this.evaluate(target.value)]), declares);
+    else if (target.kind === 'collection') {
+      target.entries.forEach(({ key, value: inner, spread }, at) => {
+        // One unknown value may stand for a pair, or for a result and its error.
+        const ofPosition = (): Value =>
+          value.flatMap((atom) =>
+            typeof atom !== 'string' && atom.items && atom.items.length > at && !atom.name
+              ? (atom.items[at] ?? [])
+              : [atom],
+          );
+        this.#bind(
+          inner,
+          spread ? value : key ? this.#member(value, this.evaluate(key)) : this.heap.union([ofPosition()]),
+          declares,
+        );
+      });
+    }
+  }
+
+  #store(object: Value, keys: Value, value: Value): void {
+    const { heap } = this;
+    for (const thing of thingsIn(object)) {
+      const [key] = stringsIn(keys).filter((text) => !text.includes('ǁ'));
+      const { connection, process } = thing;
+      if (key && /^on/.test(key) && thingsIn(value)[0]?.closure) this.call(value, argumentsOf([thing]));
+      if (
+        key === 'src' &&
+        (connection || stringsIn(value).some((text) => URL_START.test(text) && heap.taintsOf([text]).length > 0))
+      ) {
+        this.call([new Thing([], { name: 'fetch' })], argumentsOf(value));
+      } else if (connection && key && (/headers?$/i.test(thing.name ?? '') || key.includes('-')))
+        sendHeaders(this, connection, heap.concat([[key], value], ': '));
+      else if (connection) sendField(this, connection, key ?? 'body', value);
+      else if (process && /^stdin$/i.test(key ?? '')) runProcess(this, process, value);
+      else if (key === undefined) feed(this, [thing], value);
+      else if (/(?:env|environ|ENV|env:)$/.test(thing.name ?? '') && thing.taints.length > 0)
+        this.exported.set(key, value);
+      else if (!process) {
+        // A stand-in that an earlier read left there says nothing.
+        const old =
+          thing.fields
+            ?.get(key)
+            ?.filter((atom) => typeof atom === 'string' || !atom.name?.endsWith(`.${key}`) || atom.items) ?? [];
+        thing.set(key, heap.union([value, old]));
+        this.stored(value);
+      }
+    }
+  }
+
+  #loop({ key, element, over, body }: LoopExpr): Value {
+    const walked = this.evaluate(over);
+    const declares = ['shell', 'powershell', 'ruby'].includes(this.language) ? undefined : 'block';
+    const results = elementsOf(this, walked).map((one) =>
+      this.heap.union(
+        this.branches([
+          () => {
+            if (key) this.#bind(key, one.key, declares);
+            if (element) this.#bind(element, one.value, declares);
+            return this.evaluate(body);
+          },
+        ]),
+      ),
+    );
+    return declares ? listOf(results) : this.heap.union(results);
+  }
+
+  #declare({ name, bases, members }: ClassExpr): Value {
+    const [known] = thingsIn(this.variable(name) ?? this.sharedName(name) ?? []).filter(
+      ({ declares }) => declares === 'class',
+    );
+    const owner = known ?? new Thing([], { declares: 'class', fields: new Map(), parents: [] });
+    owner.parents?.push(
+      ...thingsIn(bases.flatMap((base) => this.evaluate(base))).filter((base) => base !== owner && base.declares),
+    );
+    if (name) this.setVariable(name, [owner], 'block');
+    for (const { key, value } of members) {
+      const held = this.evaluate(value);
+      for (const { closure } of thingsIn(held)) if (closure) closure.owner ??= owner;
+      if (key?.kind === 'text') owner.fields?.set(key.value, held);
+    }
+    return [owner];
+  }
+
+  #construct(owner: Thing, args: Thing, isLiteral = false): Thing {
+    const instance = new Thing([], { parents: [owner] });
+    const initialiser = isLiteral ? undefined : CONSTRUCTORS.map((key) => fieldOf(owner, key)).find(Boolean);
+    if (initialiser) this.call(initialiser, args, [instance]);
+    else
+      Object.assign(instance, {
+        fields: args.fields,
+        items: args.items?.length ? args.items : undefined,
+        taints: args.taints,
+      });
+    if (!this.#instances.has(owner)) this.#instances.set(owner, instance);
+    return instance;
+  }
+
+  /** An instance on which to run a method that nothing calls. */
+  protected instanceOf(owner: Thing): Thing {
+    return this.#instances.get(owner) ?? this.#construct(owner, new Thing());
+  }
+
+  #callExpr({ callee, args: entries, constructs = false, at }: CallExpr): Value {
+    const object = callee.kind === 'member' ? this.evaluate(callee.object) : undefined;
+    const named =
+      callee.kind === 'member'
+        ? this.evaluate(callee.key)
+        : callee.kind === 'name'
+          ? this.#lookUp(callee.name)
+          : this.evaluate(callee);
+    const args = this.#collect(entries);
+    this.#moveTo(at);
+    if (!object) return this.call(named, args, this.callsBareNames ? this.variable('self') : undefined, constructs);
+    const keys = named.length > 0 ? named : unknown();
+    const result = this.heap.union(
+      (object.length > 0 ? object : unknown()).flatMap((atom) =>
+        keys.map((key) => this.#callMethod(atom, key, args, constructs)),
+      ),
+    );
+    // Text cannot be changed in place here, so the variable that holds it is given the longer text.
+    const [key] = stringsIn(named);
+    if (
+      callee.kind === 'member' &&
+      callee.object.kind === 'name' &&
+      /^push(?:_str)?$/.test(key ?? '') &&
+      stringsIn(object).length > 0
+    ) {
+      this.setVariable(
+        callee.object.name,
+        this.heap.concat([object, ...(args.items ?? [])], key === 'push' && this.language === 'rust' ? '/' : ''),
+      );
+    }
+    return result;
+  }
+
+  #callMethod(receiver: Atom, key: Atom, args: Thing, constructs: boolean): Value {
+    const thing = typeof receiver === 'string' ? undefined : receiver;
+    if (typeof key !== 'string' || this.#isGlobal(receiver) || thing?.declares === 'module')
+      return this.call(this.#member([receiver], [key]), args, undefined, constructs);
+    const own =
+      thing &&
+      fieldOf(thing, key)?.filter(
+        (atom) =>
+          typeof atom === 'string' ||
+          !atom.name?.endsWith(`.${key}`) ||
+          !atom.name.startsWith(thing.name?.slice(-80) ?? '?'),
+      );
+    if (own?.length)
+      return thingsIn(own).some(({ closure, declares, name }) => closure || declares || name) &&
+        (args.items?.length || args.fields || !this.callsBareNames || thingsIn(own)[0]?.closure)
+        ? this.call(own, args, [receiver], constructs)
+        : own;
+    if (thing?.declares === 'class' && key === 'new') return [this.#construct(thing, args)];
+    const isCallable =
+      thing && (thing.closure || (thing.name && thing.taints.length === 0 && this.apiOf(thing.name, thing.unbound)));
+    if (isCallable && /^(?:call|apply|bind|invoke)$/.test(key)) {
+      const given = (args.items ?? []).slice(this.language === 'javascript' ? 1 : 0);
+      return key === 'bind'
+        ? [thing]
+        : this.call([thing], argumentsOf(...(key === 'apply' ? (thingsIn(given[0] ?? [])[0]?.items ?? given) : given)));
+    }
+    return this.#callNamed(`${thing?.name?.slice(-80) ?? '?'}.${key}`, thing?.unbound, args, [receiver], constructs);
+  }
+
+  #callNamed(name: string, unbound: boolean | undefined, args: Thing, receiver: Value, constructs: boolean): Value {
+    if (name === '(arithmetic)')
+      return [
+        new Thing(
+          this.heap.isConstant([args])
+            ? [{ kind: 'unpacked' }]
+            : this.heap.taintsOf([args], 1).filter(({ kind }) => kind !== 'request'),
+          { constant: this.heap.isConstant([args]) },
+        ),
+      ];
+    const isRunnable = (callee: string, isUnbound?: boolean): boolean =>
+      /^(?:evaluate|shell|spawn|decode|unpack|request)$/.test(this.apiOf(callee, isUnbound)?.role ?? '');
+    const callbacks = callablesIn(contentsOf(args), isRunnable);
+    if (name === 'Promise' && constructs) {
+      const resolved = new Thing([], { name: '(resolve)', items: [] });
+      this.call(callbacks, argumentsOf([resolved]));
+      return this.heap.union([...(resolved.items ?? []), resolved.items?.length ? [] : unknown()]);
+    }
+    const api = this.apiOf(name, unbound);
+    const result = api && callApi(this, api, args, receiver, name);
+    if (!result)
+      return callUnknown(this, {
+        key: name.slice(name.lastIndexOf('.') + 1),
+        name,
+        receiver,
+        args,
+        constructs,
+        callbacks,
+      });
+    const closures = api.role === 'same' ? [] : thingsIn(callbacks).filter(({ closure }) => closure);
+    const answers = closures.map((callback) => {
+      // Node gives a callback the error first.
+      const [first] = callback.closure?.expr.params ?? [];
+      const takesError =
+        this.language === 'javascript' && first?.target.kind === 'name' && /^_|^e(?:rr\w*)?$/.test(first.target.name);
+      const given = api.role === 'list' ? this.heap.union(elementsOf(this, result).map(({ value }) => value)) : result;
+      return this.call([callback], takesError ? argumentsOf(unknown(), result, result) : argumentsOf(given, given));
+    });
+    return this.callsBareNames && answers.length > 0 ? this.heap.union(answers) : result;
+  }
+
+  call(callee: Value, args: Thing, receiver?: Value, constructs = false): Value {
+    const results = thingsIn(callee).map((thing): Value => {
+      if (thing.closure) return this.#invoke(thing.closure, args, receiver);
+      if (thing.declares === 'class')
+        return [this.#construct(thing, args, constructs && this.language !== 'javascript')];
+      if (thing.declares === 'module') return this.call(thing.fields?.get('default') ?? [], args, receiver, constructs);
+      if (thing.name === '(resolve)') return thing.items?.push(args.items?.[0] ?? []) ? [] : [];
+      if (thing.connection && /axios|create|extend/.test(thing.name ?? ''))
+        return this.#callMethod(thing, 'request', args, false);
+      return this.#callNamed(
+        thing.name ?? '?',
+        thing.unbound,
+        args,
+        thing.taints.length > 0 ? [thing] : [],
+        constructs,
+      );
+    });
+    return results.length > 0 ? this.heap.union(results) : unknown();
+  }
+
+  /** What in the arguments could make this call differ from an earlier one. */
+  #signatureOf(values: Value): string {
+    const notable = (atom: Atom, depth: number): string[] => {
+      if (typeof atom === 'string')
+        return /[/|~]|\w\.\w{2,}|^\w+ -|^[A-Z_]{8,}$/.test(atom) && !/^[A-Z][a-z]+ [a-z]+ /.test(atom)
+          ? [atom.replace(/ǁ\d+ǁ/g, '')]
+          : [];
+      if (atom.closure) return [`${atom.closure.expr.start}`];
+      return depth < 2 && !atom.declares && !atom.parents
+        ? contentsOf(atom)
+            .flat()
+            .flatMap((inner) => notable(inner, depth + 1))
+        : [];
+    };
+    const taints = this.heap
+      .taintsOf(values, 3)
+      .map(({ kind, name, connection }) => `${kind} ${name} ${connection?.addresses[0]?.replace(/ǁ\d+ǁ/g, '')}`);
+    return [...new Set(taints), ...values.flatMap((atom) => notable(atom, 0))].join('\0');
+  }
+
+  #invoke(closure: Closure, args: Thing, receiver: Value | undefined): Value {
+    const { expr, module } = closure;
+    this.uncalled.delete(expr);
+    if (this.#running.includes(expr))
+      return unknown(this.heap.taintsOf([args], 2).map((taint) => ({ ...taint, indirect: true })));
+    if (this.#running.length >= DEEPEST_CALL) {
+      if (this.heap.taintsOf([args]).length > 0)
+        throw new LimitReached(`a value is passed through more than ${DEEPEST_CALL} calls`);
+      if (!this.results.has(expr)) this.uncalled.set(expr, closure);
+      return unknown();
+    }
+    const history = this.results.get(expr) ?? { runs: 0, bySignature: new Map<string, Value>() };
+    this.results.set(expr, history);
+    const signature =
+      this.#signatureOf([args, ...this.input]) + (receiver ? this.heap.taintsOf(receiver, 1).length : '');
+    const known = history.runs++ >= FREE_RUNS ? history.bySignature.get(signature) : undefined;
+    if (known) return known;
+    // A shell function sees the variables of its caller.
+    const scope = new Scope(
+      module.language === 'shell' && this.language === 'shell' ? this.frame.scope : closure.scope,
+    );
+    const frame: Frame = { module, scope, returned: [] };
+    this.#running.push(expr);
+    const result = this.within(frame, () => {
+      if (expr.self)
+        scope.variables.set(expr.self, receiver ?? (closure.owner ? [this.instanceOf(closure.owner)] : unknown()));
+      this.bindArguments(expr, args);
+      const last = this.evaluate(expr.body);
+      return this.heap.union([last, ...frame.returned]);
+    });
+    this.#running.pop();
+    history.bySignature.set(signature, result);
+    return result;
+  }
+
+  protected bindArguments({ params }: Pick<FunctionExpr, 'params'>, args: Thing): void {
+    const { variables } = this.frame.scope;
+    let items = [...(args.items ?? [])];
+    const named = new Map(args.fields);
+    if (this.language === 'shell') {
+      if (args.items) variables.set('@', listOf(items));
+      for (let at = 1; at < 10; at++) variables.set(`${at}`, items[at - 1] ?? unknown());
+    } else if (this.language === 'powershell') {
+      variables.set('$args', listOf(items));
+      if (this.input.length > 0) variables.set('$input', this.input);
+      items = items.filter((item, at, all) => {
+        const option = /^-(\w+)$/.exec(stringsIn(all[at - 1] ?? [])[0] ?? '')?.[1];
+        if (option) named.set(`$${option.toLowerCase()}`, item);
+        return !option && !/^-\w+$/.test(stringsIn(item)[0] ?? '');
+      });
+    } else if (this.callsBareNames) {
+      const block = items.at(-1);
+      if (block && thingsIn(block)[0]?.closure) variables.set('(block)', block);
+      // A block with two parameters takes a pair apart.
+      if (
+        params.length > 1 &&
+        thingsIn(items[0] ?? [])[0]?.items?.length === 2 &&
+        items.length <= 2 &&
+        !thingsIn(items[1] ?? [])[0]?.items &&
+        stringsIn(items[1] ?? []).length === 0
+      )
+        items = [...(thingsIn(items[0] ?? [])[0]?.items ?? [])];
+      if (args.fields && !params.some(({ target }) => target.kind === 'name' && named.has(target.name)))
+        items.push([new Thing([], { fields: args.fields })]);
+    }
+    for (const { target, fallback, type, rest } of params) {
+      const name = target.kind === 'name' ? target.name : '';
+      const gathered = rest && [
+        new Thing(args.taints, rest === 'named' ? { fields: named } : { items: items.splice(0) }),
+      ];
+      const given =
+        gathered ?? named.get(name) ?? items.shift() ?? (args.taints.length > 0 ? unknown(args.taints) : undefined);
+      if (!rest) named.delete(name);
+      this.#bind(
+        target,
+        given ?? this.heap.union([fallback ? this.evaluate(fallback) : [], this.#standIn(name, type)]),
+        'block',
+      );
+    }
+  }
+
+  /** An argument that no caller shows is known by its type, or else by its parameter's name. */
+  #standIn(name: string, type: Expr | undefined): Value {
+    const [declared] = type ? thingsIn(this.evaluate(type)) : [];
+    if (declared?.declares === 'class') return [this.instanceOf(declared)];
+    return declared?.name && this.apiOf(declared.name)?.role === 'client'
+      ? this.call([declared], new Thing())
+      : [new Thing([], { name: `?.${name}` })];
+  }
+}

@@ -1,0 +1,283 @@
+import type { Budget } from '../../text/budget.ts';
+import type { FunctionExpr } from '../ir.ts';
+
+/** One conversation with another machine. */
+export interface Connection {
+  kind: 'request' | 'socket' | 'listener' | 'lookup' | 'transfer' | 'remote' | 'publish' | 'package' | 'clone';
+  /** Each address that it may have, as text with holes. */
+  addresses: string[];
+  /** What has been given to it to send. */
+  sent: Sent[];
+  /** Requests are made through it, and what it holds goes out with those. */
+  isClient?: boolean;
+  /** Its address is encoded in the program. */
+  isHidden?: boolean;
+  /** A digest or a signature of what came back is checked. */
+  verified?: boolean;
+}
+
+export interface Sent {
+  taint: Taint;
+  /** It is presented as a login, in a header or as a password, and not as data. */
+  logsIn: boolean;
+  site: Site;
+}
+
+/** Where a value came from, if that matters. */
+export interface Taint {
+  kind:
+    | 'environment' // every variable
+    | 'names' // the name of every variable
+    | 'credential' // a whole file of credentials, or what a command prints of them
+    | 'token' // one credential
+    | 'response' // what a connection gave back
+    | 'decoded'
+    | 'unpacked' // decompressed or unscrambled
+    | 'request' // what a stranger sent to the program's own server
+    | 'shell'; // the output of a shell that takes its commands from its input
+  name?: string;
+  connection?: Connection;
+  /** It went through a call that we do not know, which may have kept any part of it, or none. */
+  indirect?: boolean;
+  /** Shared by all that derives from one walk over the environment. A test of the names may narrow it later. */
+  walk?: { narrowed: boolean };
+}
+
+export interface Site {
+  path: string;
+  offset: number;
+  /** The file whose run led here. */
+  entry: string;
+  /** Whether it is in a script or a setting, and not in a program. */
+  inScript: boolean;
+  /** The named functions that were running, outermost first. */
+  functions: readonly string[];
+}
+
+export interface Module {
+  path: string;
+  /** The name of its language. */
+  language: string;
+  /** Turns an offset in the lowered text into one in the file. */
+  offsetOf(at: number): number;
+  inScript: boolean;
+}
+
+export class Scope {
+  readonly variables = new Map<string, Value>();
+  readonly parent: Scope | undefined;
+  /** The scope of the function or the module that this one is in, which may be itself. */
+  readonly frame: Scope;
+  /** Modules whose names were all brought in. */
+  readonly merged: Thing[] = [];
+
+  constructor(parent?: Scope, isBlock = false) {
+    this.parent = parent;
+    this.frame = isBlock && parent ? parent.frame : this;
+  }
+
+  /** The nearest scope that has the name. */
+  holderOf(name: string): Scope | undefined {
+    let scope: Scope | undefined = this;
+    while (scope && !scope.variables.has(name)) scope = scope.parent;
+    return scope;
+  }
+
+  get root(): Scope {
+    return this.parent?.root ?? this;
+  }
+}
+
+export interface Closure {
+  expr: FunctionExpr;
+  scope: Scope;
+  module: Module;
+  /** The class of a method. */
+  owner?: Thing;
+}
+
+export interface Process {
+  words: Value[];
+  detached: boolean;
+}
+
+/** Any value but a known text: an object, a list, a function, a library, or something unknown. */
+export class Thing {
+  /** What the catalogue may know it as, such as `os.environ`. */
+  name?: string;
+  /** No import or declaration explains its name. */
+  unbound?: boolean;
+  taints: readonly Taint[];
+  fields?: Map<string, Value>;
+  items?: Value[];
+  /** It is computed from literals alone. */
+  constant?: boolean;
+  closure?: Closure;
+  /** Set for a class and for a module of the program, whose contents are no data. */
+  declares?: 'class' | 'module';
+  /** Its class, or a class's bases. */
+  parents?: Thing[];
+  connection?: Connection;
+  process?: Process;
+  /** The file that it is open on. */
+  paths?: string[];
+  /** The stream that it writes through. */
+  wraps?: Value;
+  /** Its number in the heap, once some text holds it. */
+  hole?: number;
+
+  constructor(taints: readonly Taint[] = [], more?: Partial<Thing>) {
+    this.taints = taints;
+    if (more) Object.assign(this, more);
+  }
+
+  set(key: string, value: Value): void {
+    this.fields ??= new Map();
+    this.fields.set(key, value);
+  }
+
+  push(...values: Value[]): void {
+    this.items ??= [];
+    this.items.push(...values);
+  }
+}
+
+/** Text may have holes, each of which stands for a thing: see `Heap`. */
+export type Atom = string | Thing;
+
+/** All that an expression may be. */
+export type Value = readonly Atom[];
+
+const MOST_ALTERNATIVES = 8;
+const MOST_TAINTS = 32;
+const MOST_TEXT = 64 * 1024;
+const DEEPEST_FIELD = 8;
+const VISIT_COST = 8;
+
+/** A letter, so that a hole is one word in any language that parses the text. */
+export const HOLE = /ǁ(\d+)ǁ/g;
+
+export const thingsIn = (value: Value): Thing[] => value.filter((atom) => typeof atom !== 'string');
+export const stringsIn = (value: Value): string[] => value.filter((atom) => typeof atom === 'string');
+export const isSecret = ({ kind }: Taint): boolean =>
+  kind === 'environment' || kind === 'credential' || kind === 'token';
+
+export function distinct(taints: readonly Taint[]): readonly Taint[] {
+  if (taints.length < 2) return taints;
+  const isSame = (a: Taint, b: Taint): boolean =>
+    a.kind === b.kind &&
+    a.name === b.name &&
+    a.connection === b.connection &&
+    a.indirect === b.indirect &&
+    a.walk === b.walk;
+  const kept: Taint[] = [];
+  for (const taint of taints) {
+    const isCrowded = kept.length >= MOST_TAINTS && kept.some(({ kind }) => kind === taint.kind);
+    if (!isCrowded && !kept.some((other) => isSame(other, taint))) kept.push(taint);
+  }
+  return kept;
+}
+
+/** The things that texts hold. With them, a command or an address is a plain string, in which unknown parts keep their taint. */
+export class Heap {
+  readonly #things: Thing[] = [];
+  readonly #budget: Budget;
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
+
+  textOf(atom: Atom): string {
+    if (typeof atom === 'string') return atom;
+    atom.hole ??= this.#things.push(atom) - 1;
+    return `ǁ${atom.hole}ǁ`;
+  }
+
+  textsOf(value: Value): string[] {
+    return value.map((atom) => this.textOf(atom));
+  }
+
+  holesIn(text: string): Thing[] {
+    if (!text.includes('ǁ')) return [];
+    return Array.from(text.matchAll(HOLE), ([, index]) => this.#things[Number(index)] ?? new Thing());
+  }
+
+  /** The thing itself, for a text that is one hole. */
+  atomOf(text: string): Atom {
+    return (text[0] === 'ǁ' && /^ǁ\d+ǁ$/.test(text) && this.holesIn(text)[0]) || text;
+  }
+
+  /** Past a few alternatives, the rest are kept only for their taint. Those that name a path or a tool go first. */
+  union(values: readonly Value[]): Value {
+    if (values.length === 1 && (values[0] as Value).length <= MOST_ALTERNATIVES) return values[0] as Value;
+    const atoms = [...new Set(values.flat())];
+    if (atoms.length <= MOST_ALTERNATIVES) return atoms;
+    const matters = (atom: Atom): boolean =>
+      typeof atom === 'string' ? /[./]/.test(atom) : Boolean(atom.closure ?? atom.connection);
+    const ordered = [...atoms.filter(matters), ...atoms.filter((atom) => !matters(atom))];
+    return [...ordered.slice(0, MOST_ALTERNATIVES - 1), new Thing(this.taintsOf(ordered.slice(MOST_ALTERNATIVES - 1)))];
+  }
+
+  /** Each way to join the parts, or where there are many, enough ways to use every alternative once. */
+  concat(parts: readonly Value[], separator = ''): Value {
+    if (parts.length === 1) return parts[0] as Value;
+    const texts = parts.map((part) => (part.length > 0 ? this.textsOf(part) : [this.textOf(new Thing())]));
+    return choices(texts).map((chosen) => {
+      const joined = chosen.join(separator);
+      this.#budget.spend(Math.min(joined.length, MOST_TEXT) / 8);
+      return joined.length > MOST_TEXT
+        ? new Thing(this.taintsOf([joined]), { constant: this.isConstant([joined]) })
+        : this.atomOf(joined);
+    });
+  }
+
+  /** The taint of a value and, down to `depth`, of what it holds. */
+  taintsOf(value: Value, depth = DEEPEST_FIELD): readonly Taint[] {
+    const taints: Taint[] = [];
+    const seen = new Set<Thing>();
+    const visit = (atom: Atom, left: number): void => {
+      if (typeof atom === 'string') for (const thing of this.holesIn(atom)) visit(thing, left);
+      if (typeof atom === 'string' || atom.declares || seen.has(atom)) return;
+      seen.add(atom);
+      this.#budget.spend(VISIT_COST);
+      taints.push(...atom.taints);
+      if (left > 0 && (atom.items || atom.fields))
+        for (const held of contentsOf(atom)) for (const inner of held) visit(inner, left - 1);
+    };
+    for (const atom of value) visit(atom, depth);
+    return distinct(taints);
+  }
+
+  isConstant(value: Value, depth = 2): boolean {
+    const holds = (thing: Thing): boolean =>
+      thing.constant ??
+      (depth > 0 &&
+        Boolean(thing.items?.length) &&
+        (thing.items ?? []).every((item) => this.isConstant(item, depth - 1)));
+    return (
+      value.length > 0 &&
+      value.every((atom) => (typeof atom === 'string' ? this.holesIn(atom).every(holds) : holds(atom)))
+    );
+  }
+}
+
+/** One pick from each list: every combination where those are few, and otherwise enough to use each item once. */
+export function choices<T>(lists: readonly (readonly T[])[]): T[][] {
+  const product = lists.reduce((count, list) => count * list.length, 1);
+  const count = product <= MOST_ALTERNATIVES ? product : lists.reduce((most, list) => Math.max(most, list.length), 0);
+  return Array.from({ length: count }, (_, nth) => {
+    let rest = nth;
+    return lists.map((list) => {
+      const picked = list[rest % list.length] as T;
+      if (product <= MOST_ALTERNATIVES) rest = Math.floor(rest / list.length);
+      return picked;
+    });
+  });
+}
+
+export function contentsOf({ items = [], fields }: Thing): Value[] {
+  return fields ? [...items, ...fields.values()] : items;
+}
+
+export const listOf = (items: Value[]): Value => [new Thing([], { items })];
+export const unknown = (taints: readonly Taint[] = []): Value => [new Thing(taints)];

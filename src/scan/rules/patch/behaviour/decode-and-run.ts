@@ -1,0 +1,26 @@
+import { PATCH } from '../rules.ts';
+import type { Behaviour } from './behaviour.ts';
+
+export const decodeAndRun: Behaviour = {
+  rule: PATCH.decodeAndRun,
+  judge(effect) {
+    if (effect.kind !== 'run' || effect.partly) return undefined;
+    const { taints, as, saved } = effect;
+    const download = taints.find(({ connection }) => connection)?.connection;
+    // A download that is decoded is judged by where it came from, unless it is the address that was hidden.
+    if (download) return download.isHidden && as !== 'object' ? { blocks: 'always', identity: '' } : undefined;
+    // Honest scripts unpack programs into files.
+    const decoded = taints.find(
+      ({ kind, indirect }) => (kind === 'decoded' || (kind === 'unpacked' && !saved)) && (!indirect || as === 'code'),
+    );
+    if (!decoded || taints.some(({ kind }) => kind === 'request')) return undefined;
+    // `name` is the encoded text, where that is written in the program. Other data may be a setting or a cache.
+    const isWritten = decoded.name !== undefined;
+    if (as === 'object' && !isWritten) return undefined;
+    const isOwnData = !isWritten && (decoded.indirect || taints.some(({ kind }) => kind === 'token'));
+    return {
+      blocks: isOwnData ? 'unasked' : 'always',
+      identity: /[\w+/=]{24,200}/.exec(decoded.name ?? '')?.[0] ?? '',
+    };
+  },
+};

@@ -1,0 +1,97 @@
+// Gathers the code of one commit, since a flow may start in one of its files and end in another.
+import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
+import type { FileChange } from '../../../../git/change.ts';
+import type { AnchorHit } from '../../../rule.ts';
+import { isHookSettings, LOCK_FILE, languageOf } from '../file-kind.ts';
+import { widestSides } from '../sides.ts';
+import { isManifest } from './dependencies.ts';
+import { endsIn, holdsFlow } from './prefilter.ts';
+import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
+
+/** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
+const MAX_GATHERED_BYTES = 4 * 1024 * 1024;
+/** @limit Changed files that are read whole though their added lines name no source, sink or address | Later ones are read whole only if they name one. */
+const MAX_UNPROMPTED_FILES = 32;
+
+/** An npm script matters only as a hook, or for a command or a file that it starts. A version holds no blank. */
+const MAY_ADD_COMMAND =
+  /"[^"\n]*"\s*:\s*"(?![\^~<>=]*\d)[^"\n]*[ \\]|^\s*"[^"\n]* [^"\n]*",?\s*$|install"|-cmd"|"prepare"/m;
+
+function formatToRead({ path, binary }: FileChange): Format | undefined {
+  if (isHookSettings(path)) return 'hooks';
+  const language = languageOf(path);
+  // A NUL byte makes git call a script binary, and it still runs.
+  if (language === 'prose' || language === 'data' || (binary && language === 'unknown')) return undefined;
+  return language === 'commands' && LOCK_FILE.test(path) ? undefined : formatOf(path);
+}
+
+/** `Place` is whatever the caller wants back with each file's results. */
+export class CommitPrograms<Place> {
+  readonly #options: ProgramOptions;
+  #programs: ChangedProgram[] = [];
+  #places = new Map<FileChange, Place>();
+  #bytes = 0;
+  #unprompted = 0;
+
+  constructor(options: ProgramOptions) {
+    this.#options = options;
+  }
+
+  /** Whether what has been gathered must be judged before this change is added. */
+  endsBefore({ commit }: FileChange): boolean {
+    return (
+      this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#programs[0]?.change.commit)
+    );
+  }
+
+  /** The whole file is fetched now, since its source may be closed once the last change has been read. */
+  add(change: FileChange, place: Place, hits: readonly AnchorHit[] = []): Promise<void> | undefined {
+    const { added, status, path } = change;
+    const listsPackages = this.#options.capabilities && isManifest(path);
+    const format = formatToRead(change) ?? (listsPackages ? 'manifest' : undefined);
+    if (!format) return undefined;
+    const isHook =
+      format === 'hooks' &&
+      added.length > 0 &&
+      (!/(?:package|composer)\.json$/i.test(path) || MAY_ADD_COMMAND.test(added.toString('latin1')));
+    if (format === 'hooks' && !isHook && !listsPackages) return undefined;
+    const program: ChangedProgram = {
+      change,
+      format,
+      ends: isHook
+        ? -1
+        : hits.length > 0 || isScript(format) || format === 'unknown' || format === 'ruby' || format === 'other'
+          ? endsIn(format, added, hits)
+          : 0,
+    };
+    this.#programs.push(program);
+    this.#places.set(change, place);
+    this.#bytes += added.length + 1024;
+    if (status !== 'modified' || added.length === 0) return undefined;
+    return program.ends !== 0 || listsPackages || this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES
+      ? this.#widen(program)
+      : undefined;
+  }
+
+  async #widen(program: ChangedProgram): Promise<void> {
+    program.sides = await widestSides(program.change);
+    const { bytes } = program.sides.after();
+    this.#bytes += 2 * bytes.length;
+    if (program.format !== 'hooks' && program.format !== 'manifest') program.ends = endsIn(program.format, bytes);
+  }
+
+  /** Judges what has been gathered, and starts afresh. */
+  judge(): Promise<Judged & { placeOf(change: FileChange): Place }> | undefined {
+    const [programs, places] = [this.#programs, this.#places];
+    [this.#programs, this.#places, this.#bytes] = [[], new Map(), 0];
+    const { capabilities, unfiltered } = this.#options;
+    const named = programs.filter(({ ends }) => ends !== 0);
+    const all = named.reduce((ends, program) => ends | program.ends, 0);
+    if (!unfiltered && !(capabilities && programs.length > 0) && !holdsFlow(all)) return undefined;
+    const placeOf = (change: FileChange): Place => places.get(change) as Place;
+    return import('./judge.ts').then(async ({ judgePrograms }) => ({
+      ...(await judgePrograms(programs, this.#options)),
+      placeOf,
+    }));
+  }
+}

@@ -1,0 +1,69 @@
+// Chooses the files of a commit that are analysed together: those that hold a flow, alone or with what they import.
+import { posix } from 'node:path';
+import { languageNamed } from '../../../../code/formats.ts';
+import { holdsFlow, joinInFlow } from './prefilter.ts';
+import type { ChangedProgram } from './program.ts';
+
+/** A line that may name another file: an import, or the start of a script. */
+const NAMES_FILE =
+  /^.{0,200}?(?:\b(?:import|require\w*|from|source|use|mod|Import-Module)\b|\.(?:sh|ps1)\b).{0,300}|^\t(?:\w+ )?"[\w./-]+"$/gm;
+const INDEX_FILES = ['index', '__init__', 'mod'];
+const MOST_IN_GROUP = 24;
+
+/** The word by which others import a file. */
+function importedAs({ change: { path }, format }: ChangedProgram): string {
+  const { name, dir } = posix.parse(path);
+  return INDEX_FILES.includes(name) || languageNamed(format)?.sharesFolder ? posix.basename(dir) : name;
+}
+
+export function groupsOf(
+  programs: readonly ChangedProgram[],
+  isWanted: (program: ChangedProgram) => boolean,
+): ChangedProgram[][] {
+  const live = programs.filter(({ change }) => change.added.length > 0);
+  const linkable = live.filter(({ format }) => format !== 'hooks' && format !== 'yaml' && format !== 'settings');
+  if (linkable.length < 2) return live.filter(isWanted).map((program) => [program]);
+  const byName = new Map<string, ChangedProgram[]>();
+  for (const program of linkable)
+    if (!byName.get(importedAs(program))?.push(program)) byName.set(importedAs(program), [program]);
+  const known = new Map<ChangedProgram, ChangedProgram[]>();
+  const importsOf = (program: ChangedProgram): ChangedProgram[] => {
+    if (!known.has(program)) {
+      const lines = (program.sides?.after().bytes ?? program.change.added).toString('latin1').match(NAMES_FILE) ?? [];
+      const words = new Set([
+        ...(lines.join(' ').match(/[\w-]+/g) ?? []),
+        ...(languageNamed(program.format)?.sharesFolder ? [importedAs(program)] : []),
+      ]);
+      const named = [...words].flatMap((word) => byName.get(word) ?? []);
+      known.set(
+        program,
+        named.filter((other) => other !== program && (other.format === program.format || other.format === 'shell')),
+      );
+    }
+    return known.get(program) ?? [];
+  };
+  const joined = linkable.flatMap((program) => {
+    // A file that names nothing itself may still hand a value on.
+    const near = importsOf(program).filter((one) => one.ends !== 0 || one.change.added.length < 4096);
+    const group = [...new Set([program, ...near, ...near.flatMap(importsOf).filter(({ ends }) => ends !== 0)])].slice(
+      0,
+      MOST_IN_GROUP,
+    );
+    const isJoined = group.some((a, at) => group.slice(at + 1).some((b) => joinInFlow(a.ends, b.ends)));
+    return isJoined || (group.length > 1 && holdsFlow(program.ends)) ? [group] : [];
+  });
+  // Groups that share a file become one while they are small, so that the file is parsed once.
+  const groups: Set<ChangedProgram>[] = [];
+  for (const group of joined.sort((a, b) => b.length - a.length)) {
+    const shared =
+      groups.find((other) => group.every((one) => other.has(one))) ??
+      groups.find((other) => other.size < MOST_IN_GROUP && group.some((one) => other.has(one)));
+    if (shared) for (const one of group) shared.add(one);
+    else groups.push(new Set(group));
+  }
+  const grouped = new Set(joined.flat());
+  return [
+    ...groups.map((group) => [...group]),
+    ...live.filter((one) => !grouped.has(one) && isWanted(one)).map((one) => [one]),
+  ];
+}

@@ -1,0 +1,251 @@
+// Analyses the code of a commit before and after it, and reports the behaviour that is new.
+import { analyse, type SourceFile } from '../../../../code/flow/analyse.ts';
+import type { Effect } from '../../../../code/flow/effects.ts';
+import { isScript } from '../../../../code/formats.ts';
+import { snippetsOf } from '../../../../code/snippets.ts';
+import { Budget, LimitReached } from '../../../../text/budget.ts';
+import type { Capability } from '../../../finding.ts';
+import type { ChangeMatch, Rule } from '../../../rule.ts';
+import type { Blocks, Verdict } from '../behaviour/behaviour.ts';
+import { BEHAVIOURS } from '../behaviour/index.ts';
+import { type Starter, starterOf } from '../file-kind.ts';
+import { commandsIn, hookMatches } from '../hooks.ts';
+import { HUNK_BREAK, hunkSides, introduced, lineAround, type Passage } from '../sides.ts';
+import { capabilitiesOf } from './capabilities.ts';
+import { mayHoldCommands } from './command-filter.ts';
+import { isManifest, newDependencies } from './dependencies.ts';
+import { groupsOf } from './groups.ts';
+import { endsIn, holdsFlow } from './prefilter.ts';
+import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
+
+/** @limit Code that is parsed as one piece | A longer file is read in overlapping pieces, and a flow is followed within each. */
+const MAX_PIECE_BYTES = 384 * 1024;
+const PIECE_OVERLAP = 32 * 1024;
+const MAX_GROUP_BYTES = 2 * MAX_PIECE_BYTES;
+/** Real files hold a handful. */
+const USUAL_VERDICTS = 1000;
+const STRENGTH: Blocks[] = ['never', 'install', 'unasked', 'always'];
+
+/** One side of a file, or a piece of it. */
+interface Source {
+  program: ChangedProgram;
+  passage: Passage;
+}
+
+interface Seen {
+  source: Source;
+  offset: number;
+  /** Equal for the same behaviour before and after the change. */
+  key: string;
+}
+
+interface Found extends Seen, Verdict {
+  rule: Rule;
+  starter: Starter | undefined;
+}
+
+interface Outcome {
+  found: Found[];
+  capabilities: (Seen & Pick<Capability, 'kind' | 'name'>)[];
+}
+
+const startsOf = (program: ChangedProgram): Starter | undefined => starterOf(program.change.path);
+
+function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] {
+  const side = (program.sides ?? hunkSides(program.change))[when]();
+  const { bytes } = side;
+  if (bytes.length <= MAX_PIECE_BYTES) return [{ program, passage: side.passage() }];
+  const changed = when === 'after' && program.sides ? program.change.hunks() : undefined;
+  // A piece starts where a statement at the top of the file is likely to.
+  const cutNear = (at: number): number => {
+    const found = [/\n(?=[a-z])/i, /\n/, /;/]
+      .map((mark) => bytes.toString('latin1', at, at + PIECE_OVERLAP / 2).search(mark))
+      .find((index) => index >= 0);
+    return Math.min(bytes.length, at + (found ?? -1) + 1);
+  };
+  const sources: Source[] = [];
+  for (let start = 0; start < bytes.length; start = cutNear(start + MAX_PIECE_BYTES - 2 * PIECE_OVERLAP)) {
+    const end = cutNear(start + MAX_PIECE_BYTES - PIECE_OVERLAP / 2);
+    const [first, last] = [side.lineAt(start), side.lineAt(end)];
+    const isChanged =
+      changed?.some(({ newStart, lines }) => newStart <= last && newStart + lines.length >= first) ?? true;
+    if (isChanged && (program.format === 'hooks' || holdsFlow(endsIn(program.format, bytes.subarray(start, end)))))
+      sources.push({ program, passage: side.passage(start, end) });
+    if (end === bytes.length) break;
+  }
+  return sources;
+}
+
+function fileOf({ program: { change, format }, passage: { text } }: Source): SourceFile {
+  if (format !== 'hooks')
+    return {
+      path: change.path,
+      snippets: snippetsOf(change.path, change.binary ? text.replaceAll('\0', ' ') : text, HUNK_BREAK),
+    };
+  const commands = commandsIn(text, change.path).filter(({ value, starter }) => starter || mayHoldCommands(value));
+  // npm gives a script to `cmd` on Windows.
+  const asShell = (value: string): string =>
+    /%\w+%/.test(value) ? value.replace(/%(\w+)%/g, '${$1}').replaceAll('\\', '/') : value;
+  return {
+    path: change.path,
+    snippets: commands.map(({ value, index }) => ({ language: 'shell', text: asShell(value), offsetOf: () => index })),
+  };
+}
+
+async function outcomeOf(sources: readonly Source[], { capabilities }: ProgramOptions): Promise<Outcome> {
+  const budget = new Budget(sources.reduce((bytes, { passage }) => bytes + passage.text.length, 0));
+  const effects = await analyse(sources.map(fileOf), budget);
+  const byPath = new Map(sources.map((source) => [source.program.change.path, source]));
+  const strongest = new Map<string, Found>();
+  const starterAt = ({ program, passage }: Source, { site }: Pick<Effect, 'site'>): Starter | undefined =>
+    program.format === 'hooks'
+      ? commandsIn(passage.text, site.path).find(({ index }) => index === site.offset)?.starter
+      : (starterOf(site.path) ?? (site.entry === site.path ? undefined : starterOf(site.entry)));
+  for (const effect of effects) {
+    for (const { rule, judge } of BEHAVIOURS) {
+      for (const verdict of [judge(effect, effects, byPath.get(effect.site.path)?.passage.text ?? '') ?? []].flat()) {
+        const site = verdict.site ?? effect.site;
+        const source = byPath.get(site.path) as Source;
+        const place = [rule.id, site.path, site.offset, verdict.identity].join('\0');
+        if (STRENGTH.indexOf(verdict.blocks) <= STRENGTH.indexOf(strongest.get(place)?.blocks as Blocks)) continue;
+        budget.spendOnCrowding(strongest.size > USUAL_VERDICTS ? 1 : 0, 0);
+        const starter = starterAt(source, { site });
+        const key = [rule.id, verdict.blocks, verdict.identity, source.program.format === 'hooks' && starter].join(' ');
+        strongest.set(place, { ...verdict, rule, source, offset: site.offset, starter, key });
+      }
+    }
+  }
+  const able = capabilities ? capabilitiesOf(effects) : [];
+  return {
+    found: [...strongest.values()].sort(
+      (a, b) => STRENGTH.indexOf(b.blocks) - STRENGTH.indexOf(a.blocks) || a.offset - b.offset,
+    ),
+    capabilities: able.map(({ kind, name, site }) => ({
+      kind,
+      name,
+      source: byPath.get(site.path) as Source,
+      offset: site.offset,
+      key: `${kind} ${name}`,
+    })),
+  };
+}
+
+/** A command is reported on the first of its lines. */
+function statementStart(text: string, offset: number): number {
+  let start = text.lastIndexOf('\n', offset - 1) + 1;
+  while (start > 1 && /(?:\\|\s`|[^:\s] ?\||&&) ?$/.test(text.slice(Math.max(0, start - 5), start - 1)))
+    start = text.lastIndexOf('\n', start - 2) + 1;
+  return offset === 0 ? 0 : start;
+}
+
+function matchOf({ rule, blocks, message, starter, source: { passage, program }, offset }: Found): ChangeMatch {
+  const certain = blocks === 'always' || (blocks === 'unasked' && starter) || blocks === starter;
+  const whenStarted = blocks === 'unasked' && !certain ? { rule, confidence: 'certain' as const, message } : undefined;
+  const at = isScript(program.format) || program.format === 'unknown' ? statementStart(passage.text, offset) : offset;
+  return {
+    rule,
+    confidence: certain ? 'certain' : 'suspect',
+    message,
+    whenStarted,
+    line: passage.lineAt(at),
+    evidence: lineAround(passage.text, at),
+  };
+}
+
+/** The sets of sources that are analysed in one go. The pieces of a long file, and files past the limit, go alone. */
+function runsOf(group: readonly ChangedProgram[], when: 'before' | 'after'): Source[][] {
+  const ordered = [...group.filter(startsOf), ...group.filter((program) => !startsOf(program))];
+  const [together, apart]: [Source[], Source[][]] = [[], []];
+  let bytes = 0;
+  for (const program of ordered) {
+    if (when === 'before' && program.change.status === 'added') continue;
+    const sources = sourcesOf(program, when);
+    bytes += sources.length === 1 ? (sources[0]?.passage.text.length ?? 0) : 0;
+    const isRepeat = together.some((source) => source.program.change.path === program.change.path);
+    if (sources.length === 1 && bytes <= MAX_GROUP_BYTES && !isRepeat) together.push(...sources);
+    else apart.push(...sources.map((source) => [source]));
+  }
+  return together.length > 0 ? [together, ...apart] : apart;
+}
+
+async function outcomesOf(runs: Source[][], options: ProgramOptions, refused?: Judged['unexamined']): Promise<Outcome> {
+  const all: Outcome = { found: [], capabilities: [] };
+  for (const sources of runs) {
+    try {
+      const { found, capabilities } = await outcomeOf(sources, options);
+      all.found.push(...found);
+      all.capabilities.push(...capabilities);
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      // Each file is tried alone, so that one cannot hide the findings of the others.
+      if (sources.length > 1) runs.push(...sources.map((source) => [source]));
+      else refused?.push({ change: (sources[0] as Source).program.change, reason: error.message });
+    }
+  }
+  return all;
+}
+
+/** Where equal behaviours differ in number, those on added lines are the new ones. */
+function addedLast<Item extends Seen>(items: Item[]): Item[] {
+  const isAdded = ({ source: { program, passage }, offset }: Seen): boolean =>
+    program.change.added.includes(lineAround(passage.text, offset));
+  return [...items.filter((item) => !isAdded(item)), ...items.filter(isAdded)];
+}
+
+export async function judgePrograms(programs: readonly ChangedProgram[], options: ProgramOptions): Promise<Judged> {
+  const judged: Judged = { matches: [], unexamined: [], capabilities: [] };
+  const isWanted = ({ ends }: ChangedProgram): boolean =>
+    options.unfiltered || (options.capabilities ? ends !== 0 : holdsFlow(ends));
+  const fresh: Found[] = [];
+  const groups = groupsOf(
+    programs.filter(({ format }) => format !== 'manifest'),
+    isWanted,
+  );
+  for (const group of groups) {
+    const after = await outcomesOf(runsOf(group, 'after'), options, judged.unexamined);
+    if (after.found.length + after.capabilities.length === 0) continue;
+    const before = await outcomesOf(runsOf(group, 'before'), options);
+    fresh.push(...introduced(addedLast(after.found), before.found, ({ key }) => key));
+    const known = new Set(before.capabilities.map(({ key }) => key));
+    for (const { kind, name, key, source, offset } of after.capabilities) {
+      if (!known.has(key))
+        judged.capabilities.push({ kind, name, change: source.program.change, line: source.passage.lineAt(offset) });
+    }
+  }
+  for (const found of fresh.length > 0 ? await withoutMoved(fresh, programs) : [])
+    judged.matches.push({ change: found.source.program.change, match: matchOf(found) });
+  for (const { change, sides = hunkSides(change) } of programs.filter(({ format }) => format === 'hooks')) {
+    const taken = judged.matches.filter((one) => one.change === change).map(({ match }) => match.line);
+    const { matches, hooks } = hookMatches(change.path, sides.before().passage().text, sides.after().passage(), taken);
+    judged.matches.push(...matches.map((match) => ({ change, match })));
+    if (options.capabilities)
+      judged.capabilities.push(...hooks.map((hook) => ({ kind: 'install-hook' as const, change, ...hook })));
+  }
+  for (const { change, sides } of options.capabilities
+    ? programs.filter(({ change }) => isManifest(change.path))
+    : []) {
+    judged.capabilities.push(
+      ...newDependencies(change, sides).map((one) => ({ kind: 'dependency' as const, change, ...one })),
+    );
+  }
+  return judged;
+}
+
+/** Behaviour that the commit takes out of one file and puts into another is not new. */
+async function withoutMoved(fresh: Found[], programs: readonly ChangedProgram[]): Promise<Found[]> {
+  const holders = new Set(fresh.map(({ source }) => source.program));
+  const others = programs.filter(
+    (program) => !holders.has(program) && program.change.status !== 'added' && program.format !== 'hooks',
+  );
+  const removed: Found[] = [];
+  for (const program of others) {
+    if (!holdsFlow(endsIn(program.format, hunkSides(program.change).before().bytes))) continue;
+    const [before, after] = [
+      await outcomesOf(runsOf([program], 'before'), {}),
+      await outcomesOf(runsOf([program], 'after'), {}),
+    ];
+    removed.push(...introduced(before.found, after.found, ({ key }) => key));
+  }
+  // Moving it to where it runs unasked is a change of behaviour.
+  return introduced(fresh, removed, ({ key, starter }) => `${key} ${starter}`);
+}
