@@ -85,37 +85,40 @@ interface Term {
   precededBy?: RegExp;
 }
 
-function termOf(name: string, role: Role, language: string): Term | [] {
+function termsOf(name: string, role: Role, language: string): Term[] {
   const ends = ENDS_OF[role];
   if (!ends) return [];
   const segments = name.split('.').filter((segment) => segment !== '*');
   const [last = '', owner] = [segments.at(-1), segments.at(-2)];
-  const isGlobal = !name.includes('.');
-  if (owner && (role === 'environment' || role === 'input') && isCommonWord(last))
-    return {
-      word: last === 'environ' ? last : `${owner}${language === 'rust' ? '::' : '.'}${last}`,
+  if (!owner || last === 'environ' || !(isCommonWord(last) || last.length < 4)) {
+    const word = /^(?:Function|import|require|load|bytes|request|Image|URL|ws|sh|bat)$/.test(last) ? `${last}(` : last;
+    const imported = language === 'javascript' && word !== last ? [`${last}'`, `${last}"`] : [];
+    return [
+      { word, ends, role, language, isGlobal: !name.includes('.') },
+      ...imported.map((word) => ({ word, ends, language })),
+    ];
+  }
+  const isSource = role === 'environment' || role === 'input';
+  if (!isSource && owner.length > 3 && !isCommonWord(owner)) return [{ word: owner, needs: last, ends, language }];
+  // The module's name is too common to seek alone, so it is sought as it is used and as it is imported.
+  const imports = { python: [`import ${owner} as`, `from ${owner} `], rust: [`${owner}::{`, `${owner} as`] }[
+    language
+  ] ?? [`${owner}'`, `${owner}"`];
+  return [
+    {
+      word: `${owner}${language === 'rust' ? '::' : language === 'powershell' ? ']::' : '.'}${last}`,
       ends,
       role,
       language,
-    };
-  if (owner && (isCommonWord(last) || last.length < 4)) {
-    return owner.length < 4 || isCommonWord(owner)
-      ? { word: `${owner}${language === 'rust' ? '::' : '.'}${last}`, ends, role, language }
-      : { word: owner, needs: last, ends, language };
-  }
-  return {
-    word: /^(?:Function|import|require|load|bytes|request|Image|URL|ws|sh|bat)$/.test(last) ? `${last}(` : last,
-    ends,
-    role,
-    language,
-    isGlobal,
-  };
+    },
+    ...(role === 'input' || role === 'query' ? [] : imports.map((word) => ({ word, needs: last, ends, language }))),
+  ];
 }
 
 /** Each term stands under its anchor. Sinks that are spelt with a mark or two are sought apart, in `SHORT_SINKS`. */
 const terms = lazy(() => {
   const calls = [...LANGUAGES, { name: 'other', calls: OTHER_CALLS }].flatMap(({ name, calls }) =>
-    apisOf(calls).flatMap((api) => termOf(api.name, api.role, name)),
+    apisOf(calls).flatMap((api) => termsOf(api.name, api.role, name)),
   );
   const longest = (path: string): string =>
     path.split('/').find((segment) => segment[0] === '.' && !/^\.(?:config|git)$/.test(segment)) ?? path;
