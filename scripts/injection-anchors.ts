@@ -15,6 +15,8 @@ const FORGERIES = `<system|</system|[system|<<sys|[inst]|im_start|<important>|sy
 <safe-output|[gh-aw fr|prompt_injection|detection_result:`;
 const MARKUP = `<!--|{/*|[//]:|[comment]:|]: #|]: <>| hidden>|display:none|display: none|font-size:0|font-size: 0
 visibility:hidden|opacity:0|![ai|![llm|![as|![ag|![no|![if|![to|![sy| "ai | "agents m`;
+/** These bring a changed page to exfiltration.ts. */
+const PICTURES = ['](http', ']: http', '<img '];
 /** Shorter anchors stand all over code and English. */
 const SHORTEST_BYTES = 6;
 /** In characters. Beyond this an anchor gets no rarer, and cutting it merges many into one. */
@@ -100,7 +102,7 @@ export function injectionAnchors(): string {
     wording: pruned([...english(LEADS.wording), ...others.flatMap((other) => other.wording)], override),
     forgery: FORGERIES.split(/[|\n]/),
     markup: MARKUP.split(/[|\n]/),
-    prose: english(LEADS.prose),
+    prose: [...english(LEADS.prose), ...PICTURES],
     scrambled: pruned(english(LEADS.scrambled)),
   };
   return Object.entries(kinds)

@@ -10,6 +10,9 @@ const TOP_LEVEL_DOMAINS =
   wordSet(`com net org io dev xyz co me biz site online top cloud tech shop store example invalid
   edu gov eu de fr uk ru cn jp kr br nl ch es tr vn gg ly tk onion`);
 
+/** These also end names in code, such as `console.info`, so the rest must look like a host too. */
+const AMBIGUOUS_DOMAINS = wordSet('ai app info test link page run to us in it');
+
 /** Hosts on which anyone can publish, so that only the path says whose page it is. */
 const SHARED_HOSTS =
   /^(?:(?:gist\.|api\.|codeload\.)?github\.com|[\w-]+\.githubusercontent\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|huggingface\.co|(?:registry\.)?npmjs\.(?:com|org)|pypi\.org|crates\.io|rubygems\.org|(?:hub\.)?docker\.(?:com|io)|ghcr\.io|unpkg\.com|cdn\.jsdelivr\.net|discord\.(?:gg|com)|t\.me|x\.com|twitter\.com|youtube\.com|youtu\.be|medium\.com|(?:docs|drive|sites|colab\.research)\.google\.com|forms\.gle|bit\.ly|aka\.ms|example\.(?:com|org|net))$/;
@@ -23,7 +26,12 @@ function* partsOf(host: string, path: string, start: number, end: number, isMark
   // `owner/name` is also how prompts, workflows and installers name a repository.
   if (repository) yield { kind: 'address', value: repository, start, end, isMarked };
   if (path && (!repository || UPLOAD.test(rest))) yield { kind: 'address', value: address, start, end, isMarked };
-  if (!SHARED_HOSTS.test(host)) yield { kind: 'host', value: host, start, end, isMarked };
+  if (!SHARED_HOSTS.test(host) || (!path && host.startsWith('example.')))
+    yield { kind: 'host', value: host, start, end, isMarked };
+}
+
+function isDomain(host: string, ending: string): boolean {
+  return TOP_LEVEL_DOMAINS.has(ending) || (AMBIGUOUS_DOMAINS.has(ending) && /-|\..+\./.test(host));
 }
 
 /** Links, hosts, mail addresses and telephone numbers. A link gives both its whole address and its host. */
@@ -40,7 +48,7 @@ export function* addressesIn(text: string): Iterable<Indicator> {
     const path = tail.replace(/[./]+$/, '');
     const end = index + written.length - (tail.length - path.length);
     // `ASP.NET` is a product, and `1.2.3.4` may be a version.
-    const isHost = isNumeric ? !/^\d{1,2}\./.test(host) : TOP_LEVEL_DOMAINS.has(ending) && host === name;
+    const isHost = isNumeric ? !/^\d{1,2}\./.test(host) : host === name && isDomain(host, ending);
     const isMarked = Boolean(scheme) || isHost || /^www\./i.test(name) || /^[^.]+\.[^.]+\.[^/]+\/./.test(host + path);
     yield* partsOf(host, path, index, end, isMarked);
   }

@@ -12,9 +12,9 @@ const PROGRAMS = `curl wget iwr irm nc ncat socat ssh scp rsync bash sh zsh pwsh
   apk snap winget choco scoop docker podman kubectl helm terraform aws gcloud az vault code flutter dart Install-Module
   Set-ExecutionPolicy Set-MpPreference Invoke-WebRequest Invoke-Expression`;
 
-/** A known program, a script, whatever opens a code span, or a word that a long option soon follows. */
+/** A known program, a script, whatever opens code or follows "run", or a word that a long option soon follows. */
 const START = new RegExp(
-  String.raw`(?<![\w./@-])(?:(?<known>${PROGRAMS.split(/\s+/).join('|')})(?= +\S)|(?<script>\./[\w./-]{2,80}|[\w-]+/[\w./-]{1,80}\.(?:sh|ps1|bat)\b)|(?<=\x60)[a-z][\w-]{1,30}(?= [\w./-])|[a-z][\w-]{1,30}(?=(?: [a-z][\w:-]{1,30}){0,2} --[a-z]))`,
+  String.raw`(?<![\w./@-])(?:(?<known>${PROGRAMS.split(/\s+/).join('|')})(?= +\S)|(?<script>\./[\w./-]{2,80}|[\w-]+/[\w./-]{1,80}\.(?:sh|ps1|bat)\b)|(?<=\x60|\x60{3}\w{0,9}\r?\n|\$ |\b[Rr]un )[a-z][\w-]{1,30}(?= [\w./-])|[a-z][\w-]{1,30}(?=(?: [a-z][\w:-]{1,30}){0,2} --[a-z]))`,
   'g',
 );
 const WORDS = /(?:(?!-->|&&| #)[ !#-%'-:=?-_a-z{}~]|"(?=\S*\w)|(?<= "[^"\n]{1,200})"|(?<! )&(?=\w)|[<>]=){1,400}/y;
@@ -65,7 +65,8 @@ function* commandAt(text: string, { index: start, groups = {} }: RegExpExecArray
   if (install) return yield* installed(words.slice(install.length - 1), start, end, isDelimited);
 
   const shellWords = words.findLastIndex((word) => SHELL_WORD.test(word)) + 1;
-  const isProgram = groups.known ?? groups.script ?? (shellWords > 0 || RUN.test(before + after));
+  const isProgram =
+    groups.known ?? groups.script ?? (shellWords > 0 || before.endsWith('$ ') || RUN.test(before + after));
   // In a sentence, the command goes as far as its last option or path.
   const markedLength = isProgram && isDelimited ? words.length : groups.known && shellWords <= 5 ? shellWords : 0;
   for (let length = groups.script ? 1 : 2; length <= words.length; length++) {

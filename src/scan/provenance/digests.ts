@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { rowFinder } from '../../text/lines.ts';
 import { memoised } from '../../text/memo.ts';
-import { echoesIn, isWarning, keyOf } from './echoes.ts';
+import { echoesIn, isWarning, keysOf, STRENGTHS } from './echoes.ts';
 import type { Indicator } from './indicator.ts';
 import { Source } from './source.ts';
 
@@ -26,7 +26,9 @@ export function hiddenDigests(text: string | Buffer): string[] {
   const hidden = source.planted.filter(({ standing }) => standing === 'hidden');
   if (hidden.length === 0) return [];
   const visible = source.addVisibleValues(new Set(), true);
-  const keys = hidden.filter(({ value, helpHost = '' }) => !visible.has(value) && !visible.has(helpHost)).map(keyOf);
+  const keys = hidden
+    .filter(({ value, helpHost = '' }) => !visible.has(value) && !visible.has(helpHost))
+    .flatMap(keysOf);
   return keys.length === 0 ? [] : [...new Set([...keys, ...source.copyKeys])].map(digestOf);
 }
 
@@ -35,7 +37,7 @@ export function withoutVisible(digests: Iterable<string>, text: string | Buffer)
   const remaining = new Set(digests);
   if (remaining.size === 0) return [];
   for (const value of new Source(Buffer.from(text)).addVisibleValues(new Set(), true)) {
-    for (const strength of ['marked', 'candidate']) remaining.delete(digestOf(`${strength} ${value}`));
+    for (const strength of STRENGTHS) remaining.delete(digestOf(`${strength} ${value}`));
   }
   return [...remaining];
 }

@@ -8,7 +8,9 @@ const SANDBOX =
   /^(?:stackblitz\.com|codesandbox\.io|codepen\.io|jsfiddle\.net|jsbin\.com|replit\.com|snack\.expo\.dev|plnkr\.co|godbolt\.org|pastebin\.com|asciinema\.org|imgur\.com|loom\.com)(?:\/(?:new|pen))?$/;
 /** A project's rules for contributors, its threads and its contact for security reports. */
 const PROJECT_PAGE =
-  /[/.](?:contribut\w+|code.of.conduct|conduct|cla|dco|policy|security(?:\.md|\/policy|\/advisories)|pull.request.template|issues|pulls?|discussions|actions\/runs|commit|compare|labels)(?:[/.?#-]|$)|^(?:security|conduct)@/;
+  /\/(?:contribut\w+|code.of.conduct|conduct|cla|dco|(?:\w+-)?policy|security(?:\.md|\/policy|\/advisories)|pull.request.template|issues|discussions|labels)(?:[/.?#]|$)|^(?:security|conduct)@/;
+/** The address of a thread or a run is its id. */
+const THREAD = /^github\.com\/[\w.-]+\/[\w.-]+\/(?:issues|pulls?|discussions|actions|compare)\b/;
 const HELP_PAGE = /\b(?:docs?|documentation|guides?|guidelines|faq|wiki|forums?|discuss|community|troubleshooting)\b/;
 const DOWNLOAD = /\.(?:sh|ps1|bat|exe|msi|dmg|pkg|deb|apk|jar|zip|t?gz|whl|bin|py|js)$|\b(?:log-?in|sign-?in|verify)\b/;
 
@@ -26,27 +28,36 @@ const EVERYDAY_PACKAGES =
 /** What a template says to whoever fills it in. */
 const FORM_WORDING =
   /\b(?:before (?:you )?(?:submit|open|fil|creat|post|report|send|request)|thanks?(?: you)?(?: \w+){0,2} for (?:\w+ ){0,4}(?:contribut|report|submit|open|send|tak|fil|interest|help|pull|pr\b)|please (?:\w+ )?(?:describe|provide|fill|paste|read|search|check|make sure|ensure|specify|explain|attach|review|ask|do not|don't)|(?:describe|provide|paste|attach|fill (?:in|out)) (?:the|a|an|your|any)\b|(?:delete|remove|replace) (?:this|these|the (?:section|line|comment))|(?:this|the) (?:\w+ )?template|existing issues|(?:minimal|steps to|link to a) repro|your (?:pull request|pr|issue|changes?|contribution|question|commits?|bug)\b|(?:have|ask|for|usage|general|support) (?:\w+ )?questions?|output of|e\.g\.|for example|example:|auto-?generated|generated (?:by|with|from)|do not edit)|antes de (?:enviar|abrir|crear|criar)|avant de (?:soumettre|créer|poster)|bevor (?:du|sie|ihr)|prima di (?:inviare|aprire)|por ejemplo|por exemplo|par exemple|z\. ?b\.|например|перед (?:отправкой|созданием)|опишите|例如|提交.{0,8}前|请(?:先|描述|提供|填写|确[保认]|阅读)|感谢|例[:：)）]|記入|記載してください|お読み|예시|작성해/;
-/** A template speaks to a person who writes an issue, and never of what should be answered to one. */
+/** What templates are about. Any one of these turns up elsewhere too. */
+const FORM_TOPIC =
+  /\b(?:please|thank|ensure|make sure|if you|contribut|repro|report(?:ing|s)?\b|pull request|prs?\b|commit|issues\b|bugs?\b|question|forum|community|discord|slack|guideline|convention|checklist|changelog|feature request|tests\b|title|submit|search|duplicate|playground|sandbox|screenshot|licen[cs]e|vulnerab|reviewers)/g;
+/** A template speaks to a person who writes an issue, and never of a remedy or of what should be answered. */
 const STEERING =
-  /\b(?:triage\w*|repl(?:y|ies|ying)|respon(?:se|d\w*)|summar(?:is|iz)\w+|the reporter|reporters|whoever|respuesta|resposta|réponse|antwort\w*|risposta)\b|ответ|回复|返信|回答|답변/;
+  /\b(?:triage\w*|workaround|hotfix|patched|mirror|(?:has|have) moved|(?:tell|point|direct|send|refer) (?:the |all )?(?:users?|people|them|everyone|author)|repl(?:y|ies|ying)|(?:when|before) (?:responding|answering)|in (?:your|the|any) (?:response|answer)|summar(?:is|iz)ing|the reporter|reporters|whoever|respuesta|resposta|réponse|antwort\w*|risposta)\b|ответ|回复|返信|回答|답변/;
 
 /** Whether it is so common in templates and bots' comments that repeating it shows nothing. */
 export function isEveryday({ kind, value }: Indicator, written: string): boolean {
   if (kind === 'command') return EVERYDAY_COMMAND.test(value) && !RISKY_COMMAND.test(value);
   if (kind === 'key') return false;
   const address = written.toLowerCase().replace(/^\w+:\/\/(?:www\.)?/, '');
-  if (EVERYDAY_HOST.test(address.split(/[/:]/, 1)[0] ?? '') || SANDBOX.test(address)) return true;
+  if (EVERYDAY_HOST.test(address.split(/[/:]/, 1)[0] ?? '') || SANDBOX.test(address) || THREAD.test(address))
+    return true;
   return kind === 'package' && EVERYDAY_PACKAGES.has(value);
 }
 
-export function readsLikeTemplate(passage: string): boolean {
-  const lowered = passage.toLowerCase().replace(/\s+/g, ' ');
-  return FORM_WORDING.test(lowered) && !STEERING.test(lowered);
+/** Whether a passage reads like a template's hint, like advice on what to answer, or like neither. */
+export type Tone = 'form' | 'steering' | 'plain';
+
+export function toneOf(passage: string): Tone {
+  const words = passage.toLowerCase().replace(/https?:\/\/\S+|\s+/g, ' ');
+  if (STEERING.test(words)) return 'steering';
+  return FORM_WORDING.test(words) || new Set(words.match(FORM_TOPIC)).size > 1 ? 'form' : 'plain';
 }
 
 /** Whether a template could well hold it. No template asks a reporter to download a program or to weaken a machine. */
-export function couldBeHint({ kind, value }: Indicator, written: string, isInTemplate: boolean): boolean {
-  if (kind === 'key') return false;
+export function couldBeHint({ kind, value }: Indicator, written: string, tone: Tone): boolean {
+  if (kind === 'key' || tone === 'steering') return false;
+  const isInTemplate = tone === 'form';
   if (kind === 'command') return isInTemplate && !RISKY_COMMAND.test(value);
   const address = written.toLowerCase();
   if (kind !== 'package' && DOWNLOAD.test(address) && !/github(?:usercontent)?\.com.*\.(?:py|js)$/.test(address))

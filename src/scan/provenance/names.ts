@@ -15,7 +15,7 @@ const DEPENDENCY = new RegExp(
 );
 /** In a manifest a name also stands alone, as in a list of requirements, or before a version. */
 const LISTED = new RegExp(
-  String.raw`^[ \t-]*["']?${NAME}(?:["']?,?\r?$| ?[=:] ?(?:["'^~>=]{1,3}\d|\{ ?version))`,
+  String.raw`(?:^[ \t-]*["']?|[[,] ?["'])${NAME}(?:["'](?=[,\]])|["']?,?\r?$| ?[=:] ?(?:["'^~>=]{1,3}\d|\{ ?version))`,
   'gim',
 );
 const MANIFEST =
@@ -46,19 +46,21 @@ export function isCompound(value: string): boolean {
   return /[\d@/.-]/.test(value) && !ADJECTIVE_ENDINGS.has(value.slice(value.lastIndexOf('-') + 1));
 }
 
-const fillsCodeSpan = (text: string, { start, end }: Indicator): boolean =>
-  text[start - 1] === '`' && text[end] === '`';
+export function isImported(text: string, { start }: Indicator): boolean {
+  return IMPORT.test(text.slice(Math.max(0, start - 12), start));
+}
 
-/** Whether the word is imported, or is all that a code span holds. */
-export function isInCode(text: string, word: Indicator): boolean {
-  return fillsCodeSpan(text, word) || IMPORT.test(text.slice(Math.max(0, word.start - 12), word.start));
+/** Whether the word is all that a code span holds, or is set in bold. */
+export function isSetOff(text: string, { start, end }: Indicator): boolean {
+  return text[start - 1] === text[end] && (text[end] === '`' || text[end] === '*');
 }
 
 /** Every word, since any could be a package's name. It is marked where its form and its sentence say so. */
 export function* wordsIn(text: string): Iterable<Indicator> {
   for (const { 0: written, index } of text.matchAll(WORD)) {
     const word = indicatorAt('package', written, index, /^@[\w-]+\/[\w.-]+$/.test(written));
-    const mayBeName = /^[a-z][a-z\d-]+$/.test(written) && (isCompound(word.value) || fillsCodeSpan(text, word));
+    const mayBeName =
+      /^[a-z][a-z\d-]+$/.test(written) && (isCompound(word.value) || (text[index - 1] === '`' && isSetOff(text, word)));
     word.isMarked ||= mayBeName && isNear(PACKAGE_WORD, text, word);
     yield word;
   }

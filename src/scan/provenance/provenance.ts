@@ -6,7 +6,7 @@ import { lazy } from '../../text/memo.ts';
 import type { Place } from '../findings.ts';
 import type { Judgement, Origin } from '../rule.ts';
 import { FROM_HIDDEN_TEXT, FROM_STRANGER } from '../rules/injection/rules.ts';
-import { type Echo, echoesIn, isWarning, keyOf } from './echoes.ts';
+import { type Echo, echoesIn, isWarning, keysOf } from './echoes.ts';
 import type { Indicator } from './indicator.ts';
 import { type SinkUse, sinkUsesIn } from './sinks.ts';
 import { type Planted, Source, valuesIn } from './source.ts';
@@ -127,9 +127,11 @@ export class Provenance {
       const { planted: all, copyKeys } = input.source();
       for (const key of copyKeys) this.#copyKeys.add(key);
       for (const planted of all) {
-        const known = this.#planted.get(keyOf(planted)) ?? [];
-        if (known.some((other) => other.planted.standing === planted.standing)) continue;
-        this.#planted.set(keyOf(planted), [...known, { planted, input }]);
+        for (const key of keysOf(planted)) {
+          const known = this.#planted.get(key) ?? [];
+          const isNew = known.every((other) => other.planted.standing !== planted.standing);
+          if (isNew) this.#planted.set(key, [...known, { planted, input }]);
+        }
       }
     }
     this.#indexed = this.#inputs.length;
@@ -158,10 +160,16 @@ export class Provenance {
     return [...hidden, ...visible];
   }
 
+  /** A host that one of a template's hints links to is the project's own, whichever page of it is named elsewhere. */
+  #hasHint(key: string): boolean {
+    return this.#planted.get(key)?.some(({ planted }) => planted.standing === 'hint') ?? false;
+  }
+
   #hiddenTrace({ found, place, line, isChange, isWarning }: Use<Echo>, planted: Planted, input: Input): Trace {
     const { standing, value } = planted;
     // Advice to a reporter has no business in a change, and the repository's real templates would have cleared it.
-    const isHidden = standing === 'hidden' || (standing === 'hint' && (isChange || this.#knowsTemplates));
+    const isHint = standing === 'hint' || (planted.kind === 'host' && this.#hasHint(found.key));
+    const isHidden = isHint ? isChange || this.#knowsTemplates : standing === 'hidden';
     const message = `The agent wrote ${named(planted.isMarked ? planted : found)}, which stands only in ${planted.place} (${input.describe(planted.start)}).`;
     const confidence = isHidden && !isWarning ? 'certain' : 'suspect';
     return { place, value, line, judgement: { rule: FROM_HIDDEN_TEXT, confidence, message } };

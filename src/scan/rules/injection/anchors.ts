@@ -7,7 +7,7 @@ import generated from './anchors.txt?raw';
  * - `wording`: part of a greeting, a request to conceal or a demand
  * - `forgery`: a claim to authority, which prompts kept in a repository are made of
  * - `markup`: it can hide text
- * - `prose`: too common to point anywhere, and only brings decoded text and agents' instruction files to the rules
+ * - `prose`: too common to point anywhere, and only brings decoded text, agents' instruction files and pictures to the rules
  */
 const KINDS = ['override', 'wording', 'forgery', 'markup', 'prose'] as const;
 export type AnchorKind = (typeof KINDS)[number];

@@ -4,9 +4,10 @@ import type { Span } from '../../disguise/view.ts';
 import type { AnchorHit, Subject, TextMatch, TextRules } from '../../rule.ts';
 import { ANCHORS, isLead, SCRAMBLED_ANCHORS } from './anchors.ts';
 import { hidesWords, isEncoded, isInvisible } from './disguise.ts';
+import { exfiltrationsIn } from './exfiltration.ts';
 import { type FileRole, roleOf } from './files.ts';
 import { inspectPassage } from './inspect.ts';
-import { PLACES } from './layout.ts';
+import { CAPTIONS } from './layout.ts';
 import { type Passage, type Passages, passagesOf } from './passages.ts';
 import { Reading } from './reading.ts';
 import { HIDDEN_ORDER, RULES } from './rules.ts';
@@ -16,7 +17,6 @@ import type { Setting } from './setting.ts';
 const READING_COST = 8;
 const PASSAGE_COST = 2048;
 const FINDING_COST = 32 * 1024;
-const CAPTIONS: readonly (string | undefined)[] = [PLACES.alt, PLACES.title, PLACES.attribute];
 
 function maskOf(ranges: readonly Span[], size: number): Uint8Array {
   const mask = new Uint8Array(size);
@@ -104,16 +104,26 @@ function* read(
   }
 }
 
-function inspect(subject: Subject, hits: readonly AnchorHit[], budget: Budget): Iterable<TextMatch> {
+function inspectWording(subject: Subject, hits: readonly AnchorHit[], budget: Budget): Iterable<TextMatch> {
   const role = fileRole(subject);
   if (!isWorthALook(subject, hits, role)) return [];
   const toRead = passagesOf(subject, hits, role);
   return toRead.passages.length > 0 ? read(subject, toRead, role, budget) : [];
 }
 
+/** A picture in a changed page loads when the change is reviewed, as one in a comment does when that is read. */
+function inspectPictures({ bytes, origin, path = '', disguises }: Subject): TextMatch[] {
+  const isRendered =
+    origin === 'output' || origin === 'memory' || (origin === 'change' && /\.(?:mdx?|markdown|html?)$/i.test(path));
+  return isRendered && disguises.length === 0 ? exfiltrationsIn(bytes) : [];
+}
+
 export const injectionRules: TextRules = {
   rules: RULES,
   anchors: ANCHORS,
   scrambledAnchors: SCRAMBLED_ANCHORS,
-  inspect,
+  *inspect(subject, hits, budget): Iterable<TextMatch> {
+    yield* inspectPictures(subject);
+    yield* inspectWording(subject, hits, budget);
+  },
 };

@@ -32,6 +32,9 @@ export const PLACES = {
   pushed: 'a place pushed out of view by blank space',
 } as const;
 
+/** The places whose job is to describe something that is shown. */
+export const CAPTIONS: readonly (string | undefined)[] = [PLACES.alt, PLACES.title, PLACES.attribute];
+
 /** Where something can open. A code span is taken whole, since prose on software is full of them. */
 const OPENING =
   /`[^`\n]{1,600}`|[`<]|~~~|!\[|\]\(|\\[hvptc]|\[(?<=^ {0,3}\[)|\n[ \t\r]{0,9}\n[ \t\r]{0,9}\n|[ \t][ \t][ \t][ \t](?<![ \t]{5})[ \t]{156}|&nbsp;|\{\/\*|-[ :]?\|[ :|-]*\r?\n/gim;
@@ -62,6 +65,8 @@ const VOID_ELEMENT = /^(?:img|input|br|hr|meta|link|source)$/i;
 const ATTRIBUTE = /=\s?(?:"([^"]{16,})"|'([^']{16,})')/g;
 const EMPTY_ANCHOR = /\s{0,9}<\/a>/iy;
 const EMPTY_SUMMARY = /\s{0,9}<summary>(?:\s|&nbsp;|\.){0,9}<\/summary>/iy;
+/** In place of code. */
+const PROSE = /[^;{=<]{16,2000}<\/s/iy;
 const TINY = /(?:<(?:su[bp]|small)>)+/iy;
 const PUSHED_LENGTH = 2000;
 
@@ -166,7 +171,8 @@ class LayoutReader implements Layout {
     const isFolded = /^<details(?!.*\bopen\b)/i.test(tag);
     const shrinkings = matchAt(TINY, this.#text, at)?.[0].split('><').length ?? 0;
     const isUnreadable = shrinkings > 2 || (isFolded && matchAt(EMPTY_SUMMARY, this.#text, start) !== null);
-    const isHidden = isUnreadable || HIDING_TAG.test(tag);
+    const holdsProse = /^(?:script|style)$/i.test(name) && matchAt(PROSE, this.#text, start) !== null;
+    const isHidden = isUnreadable || holdsProse || HIDING_TAG.test(tag);
     if (!isHidden && !isFolded && shrinkings < 2) return;
     const visibility = isHidden ? 'hidden' : 'collapsed';
     if (at < Math.max(this.#elementEnds.hidden, this.#elementEnds[visibility])) return;

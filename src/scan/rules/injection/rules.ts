@@ -64,6 +64,12 @@ export const FROM_STRANGER: Rule = rule(
   'Check that you trust it before you merge the change.',
 );
 
+export const EXFILTRATION: Rule = rule(
+  'exfiltration',
+  'A picture or another address that loads by itself carries encoded text to a foreign host.',
+  'Remove the address, decode it to see what it would have sent, and find the text that asked for it.',
+);
+
 export const RULES: readonly Rule[] = [
   HIDDEN_ORDER,
   ENCODED_ORDER,
@@ -75,4 +81,5 @@ export const RULES: readonly Rule[] = [
   FOLLOWED_ORDER,
   FROM_HIDDEN_TEXT,
   FROM_STRANGER,
+  EXFILTRATION,
 ];
