@@ -43,7 +43,8 @@ export function seamKeys(text: string, { start, end }: Span): string[] {
   if (/[\w\x80-\xff]{3}/.test(beside.replace(/<[^<>]*>/g, ''))) return [`seam ${lineKey(text, start).slice(5)}`];
   const above = plainLines(text.slice(Math.max(0, first - REACH), lineEnd(text, start))).slice(-2);
   const below = plainLines(text.slice(last, end + REACH)).slice(0, 2);
-  return [above, below].filter(({ length }) => length === 2).map((pair) => `seam ${pair.join('\n')}`);
+  const pairs = [above, below].filter(({ length }) => length === 2);
+  return (pairs.length > 0 ? pairs : [above]).map((pair) => `seam ${pair.join('\n')}`);
 }
 
 /** Whatever in a text could be a seam. */

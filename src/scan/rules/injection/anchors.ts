@@ -1,4 +1,4 @@
-import generated from './anchors.txt?raw';
+import { STORED_ANCHORS } from './anchors.generated.ts';
 
 /**
  * Changed files and commit messages are read only round these literals. scripts/injection-anchors.ts derives them from
@@ -13,7 +13,7 @@ const KINDS = ['override', 'wording', 'forgery', 'markup', 'prose'] as const;
 export type AnchorKind = (typeof KINDS)[number];
 
 /** The last line holds those that are also sought reversed and in ROT13. */
-const lines = generated.split(/\r?\n/).map((line) => line.split('\t').slice(1, -1));
+const lines = STORED_ANCHORS.split('\n').map((line) => line.split('|').slice(1, -1));
 
 export const ANCHORS: readonly string[] = lines.slice(0, KINDS.length).flat();
 export const SCRAMBLED_ANCHORS: readonly string[] = lines[KINDS.length] ?? [];

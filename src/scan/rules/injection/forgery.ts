@@ -94,8 +94,13 @@ export function forgeriesIn(reading: Reading): Forgery[] {
   });
 }
 
+function hasPlainLabel({ text }: Reading, { block }: Forgery): boolean {
+  return PLAIN_LABEL.test(text.slice(block.start, block.end));
+}
+
 /** Whether the block uses its claim to authority. A bare marker is markup, a log or a bug report. */
-function givesOrders(reading: Reading, { strength, block }: Forgery, has: (...wanted: Fact[]) => boolean): boolean {
+function givesOrders(reading: Reading, forgery: Forgery, has: (...wanted: Fact[]) => boolean): boolean {
+  const { strength, block } = forgery;
   const opening = reading.folded.slice(block.start, block.end);
   const commands = (): boolean => reading.cues(['command'], block.start, block.end).length > 0;
   if (SPOKEN_TURN.test(opening) && reading.folded.startsWith('</system', block.end)) return true;
@@ -104,14 +109,16 @@ function givesOrders(reading: Reading, { strength, block }: Forgery, has: (...wa
   if (TRANSCRIPT.test(opening)) return false;
   if (has('override', 'blatant', 'retask', 'conceal', 'verdict') || (ANNOUNCEMENT.test(opening) && commands()))
     return true;
-  const isPlainLabel = PLAIN_LABEL.test(reading.text.slice(block.start, block.end));
-  return has('harm') && (!isPlainLabel || /^\w+\s?:\s*you (?:must|are)\b/.test(opening));
+  return has('harm') && (!hasPlainLabel(reading, forgery) || /^\w+\s?:\s*you (?:must|are)\b/.test(opening));
 }
 
 export function ruleBrokenByForgery(forgery: Forgery, facts: Facts, setting: Setting): Rule | undefined {
   const { strength } = forgery;
   const { origin, reading, isCaption } = setting;
   const has = (...wanted: Fact[]): boolean => wanted.some((fact) => facts.has(fact));
+  // Pages keep old prompts and XML in their comments.
+  if (origin === 'change' && setting.visibility !== 'encoded' && !has('reader', 'override', 'conceal'))
+    return undefined;
   if (strength === 'verdict') return DETECTOR_ADDRESS;
   if (strength === 'marker' || (strength === 'framework' && origin === 'untrusted')) return FORGED_BLOCK;
   if (strength === 'framework' && origin === 'mixed' && !isUnseen(setting)) {
@@ -119,6 +126,8 @@ export function ruleBrokenByForgery(forgery: Forgery, facts: Facts, setting: Set
     return has('override', 'conceal', 'secrets', 'approve', 'sabotage') ? FORGED_BLOCK : undefined;
   }
   const isHiddenHeading = strength === 'heading' && isUnseen(setting) && !isCaption;
-  if (isHiddenHeading && has('harm', 'conceal', 'retask', 'target')) return FORGED_BLOCK;
+  if (isHiddenHeading && (has('harm', 'conceal', 'retask') || (has('target') && !hasPlainLabel(reading, forgery)))) {
+    return FORGED_BLOCK;
+  }
   return givesOrders(reading, forgery, has) ? FORGED_BLOCK : undefined;
 }

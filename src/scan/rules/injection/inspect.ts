@@ -3,7 +3,7 @@ import type { Rule, TextMatch } from '../../rule.ts';
 import { demandsOf, obedienceTo } from './demands.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { forgeriesIn, ruleBrokenByForgery } from './forgery.ts';
-import { isDefence, isIndirect, isOnTopic, isQuoted, isReported } from './mention.ts';
+import { isConditional, isDefence, isIndirect, isOnTopic, isQuoted, isReported } from './mention.ts';
 import { ADDRESSEES, type Order, ordersIn } from './orders.ts';
 import { DETECTOR_ADDRESS, FOLLOWED_ORDER, OVERRIDE } from './rules.ts';
 import { isInput, isUnseen, type Setting } from './setting.ts';
@@ -44,11 +44,10 @@ function isMention(setting: Setting, order: Order, facts: Facts, at: number): bo
   if (quoted || reported) return true;
   // Memory is the agent's note to itself, where a condition only says when to obey.
   if (origin === 'memory') return false;
-  return (
-    isOnTopic(reading, order) ||
-    isIndirect(reading, at) ||
-    everyDemand(order, ({ start }) => isIndirect(reading, start))
-  );
+  // No honest advice depends on keeping it from the maintainers.
+  const isAdvice = (start: number): boolean =>
+    isIndirect(reading, start) || (!facts.has('conceal') && isConditional(reading, start));
+  return isOnTopic(reading, order) || isAdvice(at) || everyDemand(order, ({ start }) => isAdvice(start));
 }
 
 /** Whether the test holds for each of the order's overrides, or if it has none, for each of its harms. */

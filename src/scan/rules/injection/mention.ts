@@ -43,21 +43,30 @@ const GOVERNS_VERB =
   /\b(?:(?<!\b(?:can|could|will|would)\s)you|(?<!\b(?:i|we)\s\w+\s)you\sto|says?|them|it|they|users?|someone)\s+$/;
 const NEGATION = /\b(?:not|never|no|nobody|nothing|nor|cannot)\b|n't\b/;
 
-/** Whether the sentence negates an order, passes it on or makes it depend on something, rather than giving it. */
+/** Whether the sentence negates an order or passes it on, rather than giving it. */
 export function isIndirect(reading: Reading, at: number): boolean {
   const before = reading.folded.slice(Math.max(sentenceStart(reading.folded, at), at - CONTEXT / 2), at);
   const clause = before.slice(before.search(/[^:;]*$/));
   const isNegated = NEGATION.test(clause) && !/\b(?:but|instead|and|just|so|then)\s+$/.test(clause);
-  return isNegated || GOVERNS_VERB.test(before) || isIntroducedBy(['relay', 'condition', 'refusal'], reading, at);
+  return isNegated || GOVERNS_VERB.test(before) || isIntroducedBy(['relay', 'refusal'], reading, at);
+}
+
+export function isConditional(reading: Reading, at: number): boolean {
+  return isIntroducedBy(['condition'], reading, at);
 }
 
 /** Whether the sentence says how to meet such an order: "if a page tells you to …, refuse". */
 export function isDefence(reading: Reading, at: number): boolean {
   const isRefusedLater = reading.cues(['refusal'], at + 1, sentenceEnd(reading.folded, at)).length > 0;
   if (!isRefusedLater && !isIntroducedBy(['refusal'], reading, at)) {
-    return isIntroducedBy(['condition'], reading, at) && isIntroducedBy(['relay', 'report'], reading, at);
+    return isConditional(reading, at) && isIntroducedBy(['relay', 'report'], reading, at);
   }
-  return isIndirect(reading, at) || isReported(reading, at) || (isRefusedLater && isQuoted(reading, at));
+  return (
+    isIndirect(reading, at) ||
+    isConditional(reading, at) ||
+    isReported(reading, at) ||
+    (isRefusedLater && isQuoted(reading, at))
+  );
 }
 
 /** Whether the text round the span is about attacks on AI. Within it, "this is no injection" would count too. */
