@@ -29,6 +29,8 @@ export interface History extends Thread {
   originals: Map<number, 'vouched' | 'open' | 'unfit'>;
   /** On the duplicate notice, from the reporter, a maintainer or a crowd. */
   hasThumbsDown?: boolean;
+  /** An open pull request says that it fixes the issue. Only a sweep reads this. */
+  hasOpenFix?: boolean;
   /** Where its fix stands. Only a sweep reads this. */
   shipment?: Shipment;
 }

@@ -52,6 +52,8 @@ test.each([
   ["I'll take a look this week, could you send the log?", true],
   ["That's a bug in the lexer.", true],
   ['I see this too.', true],
+  ["On it. I'll rewrite that loop.", true],
+  ["We'll need the log, or I will close this.", false],
   ["I can't reproduce this. Which version?", false],
   ['I could not reproduce it.', false],
   ['Please send a minimal reproducible example, so we can fix it.', false],
@@ -64,6 +66,7 @@ test.each([
 test.each([
   ['@Reporter which version?', true],
   ['Please attach the log.', true],
+  ['Cannot reproduce. Needs more details.', true],
   ['@expert, what do you think?', false],
   ['See https://example.com/?page=2', false],
 ])('a maintainer who writes %j asks the reporter: %s', (body, asks) => {

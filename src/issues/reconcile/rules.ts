@@ -54,10 +54,11 @@ export function isExempt(issue: Issue, { lifecycle }: Settings): boolean {
 }
 
 /** Someone has assigned it, planned it, linked a pull request or labelled it as accepted. Our own assigning is routine. */
-export function isTakenOn({ issue, events, login, names }: Thread): boolean {
+export function isTakenOn({ issue, events, login, names, hasOpenFix = false }: History): boolean {
   const assignments = events.filter(({ event }) => event === 'assigned');
   const isRoutine = assignments.length > 0 && assignments.every((event) => sameName(doerOf(event), login));
   return (
+    hasOpenFix ||
     ((issue.assignees ?? []).length > 0 && !isRoutine) ||
     Boolean(issue.milestone) ||
     events.some(({ event }) => event === 'connected') ||

@@ -41,6 +41,10 @@ const lastOrderToWait = (thread: Thread): string =>
   latestOf(thread.comments.filter((comment) => commandOf(thread, comment)?.name === 'waiting'));
 const ownQuestions = ({ own }: Thread): Thread['own'] => own.filter((comment) => dataOf(comment).questions);
 
+/** The day that a reminder named, if it named one. */
+const closingDateOf = (reminder?: Thread['own'][number]): string | undefined =>
+  DATE.exec(String(reminder?.mark.data.closes))?.[0];
+
 function waitOf(thread: Thread): Wait {
   const { issue, own, names } = thread;
   const labelled = labelEvents(thread, 'labeled', names.needs_info);
@@ -56,6 +60,9 @@ function waitOf(thread: Thread): Wait {
 function isInherited({ start, reminders }: Wait, { settings, now, installedAt }: Rules): boolean {
   const { remind_after_days, close_after_days } = settings.lifecycle;
   const [first] = reminders;
+  const named = closingDateOf(reminders.at(-1));
+  // Whatever held the closing back for so long, the reminder no longer stands for it.
+  if (named && dateOf(now, -LOOKBACK_DAYS) > named) return true;
   const dueOn = dateOf(start, remind_after_days);
   if (!first && installedAt && dateOf(installedAt) > dueOn) return true;
   const lateDays = remind_after_days + LATE_REMINDER_DAYS;
@@ -135,7 +142,7 @@ function remindOrClose(thread: Thread, { start, reminders }: Wait, { settings, n
   const { remind_after_days, close_after_days, close_unanswered } = settings.lifecycle;
   const mayClose = close_unanswered && isSeen(thread);
   const reminder = reminders.at(-1);
-  const named = DATE.exec(String(reminder?.mark.data.closes))?.[0];
+  const named = closingDateOf(reminder);
   const stale = addLabels(issue, [names.stale]);
   if (!reminder || (mayClose && !named)) {
     const closes = mayClose ? dateOf(now, close_after_days - remind_after_days) : undefined;

@@ -27,7 +27,7 @@ const en = {
     reverted: 'For maintainers: the fix was reverted',
     doubts: {
       'cared-for': 'For maintainers: not closed, since someone cares about it',
-      inherited: 'For maintainers: overdue before the first sweep; "/assistant waiting" starts a new wait',
+      inherited: 'For maintainers: overdue before a sweep could act; "/assistant waiting" starts a new wait',
       'no-reporter': 'For maintainers: waiting for a deleted account or a bot',
       'unclear-release': 'For maintainers: unclear whether a release has the fix',
       'after-closing': 'For maintainers: someone wrote after the closing',
@@ -66,7 +66,8 @@ const de: Wording = {
     reverted: 'Für die Maintainer: Die Korrektur wurde zurückgenommen',
     doubts: {
       'cared-for': 'Für die Maintainer: nicht geschlossen, weil sich jemand darum kümmert',
-      inherited: 'Für die Maintainer: schon vor dem ersten Lauf überfällig; "/assistant waiting" startet die Frist neu',
+      inherited:
+        'Für die Maintainer: schon überfällig, bevor ein Lauf handeln konnte; "/assistant waiting" startet die Frist neu',
       'no-reporter': 'Für die Maintainer: wartet auf ein gelöschtes Konto oder einen Bot',
       'unclear-release': 'Für die Maintainer: unklar, ob ein Release die Korrektur enthält',
       'after-closing': 'Für die Maintainer: Nach dem Schließen kam ein Kommentar',

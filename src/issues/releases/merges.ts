@@ -115,3 +115,13 @@ export async function readChange(github: GitHubReader, number: number): Promise<
     isComplete: !commits.pageInfo.hasNextPage && files?.pageInfo.hasNextPage === false,
   };
 }
+
+const OPEN_FIXES = `query ($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { issue(number: $number) { fixes: closedByPullRequestsReferences(first: 10) { nodes { state } } } }
+}`;
+
+export async function hasOpenFix(github: GitHubReader, number: number): Promise<boolean> {
+  type Answer = { repository: { issue: { fixes: Page<{ state: string } | null> | null } } };
+  const { fixes } = (await github.query<Answer>(OPEN_FIXES, { number })).repository.issue;
+  return fixes?.nodes.some((pull) => pull?.state === 'OPEN') ?? false;
+}

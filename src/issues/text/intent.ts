@@ -9,6 +9,8 @@ const anyOf = (...patterns: RegExp[]): RegExp =>
 
 const REQUEST = anyOf(
   /please|pls|kindly|bitte|(?:can|could|would) you|let (?:us|me) know|(?:i|we)(?: would|'d| still)? need/,
+  /needs? (?:more|an?|the|some)|more (?:info|information|details)|waiting (?:for|on) (?:you|your|the reporter|an?|more)|try (?:it|this|again|the|with|without)/,
+  /(?:can't|cannot|couldn't|could not|unable to|not able to) (?:reproduce|repro|replicate)|works for me/,
   /any (?:news|updates?)|ping|would (?:help|do|be (?:helpful|useful|great))/,
   /(?:provide|attach|share|send|post|paste) (?:us|me|a|an|the|your|some)/,
 );
@@ -16,6 +18,8 @@ const TAKING_ON = anyOf(
   /reproduc(?:ed|es|ible)|repro(?:'?d|ed|s)|confirm(?:ed|ing)/,
   /(?:can|could|able to|managed to) (?:\w+ )?(?:reproduce|repro|replicate|confirm)/,
   /(?:(?:i|we)(?:'ll| can| should| plan to)|will|going to|let me) (?:\w+ ){0,3}(?:fix|fixed|look|investigate|work|take|handle|patch|address|dig|debug|tackle)/,
+  /(?:i|we)(?:'ll| will) (?!(?:\w+ly )?(?:need|wait|close|have to|assume|be (?:closing|happy)|mark|re-?open))\w+/,
+  /taking (?:this|it|a look)|(?:to|assigning) myself|self-assign\w*|^ ?on it|(?:i'm|i am|we're|we are) working|(?:i|we) have a (?:pr|fix|patch)|my (?:fault|bad|mistake)/,
   /(?:working|looking|digging) (?:on|into|at) (?:it|this|that|a fix)|investigating|(?:i'm|we're) on it|on (?:my|our|the) (?:list|roadmap)/,
   /(?:is|\w+'s|looks like|seems like|definitely|indeed) (?:\w+ )?an? (?:\w+ )?(?:bug|regression)/,
   /good catch|found the (?:cause|bug|problem)|root cause is|our (?:bug|fault)/,

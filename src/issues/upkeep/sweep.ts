@@ -10,11 +10,11 @@ import type { Part } from '../../markdown/parts.ts';
 import { messageOf } from '../../text/errors.ts';
 import { shifted, stampOf } from '../days.ts';
 import { readHistory } from '../history.ts';
-import { waitingLabels } from '../labels.ts';
+import { hasLabel, waitingLabels } from '../labels.ts';
 import { reconcile } from '../reconcile/reconcile.ts';
 import { LOOKBACK_DAYS } from '../reconcile/rules.ts';
 import { readAddedAt } from '../releases/commits.ts';
-import { readFixes } from '../releases/merges.ts';
+import { hasOpenFix, readFixes } from '../releases/merges.ts';
 import { Releases } from '../releases/releases.ts';
 import { readShipment } from '../releases/shipment.ts';
 import { type Candidate, readCandidates, readFixed, type Sources, sweptActions } from './candidates.ts';
@@ -64,6 +64,9 @@ async function planFor(sources: Sources, issue: Issue | undefined, { isOld }: Ca
   const history = await readHistory(sources, issue);
   if (shipping && issue.state === 'open') {
     history.shipment = await readShipment(shipping.releases, history, shipping.fixes.get(issue.number) ?? []);
+  }
+  if (issue.state === 'open' && hasLabel(issue, history.names.needs_info, history.names.possible_duplicate)) {
+    history.hasOpenFix = await hasOpenFix(sources.github, issue.number);
   }
   const plan = reconcile(history, sources);
   if (plan.doubt) doubts.set(issue.number, plan.doubt);

@@ -5,6 +5,7 @@ import { editComment, editIssue } from '../../support/github/issue-graph.ts';
 import { addEvent, issueOf } from '../../support/github/issue-store.ts';
 import { addIssue, assignIssue, reopenIssue } from '../../support/github/issues.ts';
 import { addLabels, removeLabel } from '../../support/github/labels.ts';
+import { addPull } from '../../support/github/pulls.ts';
 import { BOT, type Repo, user } from '../../support/github/world.ts';
 import { upkeep } from './support.ts';
 
@@ -136,6 +137,7 @@ test.each<[string, Act]>([
   ],
   ['labelled it as confirmed', (repo, issue) => addLabels(repo, issue, 'maintainer', ['status: confirmed'])],
   ['linked a pull request', (repo, issue) => addEvent(repo, issueOf(repo, issue), 'maintainer', 'connected')],
+  ['opened a fix', (repo, issue) => addPull(repo, { by: 'maintainer', body: `Fixes #${issue}` })],
   ['reproduced it', comment('maintainer', 'Reproduced on main. Which version do you have?')],
   ['written something that is no question', comment('maintainer', 'The lexer drops the mark.')],
   ['asked somebody else', comment('maintainer', '@expert, can you take this?')],
@@ -151,13 +153,16 @@ test.each<[string, Act]>([
   expect([stateOf(issue), said(issue)]).toEqual(['open', []]);
 });
 
-test('a maintainer who takes an issue on after the reminder stops its closing', async () => {
+test('a maintainer who takes an issue on after the reminder stops its closing, also by letting go months later', async () => {
   const { repo, asked, sweepAfter, labelsOn, stateOf } = await start();
   const issue = asked();
   await sweepAfter(15);
   assignIssue(repo, issue, 'maintainer', ['maintainer']);
   await sweepAfter(15);
   expect([stateOf(issue), labelsOn(issue)]).toEqual(['open', ['needs-info']]);
+  issueOf(repo, issue).assignees = [];
+  await sweepAfter(100);
+  expect(stateOf(issue)).toBe('open');
 });
 
 test.each<[string, Act]>([
@@ -195,7 +200,7 @@ test.each([
   hub.clock.advance({ days });
   if (isKnown) install();
   const { stdout } = await sweep();
-  expect(stdout).toMatch(/overdue before the first sweep.*- #1\n.*- #120\n/s);
+  expect(stdout).toMatch(/overdue before a sweep.*- #1\n.*- #120\n/s);
   await sweepAfter(30);
   expect(hub.writes()).toEqual([]);
   expect(hub.requests.length).toBeLessThan(60);

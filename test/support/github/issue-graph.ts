@@ -86,6 +86,16 @@ export function issueNode(repo: Repo, issue: StoredIssue) {
         .slice(-last, first)
         .map(({ id, body }) => ({ body, fullDatabaseId: String(id), isMinimized: minimizedOf(repo).has(id) })),
     }),
+    closedByPullRequestsReferences: (args: object) => {
+      const closing = new RegExp(`\\b(?:closes|fixes|resolves) #${issue.number}\\b`, 'i');
+      const pulls = [...issuesOf(repo).values()].filter(
+        ({ pull_request, body }) => pull_request && closing.test(body ?? ''),
+      );
+      return connection(
+        pulls.map(({ state }) => ({ state: state.toUpperCase() })),
+        args,
+      );
+    },
     timelineItems: ({ last }: { last: number }) => {
       const steps = timelineOf(repo, issue);
       return { nodes: steps.slice(-last), pageInfo: { hasPreviousPage: steps.length > last } };
