@@ -62,7 +62,7 @@ function isInherited({ start, reminders }: Wait, { settings, now, installedAt }:
   const [first] = reminders;
   const named = closingDateOf(reminders.at(-1));
   // Whatever held the closing back for so long, the reminder no longer stands for it.
-  if (named && dateOf(now, -LOOKBACK_DAYS) > named) return true;
+  if (named && dateOf(now, -close_after_days) > named) return true;
   const dueOn = dateOf(start, remind_after_days);
   if (!first && installedAt && dateOf(installedAt) > dueOn) return true;
   const lateDays = remind_after_days + LATE_REMINDER_DAYS;
