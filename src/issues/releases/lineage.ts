@@ -2,10 +2,13 @@
 import type { Commit } from './commits.ts';
 import type { Change, Fix } from './merges.ts';
 
-const REVERTING = /\b(?:revert(?:s|ed|ing)?|back(?:s|ed|ing)? ?out|roll(?:s|ed|ing)? ?back)\b/gi;
+/** In the middle of a subject, "rollback" is more often a feature's name. */
+const REVERTING = /\brevert(?:s|ed|ing)?\b|(?<=^|[:\]] |ly )(?:back(?:s|ed|ing)? ?out|roll(?:s|ed|ing)? ?back)\b/gi;
 const RESTORING = /\b(?:re-?(?:apply|land)(?:s|ed|ing)?|unrevert)\b/gi;
 const REVERT_TRAILER = /\bThis (?:partially )?reverts\b|^Reverts \S*#\d+/im;
 const PICKED_FROM = /cherry[ -]picked from(?: commit)? ([\da-f]{7,64})/gi;
+/** What backport bots put before a title, such as `[1.9.x]` or `[Backport stable]`. */
+const BRANCH_PREFIX = /^\[[^\]]*(?:\d|backport|stable)[^\]]*\]:? /i;
 const HASH = /\b[\da-f]{7,64}\b/g;
 /** A shorter subject, such as "fix", names a commit only in quotes. */
 const SHORTEST_SUBJECT = 15;
@@ -29,7 +32,7 @@ export const mayUndo = ({ message }: Commit): boolean =>
 const isAmong = (hash: string, hashes: readonly string[]): boolean => hashes.some((known) => known.startsWith(hash));
 
 /** The commit is the whole fix on another branch. Git keeps the author's date in a cherry-pick. */
-function isCopy({ message, authoredAt }: Commit, { pull, commit }: Fix, { merge }: Change): boolean {
+function isCopy({ message, authoredAt }: Commit, { pull, commit }: Fix, { title, merge }: Change): boolean {
   const subject = subjectOf(message);
   const mergeSubject = subjectOf(merge.message);
   if (undoingsIn(subject) !== undoingsIn(mergeSubject)) return false;
@@ -39,7 +42,14 @@ function isCopy({ message, authoredAt }: Commit, { pull, commit }: Fix, { merge 
   );
   const isPicked = [...message.matchAll(PICKED_FROM)].some(([, hash = '']) => commit.startsWith(hash));
   const isSame = withoutNumbers(subject) === withoutNumbers(mergeSubject) && authoredAt === merge.authoredAt;
-  return isPicked || isSame || namesPull.test(subject) || (/^backport/im.test(message) && namesPull.test(message));
+  const isRetitled = BRANCH_PREFIX.test(subject) && withoutNumbers(subject.replace(BRANCH_PREFIX, '')) === title;
+  return (
+    isPicked ||
+    isSame ||
+    isRetitled ||
+    namesPull.test(subject) ||
+    (/^backport/im.test(message) && namesPull.test(message))
+  );
 }
 
 function isCopyOfPart({ message, authoredAt }: Commit, part: Change['commits'][number]): boolean {
@@ -74,6 +84,8 @@ export function revertIn(log: readonly Commit[], fix: Fix, change: Change): Comm
       if (isCopy(commit, fix, change)) hashes.push(sha);
       continue;
     }
+    // An earlier attempt under the same title may have been reverted just before.
+    if (commit.committedAt < fix.mergedAt) continue;
     const quoted = subjects.find(
       (known) => subject.includes(`"${known}"`) || (known.length >= SHORTEST_SUBJECT && subject.includes(known)),
     );

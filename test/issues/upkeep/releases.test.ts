@@ -44,6 +44,7 @@ test.each<[string, (commit: string) => string]>([
 
 test('the revert of another change, and a revert that was itself reverted, stop nothing', async () => {
   const { repo, commit, shippedIn } = await fixed();
+  addCommit(repo, 'Test the rollback of a save, after #2');
   addCommit(repo, 'Revert "Speed up the lexer (#20)"');
   const { sha } = addCommit(repo, `Revert "${title} (#2)"\n\nThis reverts commit ${commit}.`);
   addRelease(repo, 'v2.0.0');
@@ -53,10 +54,10 @@ test('the revert of another change, and a revert that was itself reverted, stop 
   expect(await shippedIn()).toBe('v2.0.1');
 });
 
-test('a second fix after a revert closes the issue', async () => {
+test('a second fix under the same title, after a revert, closes the issue', async () => {
   const { repo, commit, merge, shippedIn } = await fixed();
   addCommit(repo, `Revert "${title}"\n\nThis reverts commit ${commit}.`);
-  merge('Fixes #1', { title: 'Keep the mark, and the build' });
+  merge('Fixes #1', { title });
   addRelease(repo, 'v2.0.0');
   expect(await shippedIn()).toBe('v2.0.0');
 });
@@ -64,6 +65,7 @@ test('a second fix after a revert closes the issue', async () => {
 test.each<[string, (commit: string) => string]>([
   ['with -x', (commit) => `Another subject\n\n(cherry picked from commit ${commit})`],
   ['by a backport of the pull request', () => `[1.9] ${title} (#2) (#5)`],
+  ["under a bot's title", () => `[1.9.x] ${title} (#5)`],
   ['under its own subject and date', () => title],
 ])('a fix that was cherry-picked %s is released from that branch', async (_name, message) => {
   const { repo, commit, shippedIn } = await fixed();
