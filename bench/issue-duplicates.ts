@@ -4,6 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseSettings } from '../src/config/schema.ts';
+import { TITLES_PER_EXCERPT } from '../src/issues/analyze/candidates.ts';
 import { visibleText } from '../src/issues/analyze/evidence.ts';
 import { comparable, rank } from '../src/issues/analyze/similarity.ts';
 import { Boilerplate } from '../src/issues/text/boilerplate.ts';
@@ -81,7 +82,15 @@ function measure(file: string, way: string): (string | number)[] {
   }
   const within = (most: number): number => places.filter((place) => place >= 0 && place < most).length;
   const seconds = process.cpuUsage(started).user / 1e6 / places.length;
-  return [basename(file), way, places.length, within(context.max_analyzed), within(5), seconds.toFixed(2)];
+  return [
+    basename(file),
+    way,
+    places.length,
+    within(context.max_analyzed * (1 + TITLES_PER_EXCERPT)),
+    within(context.max_analyzed),
+    within(5),
+    seconds.toFixed(2),
+  ];
 }
 
 const files = process.env.DUPLICATES?.split(',') ?? [];
@@ -89,5 +98,16 @@ const ways = Object.keys(WAYS).filter((way) => way.includes(process.env.WAY ?? '
 if (files.length === 0) console.log('Skipped: set DUPLICATES to files of issues with their pairs.');
 else {
   const rows = files.flatMap((file) => ways.map((way) => measure(file, way)));
-  printTable(['Set', 'Compared with', 'Pairs', 'Among the candidates', 'Among the first five', 'CPU for one, s'], rows);
+  printTable(
+    [
+      'Set',
+      'Compared with',
+      'Pairs',
+      'Among the candidates',
+      'With an excerpt',
+      'Among the first five',
+      'CPU for one, s',
+    ],
+    rows,
+  );
 }

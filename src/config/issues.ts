@@ -15,7 +15,7 @@ const context = z.strictObject({
   max_open_issues: z.int().min(0).max(10_000).default(2000),
   /** How many of the newest discussions are compared with a new issue or discussion. */
   max_discussions: z.int().min(0).max(10_000).default(1000),
-  /** How many of the most similar issues and discussions the model is shown. */
+  /** How many of the most similar issues and discussions the model is shown with an excerpt; twice as many more are listed by title. */
   max_analyzed: z.int().min(0).max(1000).default(30),
 });
 

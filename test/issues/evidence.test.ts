@@ -133,6 +133,15 @@ test('an earlier duplicate leads to its original, whatever words that uses', () 
   ).toEqual([1, 3]);
 });
 
+test('after the candidates with an excerpt come twice as many with only a title', async () => {
+  const { open, repo, model } = await assistant({ config: '[context]\nmax_analyzed = 1' });
+  for (const word of ['one', 'two', 'three', 'four'])
+    addIssue(repo, { by: 'maintainer', title: `Zebra ${word}`, body: `Stripe ${word}` });
+  await open({ title: 'Zebra' });
+  const count = (pattern: RegExp) => model.requests[0]?.text.match(pattern)?.length;
+  expect([count(/"title":"Zebra /g), count(/Stripe/g)]).toEqual([3, 1]);
+});
+
 test('a quiet open issue is a candidate by its comments, which the model does not see', async () => {
   const { open, repo, hub, model } = await assistant({ config: '[context]\nmax_issues = 5' });
   addComment(repo, addIssue(repo, { title: 'Reading fails' }).number, 'bystander', 'It loses a zebra here too.');

@@ -13,6 +13,8 @@ import { titleLine, visibleText } from './evidence.ts';
 import { comparable, rank } from './similarity.ts';
 
 const EXCERPT_LENGTH = 400;
+/** For each candidate with an excerpt, so many more are named by their title alone, which costs a fifth as much. */
+export const TITLES_PER_EXCERPT = 2;
 const MOST_SEARCH_HITS = 30;
 const MOST_HITS_ELSEWHERE = 5;
 /** GitHub allows five operators in a query. */
@@ -38,7 +40,9 @@ interface Candidate {
 }
 
 /** A candidate as the model sees it. */
-export type Similar = Omit<Candidate, 'body' | 'comments'> & ReturnType<typeof excerptOf>;
+export type Similar = Omit<Candidate, 'body' | 'comments' | 'labels'> & { labels?: string[] } & Partial<
+    ReturnType<typeof excerptOf>
+  >;
 
 interface Subject {
   number: number;
@@ -179,7 +183,8 @@ export async function readCandidates(sources: Sources, subject: Subject): Promis
   );
   const boilerplate = new Boilerplate(pool.map((other) => comparable(other.body)));
   const shown: Similar[] = [];
-  for (const candidate of rank({ title, body }, pool, boilerplate).slice(0, context.max_analyzed)) {
+  const ranked = rank({ title, body }, pool, boilerplate);
+  for (const candidate of ranked.slice(0, context.max_analyzed)) {
     const { body: markdown, comments: _comments, ...facts } = candidate;
     if (!(await mayBeShown(sources, candidate))) continue;
     shown.push({
@@ -188,11 +193,24 @@ export async function readCandidates(sources: Sources, subject: Subject): Promis
       ...excerptOf(visibleText(markdown, scan.secrets), boilerplate),
     });
   }
-  return shown;
+  const further = ranked
+    .slice(context.max_analyzed, context.max_analyzed * (1 + TITLES_PER_EXCERPT))
+    .filter(({ kind }) => kind === 'issue');
+  return [
+    ...shown,
+    ...further.map(({ kind, number, repository, state, title }) => ({
+      kind,
+      number,
+      repository,
+      state,
+      title: titleLine(title),
+    })),
+  ];
 }
 
 export function candidateEvidence(candidates: readonly Similar[]): Evidence[] {
-  const about = 'Other issues and discussions with similar words, the most similar first, one a line.';
+  const about =
+    'Other issues and discussions with similar words, the most similar first, one a line. Later ones have only a title.';
   const text = candidates.map((candidate) => JSON.stringify(candidate)).join('\n');
   return candidates.length > 0 ? [{ name: 'similar', about, text }] : [];
 }
