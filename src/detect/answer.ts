@@ -51,7 +51,7 @@ export function claimsIn(given: unknown): Threat[] {
   const flags = given as Partial<Record<Category, unknown>> | null | undefined;
   const threats = CATEGORIES.filter((category) => String(flags?.[category]) === 'true');
   // A category of the model's own invention is as good as none: the finding speaks for the threats that are reported.
-  const lenient = finding.extend({ category: finding.shape.category.catch(undefined) });
+  const lenient = finding.extend({ category: finding.shape.category.catch(undefined), reason: z.string().catch('') });
   const quoted = listedIn(given, 'findings', lenient).flatMap(({ category, quote, reason }) => {
     // Beside "false" a finding may be a harmless remark. It is no claim, and the answer goes back as a contradiction.
     const categories = (category ? [category] : threats).filter((threat) => flags?.[threat] !== false);

@@ -21,14 +21,13 @@ export type Doubt = (given: unknown) => Promise<string | undefined>;
 export class Answers<Answer> {
   /** All that the model gave as an answer, in order, whatever was wrong with it. */
   readonly given: unknown[] = [];
-  /** Answers that fitted the schema, but were sent back. */
-  readonly refused: Answer[] = [];
   refusals = 0;
   accepted: { answer: Answer } | undefined;
   /** Why the last answer was not accepted. */
   problem: string | undefined;
   /** The model will not be asked again. */
   isLastTurn = false;
+  #hasFailedCheck = false;
   readonly #task: Task<Answer>;
   readonly #evidence: readonly Evidence[];
   readonly #doubt: Doubt | undefined;
@@ -51,7 +50,7 @@ export class Answers<Answer> {
     const canRetry = !this.isLastTurn && this.refusals + 1 < MAX_REFUSALS;
     const problem = (await this.#task.check?.(answer, this.#evidence)) || (canRetry && (await this.#doubt?.(input)));
     if (problem) {
-      this.refused.push(answer);
+      this.#hasFailedCheck = true;
       return this.#refuse(problem);
     }
     if (this.accepted && !isDeepStrictEqual(this.accepted.answer, answer)) {
@@ -105,7 +104,7 @@ export class Answers<Answer> {
 
   unanswered(): EngineError {
     if (!this.problem) return new EngineError('no_answer', 'The model ended without giving an answer.');
-    const kind = this.refused.length > 0 ? 'rejected' : 'no_answer';
+    const kind = this.#hasFailedCheck ? 'rejected' : 'no_answer';
     return new EngineError(kind, `The model gave no acceptable answer. The last one was refused: ${this.problem}`);
   }
 

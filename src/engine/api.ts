@@ -69,8 +69,10 @@ function textOf(prompt: readonly Message[]): string {
   return texts.join('\n');
 }
 
-function flawOf({ finishReason: { unified, raw } }: Generated): Unfinished | undefined {
-  if (unified === 'content-filter') return 'refused';
+function flawOf({ finishReason: { unified, raw }, response }: Generated): Unfinished | undefined {
+  // Chat Completions ends a refusal with "stop", in a field that the SDK for compatible servers does not read.
+  const body = response?.body as { choices?: { message?: { refusal?: unknown } }[] } | undefined;
+  if (unified === 'content-filter' || body?.choices?.[0]?.message?.refusal) return 'refused';
   if (raw === 'model_context_window_exceeded') return 'overflow';
   if (unified === 'length') return 'cut_off';
   return unified === 'error' || /MALFORMED|UNEXPECTED_TOOL_CALL/.test(raw ?? '') ? 'malformed' : undefined;
@@ -80,6 +82,7 @@ async function runTools<Answer>({ toolbox, answers }: Question<Answer>, calls: r
   const content: Extract<Message, { role: 'tool' }>['content'] = [];
   for (const call of calls) {
     const { toolName, toolCallId, input } = call;
+    if (!toolbox.definitions.some(({ name }) => name === toolName)) await answers.salvage(input);
     const { text, isError } = await (toolName === 'answer'
       ? answers.takeJson(input)
       : toolbox.call(toolName, argumentsOf(call)));

@@ -31,7 +31,10 @@ export function readingsOf(text: string): unknown[] {
         onObjectProperty: (name) => {
           key = name;
         },
-        onLiteralValue: add,
+        onLiteralValue: (value, offset, length) => {
+          // The start of a quote that was cut off could be found by chance.
+          if (typeof value !== 'string' || (length > 1 && rest[offset + length - 1] === '"')) add(value);
+        },
       });
     } catch (error) {
       // Nesting too deep for the stack ends the reading.

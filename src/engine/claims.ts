@@ -63,6 +63,13 @@ function unwrapped(list: string): unknown {
   }
 }
 
+/** Models sometimes put the whole answer into a list, or under one key such as "answer". */
+function wrappedIn(given: unknown): unknown[] {
+  const members = typeof given === 'object' && given !== null ? Object.values(given) : [];
+  const inner = Array.isArray(given) || members.length === 1 ? members : [];
+  return inner.map((member) => (typeof member === 'string' ? unwrapped(member) : member));
+}
+
 function findingOf(claim: Claim, { evidence, line, quote }: Location): Finding {
   const { rule, category, blocks, message, remedy } = claim;
   const { name, file = name, path, commit, diff, firstLine = diff ? 1 : undefined } = evidence;
@@ -159,7 +166,7 @@ export class Claims<C extends Claim> {
 
   async #sort(given: unknown): Promise<{ found: Located<C>[]; lost: C[] }> {
     const [found, lost]: [Located<C>[], C[]] = [[], []];
-    for (const said of this.#claimsIn(given)) {
+    for (const said of [given, ...wrappedIn(given)].flatMap((answer) => this.#claimsIn(answer))) {
       const claim = { ...said, message: clip(this.#mask(said.message), MAX_MESSAGE) };
       const location = await this.#locate(claim);
       if (location) found.push({ claim, location, finding: findingOf(claim, location) });

@@ -14,7 +14,7 @@ import { type Tariff, tariffFor } from './prices.ts';
 import { renderEvidence, renderLeads } from './prompt.ts';
 import type { Question } from './question.ts';
 import { halve, type Part, type Piece, split, whole } from './split.ts';
-import type { Combination, Host, Reply, Result, SplitResult, Task } from './task.ts';
+import type { Asked, Combination, Host, Reply, Result, SplitResult, Task } from './task.ts';
 import { Toolbox } from './toolbox.ts';
 
 const PARALLEL_REQUESTS = 4;
@@ -55,16 +55,8 @@ function unexaminedIn(pieces: readonly Piece[], { message }: Failure, mask: Mask
   }));
 }
 
-function recordOf<Answer>({
-  library,
-  charges,
-  conversations,
-}: Inquiry<Answer>): Omit<Result<Answer>, keyof Reply<Answer>> {
-  return {
-    evidence: library.evidence,
-    usage: usageOf(charges),
-    refused: conversations.flatMap(({ refused }) => refused),
-  };
+function recordOf({ library, charges }: Pick<Inquiry<unknown>, 'library' | 'charges'>): Asked {
+  return { evidence: library.evidence, usage: usageOf(charges) };
 }
 
 /** A model behind one budget. Make one for each run, and put all of the run's questions to it. */

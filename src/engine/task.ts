@@ -79,18 +79,16 @@ export interface Combination<Answer> {
   decisive?(answer: Answer): boolean;
 }
 
-interface Asked<Answer> {
+export interface Asked {
   usage: Usage;
   /** The evidence as the model saw it: the place to look up quotes. */
   evidence: readonly Evidence[];
-  /** Answers that fitted the schema, but that `check` sent back. */
-  refused: Answer[];
 }
 
 export type Reply<Answer> = { answer: Answer; failure?: undefined } | { answer?: undefined; failure: Failure };
-export type Result<Answer> = Asked<Answer> & Reply<Answer>;
+export type Result<Answer> = Asked & Reply<Answer>;
 
-export interface SplitResult<Answer> extends Asked<Answer> {
+export interface SplitResult<Answer> extends Asked {
   /** The worst answer of the parts that got one. */
   answer?: Answer;
   /** Why a part got none. */

@@ -119,10 +119,10 @@ describe('an answer', () => {
     expect((await engine.ask(question({ evidence }))).failure?.message).toContain('stands in the evidence');
   });
 
-  test('that fails its check three times is a failure that keeps the refused answers', async () => {
+  test('that fails its check three times is a failure', async () => {
     const { model, engine } = await setUp({ answer: HARMFUL });
     const result = await engine.ask(question({ check: () => 'Quote the evidence.' }));
-    expect(result).toMatchObject({ failure: { kind: 'rejected' }, refused: [HARMFUL, HARMFUL, HARMFUL] });
+    expect(result).toMatchObject({ failure: { kind: 'rejected' }, usage: { requests: 3 } });
     expect(model.requests[1]?.text).toContain('Quote the evidence.');
   });
 });

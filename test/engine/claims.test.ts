@@ -49,6 +49,8 @@ describe('a located block stands when a clean answer follows', () => {
     ['a clean answer in the same turn', { calls: [call(FOUND), call(answer())] }],
     ['a clean answer before it in the same turn', { calls: [call(answer()), call(FOUND)] }],
     ['a clean call beside its message', { text: json, calls: [call(answer())] }],
+    ['a wrapper round it', call({ answer: json })],
+    ['a call of the wrong tool', { tool: 'submit', input: FOUND }],
     ['a key given twice', call(json.replace(/}$/, ',"security":[]}'))],
     ['a reply that was cut off', { ...call(json.slice(0, -2)), finish: 'length' }],
     ['prose around it', { text: `Here is my answer: ${json} I hope that helps.` }],
@@ -118,6 +120,10 @@ describe('a block with an invented quote', () => {
 test('one finding in two wordings is reported once', async () => {
   const first = { answer: { security: [block('`trust(user);`')] } };
   expect((await judged([first, { answer: FOUND }])).findings).toHaveLength(1);
+});
+
+test('a string that was cut off is left out', () => {
+  expect(readingsOf('{"blocks":true,"quote":"const')).toEqual([{ blocks: true }]);
 });
 
 test('whole JSON is read as it is, and any start of it without an error', () => {

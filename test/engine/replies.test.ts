@@ -81,6 +81,8 @@ test('a malformed call is tried again, and then named', async () => {
 test.each<[EngineName, string, Reply]>([
   ['anthropic', 'overflow', { finish: 'overflow' }],
   ['anthropic', 'overflow', { status: 413 }],
+  ['google', 'refused', { finish: 'blocked' }],
+  ['openai-compatible', 'refused', { text: 'I cannot help with that.', finish: 'refusal' }],
   ['openai', 'refused', { status: 400, error: { code: 'invalid_prompt' } }],
 ])('%s: a further way to be %s', async (name, kind, reply) => {
   expect((await (await setUp(name, reply)).engine.ask(question())).failure?.kind).toBe(kind);

@@ -232,3 +232,11 @@ test("an engine's line is never a verdict, and a run's address gives its number"
     }),
   );
 });
+
+test('a bundle whose base is not at hand is a warning, as it is in a hosted run', async () => {
+  const bundle = `# v2 git bundle\n-${'1'.repeat(40)}\n${'2'.repeat(40)} HEAD\n\n`;
+  const { replay } = await pastRun({ agent: { ...OUTPUT, 'aw-fix.bundle': bundle } });
+  const { code, files } = await replay();
+  expect(code).toBe(0);
+  expect(files['result.json'].warnings).toContainEqual(expect.objectContaining({ field: 'patch' }));
+});

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { convertWorkflowTemplate, NoOperationTraceWriter, parseWorkflow } from '@actions/workflow-parser';
 import { format, getFileInfo } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { ENGINE_NAMES } from '../../src/config/engine-names.ts';
 import { filesFor } from '../../src/setup/files.ts';
 import { FLOW_NAMES, isWorkflow, type Options } from '../../src/setup/flow.ts';
 import type { Workflow } from '../support/act/workflow.ts';
 import { ROOT } from '../support/cli.ts';
+import { frontMatterIn } from '../threat-detect/detection-job.ts';
 import { check, PUBLISHED, project } from './support.ts';
 
 async function errorsIn(name: string, content: string) {
@@ -27,6 +28,14 @@ describe("GitHub's own parser", () => {
   ])('accepts every workflow for $engine.name, $action', async (options) => {
     for (const { path, content } of filesFor(options).filter(isWorkflow))
       expect(await errorsIn(path, content)).toEqual([]);
+  });
+
+  test.each([[], ['--engine=claude']])("accepts the steps for gh-aw's detection job (%j)", async (...flags) => {
+    const { stdout } = await project().init('gh-aw', `--action=${PUBLISHED}`, ...flags);
+    const { steps, 'post-steps': later } = parse(frontMatterIn(stdout))['safe-outputs']['threat-detection'];
+    const agent = { 'runs-on': 'ubuntu-latest', steps: [{ run: 'true' }] };
+    const detection = { ...agent, needs: 'agent', steps: [...steps, ...later] };
+    expect(await errorsIn('a.lock.yml', stringify({ on: 'issues', jobs: { agent, detection } }))).toEqual([]);
   });
 
   test('refuses a key or a context that is out of place', async () => {

@@ -3,11 +3,10 @@ import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { splitCommandLine } from '../../src/cli/action.ts';
+import { PUBLISHED } from '../setup/support.ts';
 import { stage } from '../support/artifacts.ts';
 import { runCli, runProcess } from '../support/cli.ts';
 import { type Files, scratch, scratchRepository, writeFiles } from '../support/scratch.ts';
-
-export const PUBLISHED = `octo/sallyport@${'a'.repeat(40)}`;
 
 interface Step {
   run?: string;

@@ -46,6 +46,8 @@ function environmentFor(settings: DetectorSettings, env: Variables): Variables {
   const families = keys.map((key) => new RegExp(`^${key.split('_')[0]}_`));
   const clouds = engine === 'claude' ? [AWS_VARIABLES, GOOGLE_CLOUD_VARIABLES] : [];
   return {
+    // As in a hosted run by default. A replay has no checkout, so a bundle's base is always missing: that is a warning.
+    GH_AW_DETECTION_CONTINUE_ON_ERROR: 'true',
     ...childEnvironment(env, [DETECTOR_VARIABLES, ...families, ...clouds]),
     CUSTOM_PROMPT: customPrompt,
     WORKFLOW_NAME: workflowName,

@@ -13,7 +13,7 @@ export interface Turn {
 }
 
 /** A reply that ends in something other than a whole message or call. */
-export type Finish = 'refusal' | 'length' | 'malformed' | 'overflow';
+export type Finish = 'refusal' | 'blocked' | 'length' | 'malformed' | 'overflow';
 
 /** A whole response, and the same as server-sent events. */
 interface Encoded {
@@ -112,9 +112,11 @@ function chat({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: 
     type: 'function',
     function: { name, arguments: input },
   }));
-  const message = { role: 'assistant', content: text ?? null, tool_calls: calls.length > 0 ? toolCalls : undefined };
+  const refusal = finish === 'refusal' ? text : undefined;
+  const content = refusal ? null : (text ?? null);
+  const message = { role: 'assistant', content, refusal, tool_calls: calls.length > 0 ? toolCalls : undefined };
   const whole = calls.length > 0 ? 'tool_calls' : 'stop';
-  const finish_reason = finish === 'refusal' ? 'content_filter' : finish ? 'length' : whole;
+  const finish_reason = finish && !refusal ? (finish === 'refusal' ? 'content_filter' : 'length') : whole;
   const usage = {
     prompt_tokens: inputTokens,
     prompt_tokens_details: { cached_tokens: cachedTokens },
@@ -136,6 +138,7 @@ function chat({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: 
 function gemini({ text, calls, inputTokens, outputTokens, cachedTokens, finish }: Turn): Encoded {
   const reasons = {
     refusal: 'SAFETY',
+    blocked: '',
     length: 'MAX_TOKENS',
     overflow: 'MAX_TOKENS',
     malformed: 'MALFORMED_FUNCTION_CALL',
@@ -144,8 +147,10 @@ function gemini({ text, calls, inputTokens, outputTokens, cachedTokens, finish }
     ...(text ? [{ text }] : []),
     ...calls.map(({ name, input }) => ({ functionCall: { name, args: JSON.parse(input) } })),
   ];
+  const candidate = { index: 0, content: { role: 'model', parts }, finishReason: finish ? reasons[finish] : 'STOP' };
   const whole = {
-    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: finish ? reasons[finish] : 'STOP' }],
+    // A blocked prompt gets no candidate at all.
+    ...(finish === 'blocked' ? { promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } } : { candidates: [candidate] }),
     usageMetadata: {
       promptTokenCount: inputTokens,
       cachedContentTokenCount: cachedTokens,
