@@ -5,7 +5,7 @@ import { blocksOf } from './blocks.ts';
 import { withoutMailTrail } from './mail.ts';
 
 const anyOf = (...patterns: RegExp[]): RegExp =>
-  new RegExp(`(?<![\\p{L}'])(?:${patterns.map(({ source }) => source).join('|')})(?!\\p{L})`, 'u');
+  new RegExp(`(?<![\\p{L}\\w'])(?:${patterns.map(({ source }) => source).join('|')})(?!\\p{L})`, 'u');
 
 const REQUEST = anyOf(
   /please|pls|kindly|bitte|(?:can|could|would) you|let (?:us|me) know|(?:i|we)(?: would|'d| still)? need/,

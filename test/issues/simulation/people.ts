@@ -25,7 +25,7 @@ export interface Story {
   wantsReopening?: boolean;
 }
 
-export interface Scene {
+interface Scene {
   repo: Repo;
   story: Story;
 

@@ -12,7 +12,7 @@ import { addCommit } from '../../support/github/releases.ts';
 import type { FakeGitHub } from '../../support/github/server.ts';
 import { BOT } from '../../support/github/world.ts';
 
-export const kindOf = ({ body }: { body: string }) => /^<!-- sallyport:v1 (\S+)/.exec(body)?.[1];
+const kindOf = ({ body }: { body: string }) => /^<!-- sallyport:v1 (\S+)/.exec(body)?.[1];
 
 /** A repository, what people and the other stages do in it, and the sweep with the permissions of its job. */
 export function upkeep(hub: FakeGitHub, config = '') {
