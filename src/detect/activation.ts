@@ -6,8 +6,10 @@ const KEPT_IN_CONTEXT = [
   ...['repo', 'run_id', 'workflow_id', 'workflow_call_id', 'actor'],
   ...['event_type', 'item_type', 'item_number', 'comment_id'],
 ];
+/** @limit One value in `aw_info.json` | It is cut. */
 const MAX_VALUE_BYTES = 512;
 
+/** @limit `aw_info.json` | It is left out, with a note. */
 export const MAX_ACTIVATION_BYTES = 64 * 1024;
 
 /** What started the run. A stranger can choose some of the values, such as a branch's name. */

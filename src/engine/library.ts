@@ -10,6 +10,7 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
  * Copilot moves a result above 20 KB into a file, which its model could not read.
  * @limit One page that the model reads | It is told how to read on.
  */
+/** @limit One page that the model reads | The model asks for the next. */
 const PAGE_BYTES = 14_000;
 /** @limit Characters of one line that the model reads with its tools | It is told that the line is cut. */
 const MAX_LINE_CHARACTERS = 2000;

@@ -26,6 +26,6 @@ export function mayRunAsSource(head: Buffer, path: string): boolean {
 export function isBinary(bytes: Buffer, path: string): boolean {
   const probe = bytes.subarray(0, PROBE_BYTES);
   if (!probe.includes(0) || mayRunAsSource(probe, path)) return false;
-  const controls = probe.reduce((count, byte) => count + Number(isControl(byte)), 0);
-  return controls > 1 + probe.length * CONTROLS_IN_TEXT;
+  let allowed = 1 + probe.length * CONTROLS_IN_TEXT;
+  return probe.some((byte) => isControl(byte) && --allowed < 0);
 }

@@ -6,7 +6,6 @@ import { UserError } from '../text/errors.ts';
 import type { Changes } from './change.ts';
 import { checkoutAround } from './checkout.ts';
 import type { Chunks } from './chunks.ts';
-import { readHistory } from './history.ts';
 import { ObjectReader } from './objects.ts';
 import { readPatch } from './patch/read.ts';
 import { Git, type GitContext, GitError } from './run.ts';
@@ -126,14 +125,6 @@ export class Repository {
   /** The index against a tree or a commit, given by id. */
   indexAgainst(base: string): Changes {
     return this.#read(this.git.stream(['diff-index', '--cached', ...DIFF_FLAGS, '--text', base]), base);
-  }
-
-  changes({ revisions }: Pick<Range, 'revisions'>): Changes {
-    return readHistory(this, { revisions });
-  }
-
-  async *diff(from: string, to: string): Changes {
-    yield* this.between(await this.resolve(from), await this.resolve(to));
   }
 
   async emptyTree(): Promise<string> {

@@ -5,7 +5,7 @@ import { type Finding, fingerprintOf, type Report, type Unexamined } from './fin
 import { withoutRepeatsOf } from './mask.ts';
 import type { Disguise, Judgement } from './rule.ts';
 
-/** Of each confidence, for each file of each commit. More would change no verdict. */
+/** @limit Findings of each confidence for one file of one commit | The rest are not listed; the verdict is the same. */
 const MOST_FINDINGS_IN_A_FILE = 1000;
 
 const MOST_FILES_NAMED = 10;

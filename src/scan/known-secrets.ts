@@ -13,6 +13,7 @@ interface KnownValue {
 /** What the caller or the settings add to the built-in rules. */
 export type KnownSecret = KnownValue | SecretShape;
 
+/** @limit Shortest value for `--secret-env`, in bytes | A shorter one is refused. */
 const SHORTEST_VALUE = 6;
 /** The decoders pass over anything shorter, so such values are sought in their encoded spellings. */
 const SHORTEST_DECODED = 16;

@@ -1,7 +1,8 @@
 /** Thrown when a rule cannot finish. The scanner keeps the other rules' findings and reports the text as unexamined. */
 export class LimitReached extends Error {}
 
-const FREE_WORK = 32 * 1024 * 1024;
+/** @limit Work of one family of rules on one text, beyond 128 times its size | The text is unexamined, and withheld from a model; findings made until then still count. */
+const FREE_WORK_BYTES = 32 * 1024 * 1024;
 const WORK_PER_BYTE = 128;
 const SURPLUS_COST = 64 * 1024;
 
@@ -10,7 +11,7 @@ export class Budget {
   #left: number;
 
   constructor(textBytes: number) {
-    this.#left = FREE_WORK + WORK_PER_BYTE * textBytes;
+    this.#left = FREE_WORK_BYTES + WORK_PER_BYTE * textBytes;
   }
 
   /** Call it with the size of each window before patterns run over that window. */

@@ -12,6 +12,7 @@ import { printDetection } from '../report/detection.ts';
 import { configFiles, configFlag, formatFlag, knownSecrets, quietFlag, secretEnvFlag } from '../report/flags.ts';
 import { Progress } from '../report/progress.ts';
 
+/** @limit A patch that is piped to `detect` | An error. A file may have any size. */
 const MAX_PIPED_PATCH_BYTES = 256 * 1024 * 1024;
 /** What the shell passes for `<(command)`. */
 const PIPE = /^\/(?:dev|proc\/self)\/fd\/\d+$/;

@@ -7,6 +7,7 @@ import type { BundleHeader } from './header.ts';
 import type { StoredObject } from './scratch.ts';
 import { parseTree, type TreeEntry } from './tree.ts';
 
+/** @limit Depth of a tree in a bundle | The bundle is unexamined. */
 const MAX_TREE_DEPTH = 1000;
 const READS_AT_ONCE = 256;
 

@@ -1,3 +1,4 @@
+/** @limit The header of a bundle | The bundle is unexamined. */
 export const MAX_HEADER_BYTES = 4 * 1024 * 1024;
 
 export interface BundleHeader {

@@ -9,8 +9,11 @@ import { Contents } from './contents.ts';
 import { type BundleHeader, MAX_HEADER_BYTES, parseHeader } from './header.ts';
 import { Scratch, type StoredObject } from './scratch.ts';
 
+/** @limit Time for one bundle | It is unexamined. */
 const TIME_LIMIT_MS = 10 * 60 * 1000;
+/** @limit Paths in one tree of a bundle | The bundle is unexamined. */
 const MAX_PATHS = 1_000_000;
+/** @limit A bundle's diffs, beyond 200 times its size | It is unexamined; its objects are still read one by one. */
 const FREE_UNPACKED_BYTES = 256 * 1024 * 1024;
 const UNPACKED_PER_BYTE = 200;
 

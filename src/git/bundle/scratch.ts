@@ -9,7 +9,8 @@ import type { BundleHeader } from './header.ts';
 
 /** Git refuses any single object or delta result above this, which bounds its memory. */
 const GIT_ALLOC_LIMIT = '128m';
-/** A few kilobytes of deltas can keep git busy for hours. Real packs unpack many times faster than this allows. */
+// A few kilobytes of deltas can keep git busy for hours. Real packs unpack many times faster than this allows.
+/** @limit Time to unpack a bundle, beyond 5 seconds for each MB | The bundle is unexamined. */
 const UNPACK_MS = 20_000;
 const UNPACK_MS_PER_BYTE = 1 / 200;
 

@@ -1,5 +1,6 @@
 import { PIECE_BYTES } from '../chunks.ts';
 
+/** @limit A binary file in a patch, unpacked | The file is unexamined. */
 export const MAX_BINARY_BYTES = 64 * 1024 * 1024;
 
 const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';

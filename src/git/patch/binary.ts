@@ -7,7 +7,8 @@ import type { BinaryPatch } from './base85.ts';
 import { MAX_BINARY_BYTES } from './base85.ts';
 import type { Blobs } from './diff.ts';
 
-const FREE_INFLATED_BYTES = 4 * MAX_BINARY_BYTES;
+/** @limit All binary files in one patch, beyond 20 times their packed size | The rest are unexamined. */
+const FREE_INFLATED_BYTES = 256 * 1024 * 1024;
 const INFLATED_PER_BYTE = 20;
 
 class TooLarge extends Error {}

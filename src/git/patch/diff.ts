@@ -37,13 +37,16 @@ export class Series {
 
   add(file: FileIdentity, header: Header, written: string | undefined, body?: Diff['body']): FileDiff {
     const keeps = this.#kept < KEPT_CHARACTERS;
-    const earlier = this.#latest.size > 0 ? this.#latest.get(file.oldPath ?? file.path) : undefined;
-    const diff = new FileDiff(this, file, header, written, body, keeps || header.oldBlob ? earlier : undefined, keeps);
+    const diff = new FileDiff(this, file, header, written, body, keeps ? this.latest(file) : undefined, keeps);
     if (keeps) {
       this.#kept += (written?.length ?? 0) + file.path.length;
       this.#latest.set(file.path, diff);
     }
     return diff;
+  }
+
+  latest({ path, oldPath = path }: FileIdentity): FileDiff | undefined {
+    return this.#latest.get(oldPath);
   }
 
   keepRebuilt(path: string, diff: FileDiff, size: number): void {
@@ -133,7 +136,7 @@ class FileDiff implements Diff {
     const { status, commit, path, oldPath = path } = this.#file;
     if (status === 'added' || (oldBlob === undefined && this.#written?.startsWith('@@ -0,0 '))) return EMPTY;
     const { blobs } = this.#series;
-    const earlier = this.#earlier;
+    const earlier = this.#isTracked || oldBlob === undefined ? this.#earlier : this.#series.latest(this.#file);
     if (oldBlob !== undefined) {
       return (earlier && earlier.#header.newBlob === oldBlob && (await earlier.#new())) || blobs.read(oldBlob);
     }

@@ -7,6 +7,7 @@ import { FileHeader, type Header, UsualHeader } from './header.ts';
 import { HunkReader, NO_NEWLINE } from './hunk-reader.ts';
 import { hasEncodedBody } from './mail.ts';
 
+/** @limit A mail with an encoded or multipart body | The rest of it is unexamined. */
 export const MAX_ENCODED_MAIL_BYTES = 32 * 1024 * 1024;
 
 /** As lax as `git mailsplit`: "From", anything, then a time and a year. */

@@ -8,6 +8,11 @@ const ACTIVE =
   /(?:^|\/)(?:\.[^/]+(?:\/[^/]+(?=\/))?|(?:package|composer)\.json$|(?:setup|conftest|sitecustomize)\.py$|build\.rs$|action\.ya?ml$|(?:Make|Gem)file$|extconf\.rb$|(?:pre|post)[-_]?install(?:\.\w+)?$|[^/]+\.(?:pth|gyp|gemspec)$|(?:AGENTS|CLAUDE|GEMINI)\.md$)/;
 const INERT = /\.(?:txt|md|bak|orig|dat|bin|log|sample|example|disabled|tmp)$|(?:^|\/)[^./]+$/i;
 
+/** Documents and pictures, which nothing runs. Markdown is obeyed only as a workflow or as an agent's instructions. */
+const PASSIVE = /\.(?:mdx?|rst|txt|png|jpe?g|gif|svg|webp|ico)$/i;
+const OBEYED =
+  /(?:^|\/)(?:\.github\/(?:workflows|instructions|prompts|agents)|\.(?:claude|cursor|codex|gemini|windsurf|kiro))\/.*\.md$|(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md$/;
+
 const roleOf = (path: string): string => ACTIVE.exec(path)?.[0].replace(/^\//, '') ?? '';
 
 /** A payload can be committed under a harmless name, and then renamed to where it runs with no line added. */
@@ -21,11 +26,11 @@ const NO_BASE =
 
 /** The renamed file with all of its lines as added. */
 export async function* asNewFile(change: ChangedFile): Changes {
-  const { path, oldPath = path, commit, addition } = change;
+  const { path, commit, addition } = change;
   // Of a diff in several parts, the last stands for all.
   const after = addition.part?.next ? undefined : await change.diff?.after?.();
   if (after) return yield* readWholeFile({ ...change, status: 'added' }, after);
   yield [change];
-  const runs = roleOf(path) ? roleOf(path) !== roleOf(oldPath) : isSourceName(path);
+  const runs = roleOf(path) ? !PASSIVE.test(path) || OBEYED.test(path) : isSourceName(path);
   if (runs && !addition.part?.next) yield [{ ...unreadable(NO_BASE), path, commit }];
 }

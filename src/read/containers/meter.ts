@@ -3,7 +3,7 @@ import { counted } from '../../text/words.ts';
 
 /** @limit Unpacked size of one container, beyond its allowed expansion | The rest is unexamined. */
 const FREE_UNPACKED_BYTES = 32 * 1024 * 1024;
-/** @limit The same, for all containers of one input together | The rest is unexamined. */
+/** @limit Unpacked size of all containers of one input, beyond their allowed expansion | The rest is unexamined. */
 const SHARED_UNPACKED_BYTES = 256 * 1024 * 1024;
 /** @limit Expansion of a container, as a multiple of its packed size | The rest is unexamined. */
 const MAX_EXPANSION = 100;

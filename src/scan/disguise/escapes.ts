@@ -1,7 +1,7 @@
 import { toByteString } from '../../text/byte-string.ts';
 import { memoised } from '../../text/memo.ts';
 import { rewrite } from './rewrite.ts';
-import type { Revealer, View } from './view.ts';
+import { isInLongWord, type Revealer, type View } from './view.ts';
 import { Windows } from './windows.ts';
 
 /** Of HTML's two thousand names, only these spell part of a token or break one up. */
@@ -12,6 +12,8 @@ const TOKEN_ENTITIES = {
 const ENTITIES = new Map(
   Object.entries({ ...TOKEN_ENTITIES, amp: '&', quot: '"', apos: "'", lt: '<', gt: '>', nbsp: ' ' }),
 );
+const [SLASH, COLON] = [0x2f, 0x3a];
+const SHORTEST_KEY_WITH_SLASH = 32;
 const HEX = '[0-9a-fA-F]';
 
 const ESCAPE = new RegExp(
@@ -65,10 +67,16 @@ export const escapes: Revealer = {
     ...Object.keys(TOKEN_ENTITIES).map((name) => `&${name};`),
     // Markdown writers escape the underscore after a token's prefix.
     ...[...'abcdefghijklmnopqrstuvwxyz'].map((letter) => `${letter}\\_`),
+    // PHP and Java write a slash in JSON so, also in the middle of a key.
+    ...[...'abcdefghijklmnopqrstuvwxyz0123456789'].map((before) => `${before}\\/`),
   ],
   reveal(bytes, hits): View[] {
     const windows = new Windows(bytes);
-    for (const { offset } of hits) windows.add(offset, offset + 3);
+    for (const { offset } of hits) {
+      // Regular expressions are full of escaped slashes, between short words.
+      const isSlash = bytes[offset + 2] === SLASH && bytes[offset] !== COLON;
+      if (!isSlash || isInLongWord(bytes, offset, SHORTEST_KEY_WITH_SLASH)) windows.add(offset, offset + 3);
+    }
     return windows.spans.flatMap((window) => {
       // Nothing needs an escaped letter, and only a URL needs escaped spaces: both keep words from a reader.
       let concealing = false;
