@@ -9,7 +9,10 @@ import { writeInline } from './write-inline.ts';
 const LANGUAGE = /^[\w+#.-]{1,30}$/;
 /** GitHub draws these blocks, or offers to commit them, instead of showing their text. */
 const ACTIVE_LANGUAGE = /mermaid|mmd|geojson|topojson|suggestion|(?:^|\W)(?:stla?|math)$/i;
-/** A paragraph with more pieces than this is not worth a second parse, and loses any emphasis that is in doubt. */
+/**
+ * A paragraph with more pieces than this is not worth a second parse, and loses any emphasis that is in doubt.
+ * @limit Pieces of one paragraph, when some emphasis in it touches a word | The paragraph is posted without emphasis.
+ */
 const MOST_REPARSED_NODES = 500;
 
 type Link = Extract<Inline, { type: 'link' }>;

@@ -7,7 +7,10 @@ import { escapeTagWords, isConcealingTag, isRenderedTag } from './tag-words.ts';
 
 /** @limit HTML elements inside one another, in Markdown that is read | The text is incomplete. */
 const MAX_DEPTH = 256;
-/** A reader sees a link's target only by pointing at it, so it must not have room for a hidden paragraph. */
+/**
+ * A reader sees a link's target only by pointing at it, so it must not have room for a hidden paragraph.
+ * @limit Characters of a link's target that a model reads | The target is cut, with a mark.
+ */
 const MAX_TARGET_LENGTH = 200;
 const REMOVED = '[hidden text removed]';
 /** GitHub shows these tags as text. */

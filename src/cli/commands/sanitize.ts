@@ -9,7 +9,10 @@ import { defineCommand, EXIT, type FlagValues } from '../command.ts';
 import type { Io } from '../io.ts';
 import { readPiped } from '../piped.ts';
 
-/** Well above the longest text that is read, in any encoding. */
+/**
+ * Well above the longest text that is read, in any encoding.
+ * @limit Text piped to `sanitize` | An error.
+ */
 const MAX_BYTES = 4 * 1024 * 1024;
 
 const FLAGS = {

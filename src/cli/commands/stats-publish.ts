@@ -9,6 +9,7 @@ import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
 import { openStage } from '../stage.ts';
 
+/** @limit A `stats.json` to publish | An error. */
 const MAX_BYTES = 128 * 1024 * 1024;
 const EXAMPLE = 'sallyport stats publish detection-stats/stats.json';
 

@@ -4,6 +4,7 @@ import { readText } from '../../read/text.ts';
 import { UserError } from '../../text/errors.ts';
 import type { Environment } from '../io.ts';
 
+/** @limit The file for `--config` | An error. */
 const MAX_CONFIG_BYTES = 1024 * 1024;
 const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 export type Format = (typeof FORMATS)[number];

@@ -4,6 +4,7 @@ import type { GitHubReader } from '../../github/reader.ts';
 import type { Schemas } from '../../github/routes.ts';
 import { UserError } from '../../text/errors.ts';
 
+/** @limit An artifact that `replay` downloads, packed or unpacked | An error. */
 const MAX_ARTIFACT_BYTES = 512 * 1024 * 1024;
 const RUN_URL = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/actions\/runs\/(\d{1,15})(?:\/attempts\/(\d{1,4}))?(?:[/?#].*)?$/;
 

@@ -2,7 +2,10 @@ import type { GitHubReader } from '../../github/reader.ts';
 import type { Schemas } from '../../github/routes.ts';
 import { type Span, stampOf } from './day.ts';
 
-/** GitHub returns no more for one filter, however many pages are asked for. */
+/**
+ * GitHub returns no more for one filter, however many pages are asked for.
+ * @limit Runs created in one second, for `stats` | The report is marked as partial.
+ */
 const MOST_RESULTS = 1000;
 const PAGE_SIZE = 100;
 

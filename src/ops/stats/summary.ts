@@ -18,6 +18,7 @@ import { clip, counted } from '../../text/words.ts';
 import type { Stats } from './schema.ts';
 import { runUrl } from './tally.ts';
 
+/** @limit Rows of a table in the summary of `stats` | The rest are only in `stats.json`. */
 const MOST_ROWS = 40;
 const MAX_NAME_LENGTH = 80;
 

@@ -8,7 +8,10 @@ import type { Detection } from './jobs.ts';
 import { CutOff } from './pacer.ts';
 import type { Availability } from './schema.ts';
 
-/** Older hosts upload the engine's log beside the result. */
+/**
+ * Older hosts upload the engine's log beside the result.
+ * @limit A `detection` artifact that `stats` reads | It is counted as `unreadable`.
+ */
 const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
 
 export interface Published {

@@ -70,7 +70,7 @@ const FORMATS: readonly Format[] = [
   password(
     CONNECTION_PASSWORD,
     ['pwd={', 'password={'],
-    String.raw`(?<=;\s?|["'])\w+=\{(?![A-Za-z_.]{1,15}\}|[a-z_.]+\d?\})((?:[^}\n]|\}\}){6,200})\}`,
+    String.raw`(?<=;\s?|["'])\w+=\{(?![A-Za-z_.]{1,15}\}|[a-z_.]+\d?\})(?!["'])((?:[^}\s]|\}\}){6,200})\}`,
   ),
   password(
     CONNECTION_PASSWORD,
