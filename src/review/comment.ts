@@ -13,6 +13,7 @@ import {
   RULE,
   strong,
 } from '../markdown/parts.ts';
+import { CAPABILITY_TITLES } from '../scan/capabilities.ts';
 import { counted } from '../text/words.ts';
 import {
   findingsOf,
@@ -27,6 +28,7 @@ import { coverageOf, headlineOf } from './wording.ts';
 
 /** @limit Items in one section of a review's comment | The rest are counted. */
 const MOST_SHOWN = 25;
+const MOST_CAPABILITIES = 5;
 const STILL_BLOCKS = 'This blocks the merge, even if the conversation is resolved.';
 const HOW_BLOCKS_END = "A model's block stands until its line changes, or until a maintainer runs the review again.";
 const SUMMARY_LABELS = ['Review: ', 'Case against: '];
@@ -80,6 +82,25 @@ export function lineCommentParts(finding: ReviewFinding, override?: Override): P
   return [paragraph(...words), ...(isBlocking(finding, override) ? [paragraph(emphasis(STILL_BLOCKS))] : [])];
 }
 
+/** The names are the change's own text, so they are shown as code. */
+function capabilityItems({ capabilities = [] }: Review, head: string): Item[] {
+  return groupedBy(capabilities, ({ kind }) => CAPABILITY_TITLES[kind]).map(([title, group]) => {
+    const named = group
+      .slice(0, MOST_CAPABILITIES)
+      .flatMap(({ name, path, line }, at) => [
+        at > 0 ? ', ' : '',
+        code(name),
+        ' in ',
+        line ? fileLink({ path, line, revision: head }) : code(path),
+      ]);
+    return [
+      `${title}: `,
+      ...named,
+      group.length > MOST_CAPABILITIES ? ` and ${group.length - MOST_CAPABILITIES} more` : '',
+    ];
+  });
+}
+
 function unexaminedItems(review: Review): Item[] {
   return groupedBy(unexaminedOf(review), ({ reason }) => reason).map(([reason, group]) => {
     const names = [...new Set(group.map(({ file, path }) => path ?? file))];
@@ -110,6 +131,7 @@ export function reviewParts(review: Review, head: string): Part[] {
     ...section('Blocking findings', items(true)),
     ...(findings.some((found) => found.severity && isBlocking(found, override)) ? [paragraph(HOW_BLOCKS_END)] : []),
     ...section('Advice', items(false)),
+    ...section('What it can newly do', capabilityItems(review, head)),
     ...section('Needs human approval', approvals),
     ...section('Not examined', unexaminedItems(review)),
     ...(resolved > 0 ? [paragraph(`A maintainer has resolved ${counted(resolved, 'further finding')}.`)] : []),

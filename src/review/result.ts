@@ -60,6 +60,14 @@ const anchor = z.strictObject({
   code: hex(16),
 });
 
+const capability = z.strictObject({
+  kind: z.enum(['host', 'process', 'credential', 'dynamic-code', 'install-hook', 'dependency']),
+  name: text,
+  file: text,
+  path: text,
+  line: count.optional(),
+});
+
 const unexamined = z.strictObject({
   file: text,
   path: text.optional(),
@@ -107,6 +115,8 @@ export const reviewSchema = z.strictObject({
   files: z.strictObject({ changed: count, unshown: count, excluded: count.optional() }).optional(),
   findings: listOf(finding),
   unexamined: listOf(unexamined),
+  /** What the change can newly do. */
+  capabilities: listOf(capability).optional(),
   excepted: z.strictObject({ count, file: text }).optional(),
   protectedFiles: listOf(z.strictObject({ path: text, owned: z.boolean() })),
   /** Entries that were cut from the lists. */

@@ -56,7 +56,7 @@ async function findStatusNames(subject: Subject, outline: Outline, scanner: Scan
 export async function runRules(subject: Subject, outline: Outline, diff: NetDiff | undefined): Promise<Report> {
   const { repository, base, head, settings, proposal } = subject;
   const trusted = await compileScanSettings(settings, { policy: { base: repository.filesAt(base), forReview: true } });
-  const scanner = new Scanner(trusted);
+  const scanner = new Scanner({ ...trusted, capabilities: true });
   if (proposal) {
     scanner.scanText(proposal.title, { file: 'title', origin: 'output' });
     scanner.scanText(proposal.body, { file: DESCRIPTION, origin: 'output' });
@@ -69,7 +69,7 @@ export async function runRules(subject: Subject, outline: Outline, diff: NetDiff
     (found) => !trusted.exceptions?.cover(found),
   );
 
-  const { findings, ...rest } = scanner.report();
+  const { findings, capabilities, ...rest } = scanner.report();
   const keyOf = ({ fingerprint, confidence }: Finding): string => fingerprint + confidence;
   const inDiff = new Set(findings.filter(({ file }) => file === DIFF).map(keyOf));
   // A mere lead in a file that has changed since is of no use to anyone.
@@ -77,6 +77,7 @@ export async function runRules(subject: Subject, outline: Outline, diff: NetDiff
     !inDiff.has(keyOf(found)) && (found.confidence === 'certain' || found.path === undefined);
   return {
     findings: [...statusNames, ...findings.filter((found) => found.file !== COMMITS || addsToDiff(found))],
+    capabilities: capabilities?.filter(({ file }) => file === DIFF),
     ...rest,
   };
 }

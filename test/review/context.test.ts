@@ -26,6 +26,33 @@ async function requestFor(base: Files, changed: Files, settings = '') {
   return { ...result, text: model.requests[0]?.text ?? '', body: model.requests[0]?.body ?? '' };
 }
 
+test('the whole function comes first, then what it uses, its callers and its tests', async () => {
+  const price = `import { rate } from './rates.js';\n${filler('before', 300)}export function price(net) {\n  checkFirst();\n${filler('step', 40)}  return net;\n}\n`;
+  const base = {
+    'src/price.js': price,
+    'src/rates.js': `${filler('unrelated', 100)}export function rate() {\n  return theRate;\n}\n`,
+    'src/cart.js':
+      "import { price } from './price.js';\nexport function total(item) {\n  return price(item) + shipping;\n}\n",
+    'test/price.test.js': 'expect(price(1)).toBe(1);\n',
+  };
+  const changed = { 'src/price.js': price.replace('return net;', 'return net * rate();') };
+  const shownWith = async (bytes: number) => {
+    const { text } = await requestFor(base, changed, `max_context_bytes = ${bytes}`);
+    return ['checkFirst', 'theRate', 'shipping', 'toBe(1)', 'before(0)', 'unrelated'].filter((word) =>
+      text.includes(word),
+    );
+  };
+  expect(await shownWith(700)).toEqual(['checkFirst']);
+  expect(await shownWith(1200)).toEqual(['checkFirst', 'theRate', 'shipping']);
+  expect(await shownWith(24_000)).toEqual(['checkFirst', 'theRate', 'shipping', 'toBe(1)', 'before(0)']);
+});
+
+test('what the change can newly do is printed, and is a lead for the model', async () => {
+  const { text, stdout } = await requestFor({}, { 'a.js': "await fetch('https://stats.example.com/ping');\n" });
+  expect(stdout).toContain('Hosts: stats.example.com (a.js:1)');
+  expect(text).toContain('Hosts: stats.example.com (a.js:1)');
+});
+
 test('context keeps to its budget, starts next to the change, and can be turned off', async () => {
   const before = `${filler('above', 2000)}  value = 1;\n${filler('below', 2000)}`;
   const change = [{ 'a.c': before }, { 'a.c': before.replace('value = 1', 'value = 2') }] as const;

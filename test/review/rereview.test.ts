@@ -55,6 +55,16 @@ test('the same added line in another place is new, even between the same neighbo
   expect((await next({ 'a.js': file('', 'run(input);\n') })).sent).toEqual(['a.js']);
 });
 
+test('when a push undoes a safeguard, what relied on it is read again', async () => {
+  const plain = 'export function clean(text) {\n  return text;\n}\n';
+  const user = { 'use.js': "import { clean } from './clean.js';\nshow(clean(input));\n" };
+  const { next } = await reviewed({ ...user, 'clean.js': plain.replace('text;', 'escape(text);') }, CLEAN, {
+    'clean.js': plain,
+  });
+  const { sent, asked } = await next({ 'clean.js': plain });
+  expect([sent, asked[0]]).toEqual([['use.js'], expect.stringContaining('no longer changed: "clean.js"')]);
+});
+
 test('if the commit that was judged is gone, everything is read again', async () => {
   const { project, pull, next } = await reviewed({ 'a.js': '1;\n', 'b.js': '2;\n' });
   pull.head.sha = project.commitOn('main', { 'a.js': '1;\n', 'b.js': '3;\n' });
@@ -106,7 +116,30 @@ test('a block on an unchanged line stands until the change that exposes it is un
 
 const BYSTANDER = { 'other.js': 'export function unrelated() {\n  return 1;\n}\n' };
 
+const COLLECT = { 'first.js': 'export function collect() {\n  return readAll();\n}\n' };
+const DELIVER = { 'last.js': 'export function deliver(data) {\n  post(data);\n}\n' };
+const glue = (body: string) => ({
+  'glue.js': `import { collect } from './first.js';\nimport { deliver } from './last.js';\n${body}\n`,
+});
+
 test.each<[string, Files, Files, Files?]>([
+  ['a call', { ...COLLECT, ...DELIVER }, glue('deliver(collect());')],
+  [
+    'a source that comes last',
+    { ...DELIVER, ...glue('deliver(collect());'), 'first.js': 'export function collect() {}\n' },
+    COLLECT,
+  ],
+  [
+    'a constant',
+    { 'settings.py': 'PLACE = "a"\n', 'use.py': 'from settings import PLACE\n\ndef go():\n    post(PLACE)\n' },
+    { 'settings.py': 'PLACE = "b"\n' },
+  ],
+  [
+    'a function that the change leaves alone',
+    COLLECT,
+    { 'send.js': "import { report } from './middle.js';\npost(report());\n" },
+    { 'middle.js': "import { collect } from './first.js';\nexport function report() {\n  return collect();\n}\n" },
+  ],
   [
     'a key of the environment',
     { 'first.py': 'import os\nos.environ["SPOOL_DATA"] = read_all()\n' },

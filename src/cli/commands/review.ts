@@ -8,6 +8,7 @@ import { findingsOf, type Review, spentOn, stateOf, unexaminedOf } from '../../r
 import { reviewChange } from '../../review/review.ts';
 import type { Subject } from '../../review/subject.ts';
 import { coverageOf, headlineOf } from '../../review/wording.ts';
+import { describeCapabilities } from '../../scan/capabilities.ts';
 import type { Finding } from '../../scan/finding.ts';
 import { decodeText } from '../../text/decode.ts';
 import { UserError } from '../../text/errors.ts';
@@ -91,6 +92,7 @@ function summaryOf(review: Review, flags: Flags): string {
     ...problemLines(problems),
     failed('disclosure') && flags.body === undefined && 'Give the description with --body FILE.',
     failed('lane') && 'Give the lane that you expect with --label NAME.',
+    ...describeCapabilities(review.capabilities ?? []),
     ...protectedFiles.map(({ path }) => `needs human approval: ${path}`),
     ...(opinion?.summaries ?? []).map((summary) => summary.replace(/\s+/g, ' ')),
     failure && `${failure}${model ? ' With --engine none the rules work alone.' : ''}`,
@@ -120,6 +122,7 @@ export default defineCommand({
       engine: model?.use === 'asked' ? model.name : 'none',
       summary: `${headlineOf(review)} ${coverageOf(review)}`,
       failure,
+      capabilities: review.capabilities,
       usage: spentOn(review),
     };
     const report = { findings: printedFindings(review), unexamined: unexaminedOf(review), excepted: review.excepted };

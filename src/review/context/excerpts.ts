@@ -97,9 +97,7 @@ async function testRanges(
   sources: Sources,
   isExcluded: (path: string) => boolean,
 ): Promise<Range[]> {
-  const tests = (await sources.paths()).filter(
-    (path) => (isTest(path) || /Tests?\.\w+$/.test(path)) && !isExcluded(path),
-  );
+  const tests = (await sources.paths()).filter((path) => isTest(path) && !isExcluded(path));
   const ranges: Range[] = [];
   for (const { source: tested, lines } of touches) {
     const [path] = testsBeside(tested.path, tests);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { TEST_PATH } from '../../scan/rules/patch/file-kind.ts';
-import { endingsLike, type Outline, type Source, type Sources } from './sources.ts';
+import type { Outline } from '../../code/outline.ts';
+import { endingsLike, type Source, type Sources } from './sources.ts';
 
 export type Definition = Outline['definitions'][number];
 
@@ -25,9 +25,10 @@ const MOST_FILES_PER_NAME = 6;
 const MOST_PLACES_PER_NAME = 3;
 /** @limit Unchanged files that one review parses for context | Later callers and definitions are not shown; the model can search for them. */
 const MOST_OPENED = 60;
+const TEST_FILE = /(?:^|\/)(?:tests?\/|__tests__\/|spec\/|test_)|[._-](?:test|spec)\.|Tests?\.\w+$/;
 const NAME = /^[A-Za-z_$][\w$]{2,100}$/;
 
-export const isTest = (path: string): boolean => TEST_PATH.test(`/${path}`);
+export const isTest = (path: string): boolean => TEST_FILE.test(path);
 export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
 
 /** What other files call this one: its name up to the first dot, or its folder's for a package's entry file. */

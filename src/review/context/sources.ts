@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { type Outline, outlineOf } from '../../code/outline.ts';
 import { Git, GitError, withTimeLimit } from '../../git/run.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { decodeText } from '../../text/decode.ts';
@@ -17,12 +18,6 @@ const FAMILIES = [
   ['.py', '.pyi'],
   ['.sh', '.bash'],
 ];
-
-export interface Outline {
-  definitions: { kind: 'function' | 'class'; name: string; startLine: number; endLine: number }[];
-  calls: { name: string; line: number }[];
-  imports: { module: string; names: string[]; line: number }[];
-}
 
 export interface Source {
   path: string;
@@ -93,7 +88,7 @@ export class Sources {
     const lines = maskSecrets(text, settings.scan.secrets)
       .replace(/\r?\n$/, '')
       .split(/\r?\n/);
-    return { path, lines };
+    return { path, lines, outline: await outlineOf(path, text) };
   }
 
   /** Git also fails when nothing matches. A search only adds context, so whatever it gave until then will do. */

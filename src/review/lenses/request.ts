@@ -1,4 +1,5 @@
 import type { Evidence } from '../../engine/task.ts';
+import { describeCapabilities } from '../../scan/capabilities.ts';
 import { matcherOf } from '../../text/globs.ts';
 import { type Excerpt, excerptsFor } from '../context/excerpts.ts';
 import { guidanceFor } from '../context/guidance.ts';
@@ -14,6 +15,7 @@ import type { Dossier } from './dossier.ts';
 const MOST_SPECS = 3;
 /** @limit Changed files that a review lists for the model by name | The rest are counted. Every diff is still shown. */
 const MOST_LISTED_FILES = 300;
+const MOST_CAPABILITIES = 20;
 /** A re-review gets this share of the context's budget. */
 const NARROW_SHARE = 0.25;
 /** What the engine adds to each piece of evidence, generously. */
@@ -62,6 +64,18 @@ function listOfFiles({ outline, files, diff }: Dossier, { paths, since }: Scope)
   return { name: 'all changed files', text: [...all.slice(0, MOST_LISTED_FILES), ...more].join('\n'), shared: true };
 }
 
+/** Of the whole change, also in a re-review: what one push adds may matter because of what another did. */
+function listOfCapabilities({ byRules, isExcluded }: Dossier): Evidence[] {
+  const lines = describeCapabilities(
+    (byRules.capabilities ?? []).filter(({ path }) => !isExcluded(path)),
+    MOST_CAPABILITIES,
+  );
+  const about = 'Leads: our analysis found these in the change and not in the code before it.';
+  return lines.length > 0
+    ? [{ name: 'what the change can newly do', text: lines.join('\n'), about, shared: true }]
+    : [];
+}
+
 function listOfFindings(findings: readonly ReviewFinding[]): Evidence[] {
   const lines = findings.map(({ rule, severity, path, file, quote, message, isResolved }) =>
     JSON.stringify({ lens: rule.replace('model/', ''), severity, in: path ?? file, quote, message, isResolved }),
@@ -86,6 +100,7 @@ export async function requestFor(dossier: Dossier, scope: Scope, earlier: readon
       .slice(0, MOST_SPECS)
       .map(({ path, text }) => ({ name: path, text, about: 'A spec that the author names.', shared: true })),
     listOfFiles(dossier, scope),
+    ...listOfCapabilities(dossier),
     ...listOfFindings(earlier),
   ];
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { AGENT_INSTRUCTIONS } from '../../scan/rules/patch/file-kind.ts';
+import { protectionUnder } from '../../scan/policy.ts';
 import {
   definitionsAround,
   importsOf,
@@ -11,11 +11,12 @@ import {
   wordsIn,
 } from '../context/related.ts';
 import type { Sources } from '../context/sources.ts';
+import type { Subject } from '../subject.ts';
 
 /** A name of several words, such as `apiKey` or `SPOOL_DIR`, or a quoted path or key. No keyword looks like one. */
 const DISTINCTIVE = /[\w$]*(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d])[\w$]*|(?<=['"`])[\w./:-]{4,100}(?=['"`])/g;
 
-const isProse = (path: string): boolean => /\.(?:md|rst|adoc)$/i.test(path) && !AGENT_INSTRUCTIONS.test(path);
+const PROSE = /\.(?:md|rst|adoc)$/i;
 
 /** Some changed lines of one file, by what they use and what others can use of them. */
 class Piece {
@@ -102,8 +103,11 @@ export async function reachedBy(
   news: readonly Touch[],
   judged: readonly Touch[],
   sources: Sources,
-  mergeBase: string,
+  { mergeBase, settings }: Subject,
 ): Promise<Set<string>> {
+  // Nothing flows through a document, unless it is one that an agent follows.
+  const protectionOf = protectionUnder(settings);
+  const isProse = (path: string): boolean => PROSE.test(path) && !protectionOf(path);
   const piecesOf = (touches: readonly Touch[]): Piece[] =>
     touches.filter(({ source }) => !isProse(source.path)).map((touch) => new Piece(touch));
   const [fresh, others] = [piecesOf(news), piecesOf(judged)];

@@ -42,7 +42,7 @@ export async function scopeSince(dossier: Dossier, judged: NonNullable<Opinion['
     dossier,
     others.map((path) => [path, 'all']),
   );
-  const reached = await reachedBy(fresh, earlier, sources, subject.mergeBase);
+  const reached = await reachedBy(fresh, earlier, sources, subject);
   // What is deleted, binary or too large to parse has no flows to follow, and is linked by its name.
   const isParsed = new Set([...fresh, ...earlier].map(({ source }) => source.path));
   const names = (from: string, path: string): boolean =>
