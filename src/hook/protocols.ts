@@ -45,8 +45,9 @@ const PROTOCOLS: Record<Agent, Protocol> = {
       output === undefined ? afterTool('PostToolUse', warning) : inPlaceOfResult('block', warning, output),
   },
   gemini: {
-    canAsk: always,
-    decide: (decision, reason) => ({ decision, reason, ...(decision === 'ask' && systemMessage(reason)) }),
+    // Its source knows an undocumented "ask", but then a run with nobody to ask waits for ever, and no event tells which it is.
+    canAsk: () => false,
+    decide: (decision, reason) => ({ decision, reason }),
     mention: systemMessage,
     canMask: always,
     warn: ({ warning, output }) =>
@@ -80,7 +81,10 @@ export function replyTo(agent: Agent, event: HookEvent, answer: Decision | Notic
   if (verdict === 'deny') return protocol.decide('deny', reason);
   if (protocol.canAsk(event)) return protocol.decide('ask', reason);
   if (verdict === 'advise') return protocol.mention(reason);
-  return protocol.decide('deny', `${reason}\nThis agent cannot ask, so it was not run. Ask the person to do it.`);
+  return protocol.decide(
+    'deny',
+    `${reason}\nA hook cannot ask in this agent, so it was not run. Ask the person to do it.`,
+  );
 }
 
 /** For an event that could not be read. */

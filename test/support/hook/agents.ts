@@ -85,7 +85,11 @@ export async function runAgent(name: CliEngineName, calls: Reply[], session: Ses
   const { args, files = {}, env } = setupOf(name, session, model.url);
   writeFiles(session.home, files);
   const environment = { ...cliMachine(name), HOME: session.home, ...model.env(name), ...env, ...session.env };
-  const { code, stdout, stderr } = await runProcess([tool(name), ...args], { cwd: session.cwd, env: environment });
+  const { code, stdout, stderr } = await runProcess([tool(name), ...args], {
+    cwd: session.cwd,
+    env: environment,
+    signal: AbortSignal.timeout(240_000),
+  });
   if (code !== 0) throw new Error(`${name} ended with ${code}: ${stdout}${stderr}`);
   return calls.map((_, at) => {
     const earlier = (model.requests[at]?.text ?? '').split('\n');
