@@ -13,6 +13,18 @@ const rawImports: Plugin = {
   },
 };
 
+/** A hook's prefilter needs these lists on every tool call, and deriving them would load the rules. */
+const precomputed: Plugin = {
+  name: 'precomputed',
+  load: {
+    filter: { id: /src.scan.command-anchors\.ts$/ },
+    handler: async () =>
+      Object.entries(await import('../src/scan/command-anchors.ts'))
+        .map(([name, list]) => `export const ${name} = ${JSON.stringify(list)};`)
+        .join('\n'),
+  },
+};
+
 /** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
 export const LAYERS = [
   { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
@@ -31,7 +43,7 @@ export async function bundle(
     input,
     platform: 'node',
     write: Boolean(output.dir ?? output.file),
-    plugins: [rawImports, grammars, ...plugins],
+    plugins: [rawImports, precomputed, grammars, ...plugins],
     // Its main file is UMD, whose calls of `require` no bundler follows.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     transform: { target: 'node20' },
