@@ -27,9 +27,12 @@ const precomputed: Plugin = {
 
 /** Each takes in what it imports and no earlier one has. A scan would otherwise open thirty chunks, and call across them. */
 export const LAYERS = [
-  { name: 'main', test: /src.(?:cli.(?:main|command|version)|text.(?:log|words|decode|builtins|memo))\.ts$/ },
-  { name: 'git', test: /src.read.(?:input|folder)\.ts$/ },
+  {
+    name: 'main',
+    test: /src.(?:cli.(?:main|command|version|piped)|config.source|git.checkout|text.(?:log|words|decode|builtins|memo))\.ts$/,
+  },
   { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },
+  { name: 'git', test: /src.read.(?:input|folder)\.ts$/ },
   { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },
 ];
 

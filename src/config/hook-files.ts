@@ -1,6 +1,6 @@
 // Where each agent is told of its hooks. A hook's prefilter loads this on every tool call, so it imports next to nothing.
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { builtin } from '../text/builtins.ts';
 
 export const AGENTS = ['claude', 'codex', 'gemini', 'copilot', 'cursor'] as const;
 export type Agent = (typeof AGENTS)[number];
@@ -36,7 +36,7 @@ export const AGENT_SETTINGS =
 export const GIT_HOOKS =
   /(?:^|\/)(?:(?:\.husky|\.?(?:git-?)?hooks)\/pre-(?:commit|push)|\.?lefthook(?:-local)?\.ya?ml|\.pre-commit-config\.ya?ml)$/i;
 
-export const homeOf = (env: Environment): string => env.HOME ?? env.USERPROFILE ?? homedir();
+export const homeOf = (env: Environment): string => env.HOME ?? env.USERPROFILE ?? builtin('node:os').homedir();
 
 export function userFolderOf(agent: Agent, env: Environment): string {
   const { folder, variable } = HOOK_FILES[agent].user;

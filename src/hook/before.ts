@@ -1,121 +1,19 @@
-// Judges a tool call before it runs.
-import { relative, resolve } from 'node:path';
-import { checkoutAround } from '../git/checkout.ts';
-import { wholeFile } from '../git/whole-file.ts';
-import { readFileSafely } from '../read/open.ts';
-import type { KnownSecret } from '../scan/known-secrets.ts';
-import { containsSecret } from '../scan/secrets.ts';
-import type { Publication } from './command/publication.ts';
+// A tool call that got past the prefilter. Many commands turn out to publish nothing, and then no rule is loaded.
 import { readCommand } from './command/read.ts';
-import { decide } from './decision.ts';
-import { type Action, type Decision, type HookContext, type HookEvent, tableOf } from './event.ts';
-import { guardOf } from './guarded.ts';
-import { Inspection, type InspectionOptions, type Outcome, only } from './inspection.ts';
+import type { Decision, HookContext, HookEvent } from './event.ts';
 import { Memory } from './memory.ts';
-import { unwrapped } from './read-event.ts';
-import { MASK, mayMatchPatchRule } from './screen.ts';
-
-const MAX_EDITED_BYTES = 16 * 1024 * 1024;
-/** A shorter value would be found by chance. */
-const SHORTEST_SECRET = 8;
-
-type Of<Kind extends Action['kind']> = Extract<Action, { kind: Kind }>;
-
-function textAt(path: string): string {
-  const bytes = readFileSafely(path, { maxBytes: MAX_EDITED_BYTES });
-  return Buffer.isBuffer(bytes) ? bytes.toString() : '';
-}
-
-function guardedAmong(paths: Iterable<string>, { cwd, env }: InspectionOptions): string[] {
-  return [...paths].flatMap((path) => {
-    const guard = path.length < 4096 ? guardOf(resolve(cwd, path), env) : undefined;
-    const isGuarded = guard === 'own' || (guard === 'shared' && /sallyport/i.test(textAt(resolve(cwd, path))));
-    return isGuarded
-      ? `may change ${relative(cwd, resolve(cwd, path)) || path}, which decides how the agent is guarded`
-      : [];
-  });
-}
-
-/** The values of the variables with a secret's name that a command puts into a text for others to read. */
-function secretsIn(publications: readonly Publication[]): KnownSecret[] {
-  const pieces = publications.flatMap((each) => (each.kind === 'content' && each.role === 'text' ? each.content : []));
-  return pieces.flatMap((piece) =>
-    piece.kind === 'text' && piece.variable && piece.text.trim().length >= SHORTEST_SECRET
-      ? { name: piece.variable, value: piece.text }
-      : [],
-  );
-}
-
-async function judgeCommand({ command }: Of<'command'>, options: InspectionOptions): Promise<Decision | undefined> {
-  const { publications, touched, tampering, isCompound } = readCommand(command, options);
-  const uploads = publications.filter((each) => each.kind === 'content');
-  const outcomes: Outcome[] = [];
-  if (uploads.length > 0 || options.digests?.size || mayMatchPatchRule(command)) {
-    const outcome = await Inspection.run({ ...options, secrets: secretsIn(uploads) }, async (inspection) => {
-      await inspection.command(command);
-      for (const upload of uploads) await inspection.upload(upload);
-    });
-    outcomes.push(outcome);
-  }
-  for (const push of publications.filter((each) => each.kind === 'push')) {
-    // Outside a repository, git fails by itself.
-    if (push.env.GIT_DIR === undefined && checkoutAround(push.cwd) === undefined && !textAt(`${push.cwd}/HEAD`))
-      continue;
-    const context = { ...options, cwd: push.cwd, env: { ...options.env, ...push.env }, withPolicy: true };
-    outcomes.push(await Inspection.run(context, (inspection) => inspection.push(push)));
-  }
-  return decide(outcomes, { tampering: [...tampering, ...guardedAmong(touched, options)], isCompound });
-}
-
-async function judgeEdit(
-  { paths, text, replacesFile }: Of<'edit'>,
-  options: InspectionOptions,
-): Promise<Decision | undefined> {
-  const [path = ''] = paths;
-  const old = replacesFile && text.includes(MASK) ? textAt(resolve(options.cwd, path)) : '';
-  if (!old.includes(MASK) && containsSecret(old)) {
-    const reason = `Sallyport masked a secret when this file was read, and this would write "${MASK}" over the real value.`;
-    return { verdict: 'deny', reason: `${reason} Edit only the lines that must change.` };
-  }
-  const place = { file: 'the edit', path: relative(options.cwd, resolve(options.cwd, path)) };
-  const outcomes = options.digests?.size ? [await Inspection.run(options, (each) => each.trace(text, place))] : [];
-  return decide(outcomes, { tampering: guardedAmong(paths, options) });
-}
-
-/** An argument with a path and a content is a file that the tool commits or saves, as in GitHub's `push_files`. */
-async function judgeRemote({ tool, input }: Of<'remote'>, options: InspectionOptions): Promise<Decision | undefined> {
-  const texts: [string, string][] = [];
-  const files: ReturnType<typeof wholeFile>[] = [];
-  const visit = (value: unknown, name: string): void => {
-    if (typeof value === 'string') texts.push([name, value]);
-    const { path, content, ...others } = tableOf(value);
-    const isFile = typeof path === 'string' && (typeof content === 'string' || /delete|edit/i.test(tool));
-    if (isFile)
-      files.push(
-        wholeFile({ path, status: /delete/i.test(tool) ? 'deleted' : 'added' }, Buffer.from(String(content ?? ''))),
-      );
-    for (const [key, inner] of Object.entries(isFile ? others : tableOf(value))) {
-      texts.push(['names', key]);
-      visit(inner, Array.isArray(value) ? name : key);
-    }
-  };
-  visit(unwrapped(input), 'input');
-  const outcome = await Inspection.run({ ...options, withPolicy: files.length > 0 }, async (inspection) => {
-    for (const [name, text] of texts) await inspection.text(text, `the ${name} of ${tool}`);
-    await inspection.changes(tool, only(files));
-  });
-  return decide([outcome], {
-    tampering: guardedAmong(
-      files.map(({ path }) => path),
-      options,
-    ),
-  });
-}
+import { mayMatchPatchRule } from './screen.ts';
+import { guardedAmong } from './tampering.ts';
 
 export async function judgeBefore(event: HookEvent, context: HookContext): Promise<Decision | undefined> {
   const { action, cwd } = event;
   const options = { ...context, cwd, digests: new Memory(event, context.env).digests() };
-  if (action.kind === 'command') return judgeCommand(action, options);
-  if (action.kind === 'edit') return judgeEdit(action, options);
-  return action.kind === 'remote' ? judgeRemote(action, options) : undefined;
+  if (action.kind === 'edit') return (await import('./judge.ts')).judgeEdit(action, options);
+  if (action.kind === 'remote') return (await import('./judge.ts')).judgeRemote(action, options);
+  if (action.kind === 'local') return undefined;
+  const effects = readCommand(action.command, options);
+  const { publications, tampering, touched } = effects;
+  const concerns = publications.length + tampering.size + guardedAmong(touched, options).length + options.digests.size;
+  if (concerns === 0 && !mayMatchPatchRule(action.command)) return undefined;
+  return (await import('./judge.ts')).judgeCommand(action.command, effects, options);
 }

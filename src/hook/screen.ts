@@ -1,7 +1,7 @@
 // Tells the tool calls that need a closer look from the many that do not, without loading a parser or a rule.
 import { resolve } from 'node:path';
 import { COMMAND_ANCHORS } from '../scan/command-anchors.ts';
-import { GIT_LOCAL, PUBLISHERS } from './command/names.ts';
+import { GH_READERS, GIT_LOCAL, PUBLISHERS } from './command/names.ts';
 import type { HookContext, HookEvent } from './event.ts';
 import { GUARD_WORDS, guardOf } from './guarded.ts';
 import { Memory } from './memory.ts';
@@ -9,14 +9,11 @@ import { Memory } from './memory.ts';
 /** What masking leaves in place of a secret. */
 export const MASK = '[masked]';
 
-const NAMES_PUBLISHER = new RegExp(
-  `(?<![\\w.-])(?!git (?:${GIT_LOCAL.join('|')})(?![\\w-]))(?:${PUBLISHERS.join('|')})(?:\\.exe)?(?![\\w.:/-])|/dev/(?:tcp|udp)/`,
-  'i',
-);
-const NAMES_FETCHER = new RegExp(
-  `(?<![\\w.-])(?:${PUBLISHERS.filter((name) => name !== 'git').join('|')})(?:\\.exe)?\\s`,
-  'i',
-);
+const anyOf = (words: readonly string[]): string => `(?:${words.join('|')})`;
+const programOf = (names: readonly string[]): string => `(?<![\\w.-])${anyOf(names)}(?:\\.exe)?(?![\\w.:/-])`;
+const STAYS_LOCAL = `git (?:-C [\\w./~-]+ |--no-pager )*${anyOf(GIT_LOCAL)}|gh (?!api)[a-z]+ ${anyOf(GH_READERS)}`;
+const NAMES_PUBLISHER = new RegExp(`(?!(?:${STAYS_LOCAL})(?![\\w-]))${programOf(PUBLISHERS)}|/dev/(?:tcp|udp)/`, 'i');
+const NAMES_FETCHER = new RegExp(programOf(PUBLISHERS.filter((name) => name !== 'git')), 'i');
 
 /** Quotes and backslashes can stand anywhere in a program's name. */
 const unquoted = (command: string): string => command.replace(/\\\r?\n|["'\\]/g, '');
@@ -25,9 +22,9 @@ export function mayPublish(command: string): boolean {
   return NAMES_PUBLISHER.test(unquoted(command)) || /\$'[^']*\\[xu0-7]/.test(command);
 }
 
-export function mayTouchGuard(command: string, cwd: string): boolean {
-  const text = `${cwd.split(/[\\/]/).slice(-2).join('/')}/\n${unquoted(command)}`.toLowerCase();
-  return GUARD_WORDS.some((word) => text.includes(word));
+function mayTouchGuard(command: string, cwd: string, env: HookContext['env']): boolean {
+  const text = unquoted(command).toLowerCase();
+  return GUARD_WORDS.some((word) => text.includes(word)) || guardOf(cwd, env) !== undefined;
 }
 
 export function mayMatchPatchRule(command: string): boolean {
@@ -41,7 +38,7 @@ export function needsLookBefore(event: HookEvent, env: HookContext['env']): bool
   const isSuspect =
     action.kind === 'edit'
       ? action.text.includes(MASK) || action.paths.some((path) => guardOf(resolve(cwd, path), env))
-      : mayPublish(action.command) || mayTouchGuard(action.command, cwd) || mayMatchPatchRule(action.command);
+      : mayPublish(action.command) || mayTouchGuard(action.command, cwd, env) || mayMatchPatchRule(action.command);
   return isSuspect || new Memory(event, env).digests().size > 0;
 }
 

@@ -17,3 +17,6 @@ export const GIT_MOVERS = ['checkout', 'switch', 'merge', 'rebase', 'cherry-pick
 
 /** Subcommands that publish nothing. Any other may be an alias for `push`. */
 export const GIT_LOCAL = [...GIT_READERS, ...GIT_MOVERS, ...'add commit branch tag stash restore rm mv'.split(' ')];
+
+/** What follows `gh issue`, `gh pr` and their kin in a command that only reads. */
+export const GH_READERS = ['view', 'list', 'status', 'diff', 'checks', 'watch'];

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { readShell } from '../../code/shell/read.ts';
 import type { GitContext } from '../../git/run.ts';
+import { builtin } from '../../text/builtins.ts';
 import { unknown } from './content.ts';
 import type { Publication } from './publication.ts';
 import { Shell } from './shell.ts';
@@ -19,7 +19,11 @@ export interface CommandEffects {
 function aliasesIn(env: GitContext['env']): AliasOf {
   return (name, cwd) => {
     const options = { cwd, env, encoding: 'utf8', timeout: 5000 } as const;
-    return spawnSync('git', ['config', '--get', `alias.${name}`], options).stdout?.trim() || undefined;
+    return (
+      builtin('node:child_process')
+        .spawnSync('git', ['config', '--get', `alias.${name}`], options)
+        .stdout?.trim() || undefined
+    );
   };
 }
 
