@@ -27,3 +27,8 @@ export function decodeOutput(value: string): string {
     return value;
   }
 }
+
+/** A digest that a shell step wrote with one such letter for each hexadecimal digit. Plain digits stay as they are. */
+export function decodeDigest(value: string): string {
+  return value.replace(/[\u0100-\u010f]/g, (letter) => (letter.charCodeAt(0) - FIRST_LETTER).toString(16));
+}

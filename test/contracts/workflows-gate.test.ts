@@ -42,6 +42,12 @@ test('a clean change becomes a draft pull request with sanitised text', async ()
   expect(site.local.git('diff', '--name-only', 'main', pull.head.sha)).toBe('greeting.txt\n');
 });
 
+test("a local server's short keys, which the runner masks, lose no verdict", async () => {
+  const site = await withAgent(FIX);
+  Object.assign(site.secrets, { sallyport: { ANTHROPIC_API_KEY: 'e' }, 'sallyport-agent': { AGENT_API_KEY: 'true' } });
+  expectJobs(await label(site), [PUBLISHED]);
+});
+
 test("a manual start publishes the agent's own commit, under its message", async () => {
   const site = await withAgent(`grep -q Tidy "$TASK"; echo Tidy > notes.txt; ${COMMIT} 'Tidy the notes'`);
   expectJobs(await site.fire('workflow_dispatch', { inputs: { task: 'Tidy up' } }), [PUBLISHED]);

@@ -93,15 +93,10 @@ describe('a template broken in one way fails', () => {
     ['status', 'publish', STEPS, `    if: github.event.workflow_run.conclusion == 'success'\n${STEPS}`],
     // What actionlint would refuse cannot equal a template that it accepts.
     ['changed-file', 'intake', 'runs-on:', 'run-on:'],
-    ['changed-file', 'gate', "if: needs.detect.outputs.outcome == 'passed'", 'if: always()'],
-    ['changed-file', 'gate', "outcome == 'passed'", "outcome == 'passed' || true"],
-    ['changed-file', 'gate', "outcome == 'passed'", "outcome == 'passed' && always()"],
-    [
-      'changed-file',
-      'gate',
-      "needs.detect.outputs.outcome == 'passed'",
-      "${{ needs.detect.outputs.outcome == 'passed' }} && true",
-    ],
+    ['changed-file', 'gate', "if: needs.detect.result == 'success'", 'if: always()'],
+    ['changed-file', 'gate', "result == 'success'", "result == 'success' || true"],
+    ['changed-file', 'gate', "result == 'success'", "result == 'success' && always()"],
+    ['changed-file', 'gate', "needs.detect.result == 'success'", "${{ needs.detect.result == 'success' }} && true"],
     ['changed-file', 'gate', '    types: [labeled]\n', ''],
     ['changed-file', 'gate', 'id: digest', 'id: digest\n        if: false'],
     ['changed-file', 'issues', 'github.com:443\n', 'github.com:443 example.com:443\n'],
@@ -127,8 +122,8 @@ test.each<[file: string, from: string | RegExp, to: string]>([
   ['lifecycle', '[Release,', '[Publish,'],
   [
     'gate',
-    "if: needs.detect.outputs.outcome == 'passed'",
-    "if: ${{ !github.event.repository.fork && (needs.detect.outputs.outcome=='passed') }}",
+    "if: needs.detect.result == 'success'",
+    "if: ${{ !github.event.repository.fork && (needs.detect.result=='success') }}",
   ],
   ['gate', /\n {2}export:.*/s, '\n'],
 ])('a narrower %s passes: %s', async (file, from, to) => {

@@ -154,13 +154,15 @@ test("a runner of your own cannot hold the assistant's jobs", async () => {
 });
 
 test('the export needs its environment and its token, also in a private repository', async () => {
-  const { site, repo, online } = await ready('--engine=none');
+  const { site, repo, protection, online } = await ready('--engine=none');
   repo.visibility = 'private';
   site.write({ [CONFIG]: `${site.read(CONFIG)}\n[audit]\nsink = "repo"\nsink_repo = "octo/audit"\n` });
   expect((await online()).said).toEqual([
     expect.stringMatching(/"sallyport-audit" does not exist.*environments\/new/),
     expect.stringContaining('gh secret set AUDIT_SINK_TOKEN --env sallyport-audit'),
   ]);
+  protection.environments['sallyport-audit'] = [...MAIN];
+  expect((await online()).said[0]).toMatch(/^suspect.*admits no tag.*main and your release tags/);
 });
 
 test("a workflow's own token is told what it could not see", async () => {

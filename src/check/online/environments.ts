@@ -36,7 +36,7 @@ async function findEnvironment({ github }: Site, name: string) {
 export async function environmentProblems(site: Site, { environment: name, admitsTags }: KeyPlace): Promise<Problem[]> {
   const { default_branch: branch } = site.about;
   const page = settingsPage(site, 'environments');
-  const limit = `Under "Selected branches and tags", list the branch ${branch} alone`;
+  const limit = `Under "Selected branches and tags", list the branch ${branch} ${admitsTags ? 'and your release tags' : 'alone'}`;
   const found = (what: string, remedy = `${limit}, at ${page}`): Problem =>
     onGitHub(INSTALL.environment, `The environment "${name}" ${what}.`, remedy);
   const settings = await findEnvironment(site, name);
@@ -55,9 +55,11 @@ export async function environmentProblems(site: Site, { environment: name, admit
   const route = '/repos/{owner}/{repo}/environments/{environment_name}/deployment-branch-policies';
   const patterns = await site.github.list(route, { environment_name: name });
   const others = patterns.filter(({ name: pattern, type }) => (type === 'tag' ? !admitsTags : pattern !== branch));
+  const lacksTags = admitsTags && site.options.flows.includes('upkeep') && !patterns.some(({ type }) => type === 'tag');
   const admitsNone = patterns.every(({ type }) => type === 'tag');
   return [
     ...(admitsNone ? [found(`admits no branch, not even ${branch}, so its jobs fail`)] : []),
+    ...(lacksTags ? [advisory(found("admits no tag, so the upkeep's export fails on a release"))] : []),
     ...others.map(({ name: pattern, type = 'branch' }) => found(`also admits the ${type} "${pattern}"`)),
     ...waits,
   ];

@@ -4,6 +4,7 @@ import { BUNDLE_FILE, TEXT_FILE } from '../../gate/proposal-files.ts';
 import { UserError } from '../../text/errors.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
+import { decodeDigest } from '../job-output.ts';
 import { openStage } from '../stage.ts';
 
 const DIGEST = `sha256sum ${BUNDLE_FILE} ${TEXT_FILE} | sha256sum`;
@@ -20,10 +21,11 @@ export default defineCommand({
     ...GATE_FLAGS,
   },
   examples: ['sallyport propose result --judged "$DIGEST" --issue 12 --dry-run'],
-  async run({ judged = '', issue = '', ...flags }, [directory, ...others], io) {
+  async run({ judged: given = '', issue = '', ...flags }, [directory, ...others], io) {
     if (!directory || others.length > 0) {
       throw new UserError('propose takes one folder.', `Name the one with ${BUNDLE_FILE} and ${TEXT_FILE}.`);
     }
+    const judged = decodeDigest(given);
     if (!/^[\da-f]{64}$/.test(judged)) {
       throw new UserError('--judged needs a SHA-256 digest.', `Take it with "${DIGEST}" in the job that runs detect.`);
     }

@@ -54,7 +54,8 @@ jobs:
     permissions:
       contents: read
     outputs:
-      changed: ${{ steps.pack.outputs.changed }}
+      # The runner drops an output that holds a secret of its job, however short, so no output here has ASCII in it.
+      changed: ${{ steps.pack.outputs.changed && '✓' }}
     steps:
       - name: Check out the default branch
         uses: <% checkoutAction %>
@@ -107,14 +108,13 @@ jobs:
   detect:
     name: Judge the work
     needs: agent
-    if: needs.agent.outputs.changed == 'true'
+    if: needs.agent.outputs.changed != ''
     runs-on: <% runner %>
     timeout-minutes: 30
     <% keyEnvironment %>
     permissions:
       contents: read
     outputs:
-      outcome: ${{ steps.sallyport.outputs.outcome }}
       judged: ${{ steps.digest.outputs.judged }}
     steps:
       - name: Check out the default branch
@@ -129,7 +129,9 @@ jobs:
         shell: bash
         run: |
           digest=$(sha256sum <% bundleFile %> <% textFile %> | sha256sum)
-          echo "judged=${digest%% *}" >> "$GITHUB_OUTPUT"
+          # One letter from U+0100 on for each digit.
+          for ((at = 0; at < 64; at++)); do letters+="\xc4\x8${digest:at:1}"; done
+          printf 'judged=%b\n' "$letters" >> "$GITHUB_OUTPUT"
       <% installEngine %>
       - name: Look for injection, secrets and malicious changes
         id: sallyport
@@ -145,7 +147,7 @@ jobs:
   propose:
     name: Open a draft pull request
     needs: detect
-    if: needs.detect.outputs.outcome == 'passed'
+    if: needs.detect.result == 'success'
     runs-on: <% runner %>
     timeout-minutes: 10
     permissions:
