@@ -68,7 +68,7 @@ describe('a template broken in one way fails', () => {
     [
       'analysis-privilege',
       'gate',
-      /contents: read(?=\n +outputs:\n +changed)/,
+      /contents: read(?=\n +outputs:\n +# The runner)/,
       'contents: read\n      id-token: write',
     ],
     ['analysis-origin', 'review', '  workflow_run:', '  pull_request_target:\n  workflow_run:'],

@@ -101,6 +101,7 @@ describe('Prettier', () => {
 
   test.each([
     [{}, ['scan'], '  '],
+    [{ proseWrap: 'always' }, ['scan'], '  '],
     [{}, [...FLOW_NAMES, '--asdd', '--engine=claude', `--action=${PUBLISHED}`], '  '],
     [{ singleQuote: true, semi: false, useTabs: true, printWidth: 120 }, [...FLOW_NAMES, '--engine=codex'], '\t'],
   ])('with %j leaves the files of init %j as they are', async (options, args, indent) => {

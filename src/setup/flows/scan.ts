@@ -1,6 +1,5 @@
-import { CONFIG_PATH } from '../../config/source.ts';
+import { CONFIG_PATH, SETTINGS_FOLDER } from '../../config/source.ts';
 import type { Flow, Options } from '../flow.ts';
-import { RECORD_PATH } from '../record.ts';
 import type { SetupFile } from '../setup-file.ts';
 import { sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
@@ -12,7 +11,7 @@ function files(options: Options): SetupFile[] {
     // Inside the default branch's checkout and not around it, where a link in the change could redirect that one.
     change: 'sallyport-change',
     config: CONFIG_PATH,
-    isInstalled: `hashFiles('${RECORD_PATH}') != ''`,
+    isInstalled: `hashFiles('${SETTINGS_FOLDER}/*.json') != ''`,
   });
   return [{ path: '.github/workflows/sallyport-scan.yml', content, kind: 'managed' }];
 }

@@ -31,10 +31,14 @@ jobs:
         uses: <% sallyport %>
         with:
           working-directory: <% change %>
-          command: scan --git HEAD^1..HEAD --config ../<% config %> --format github
+          command: |
+            scan --git HEAD^1..HEAD --format github
+            --config ../<% config %>
       - name: Check the workflows
         if: ${{ !cancelled() && <% isInstalled %> }}
         uses: <% sallyport %>
         with:
           working-directory: <% change %>
-          command: check --base HEAD^1 --config ../<% config %> --format github
+          command: |
+            check --base HEAD^1 --format github
+            --config ../<% config %>
