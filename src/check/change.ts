@@ -78,7 +78,7 @@ export async function checkChange(
   const folder = await mkdtemp(join(tmpdir(), 'sallyport-base-'));
   try {
     await writeRevision(repository, base, folder);
-    const before = await checkRepository(folder, { settings: options.settings }).catch((error: unknown) => {
+    const before = await checkRepository(folder, { ...options, github: undefined }).catch((error: unknown) => {
       // A base that cannot be checked excuses nothing, and the change may be what mends it.
       if (error instanceof UserError) return undefined;
       throw error;

@@ -80,7 +80,9 @@ async function gitProblems(isExpected: boolean, place: Place, env: GitContext['e
     const line = readOptionalText(file)
       ?.split('\n')
       .find((text) => STARTS_HOOK.test(text) && text.includes(`git ${name}`));
-    const isIdle = STARTS_HOOK.test(readOptionalText(join(place.root, '.git/hooks', name)) ?? '');
+    // In a linked work tree or a submodule, .git is a file.
+    const usual = join(place.root, '.git/hooks', name);
+    const isIdle = existsSync(usual) && STARTS_HOOK.test(readOptionalText(usual) ?? '');
     return { name, file, line, isIdle };
   });
   if (!isExpected && files.every(({ line, isIdle }) => !line && !isIdle)) return [];

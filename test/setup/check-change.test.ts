@@ -34,6 +34,12 @@ describe('from a subfolder', () => {
   });
 });
 
+test('a linked work tree, whose .git is a file, is checked like any other', async () => {
+  const cwd = join(scratch(), 'linked');
+  scratchRepository({ [PATH]: INJECTED }).git('worktree', 'add', '--quiet', '--detach', cwd);
+  expect(await check(cwd)).toMatchObject({ code: 1, certain: ['workflow/event-text-in-script'] });
+});
+
 describe('a change', () => {
   function changed(before: Files, after: Files) {
     const repository = scratchRepository(before);
