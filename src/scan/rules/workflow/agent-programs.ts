@@ -42,7 +42,7 @@ const PROGRAMS: readonly AgentProgram[] = [
 
 const BY_COMMAND = new Map(PROGRAMS.flatMap((program) => program.commands.map((command) => [command, program])));
 /** A script without this starts no agent. */
-export const NAMES_AN_AGENT: RegExp = new RegExp(`(?:${[...BY_COMMAND.keys()].join('|')})["']?[@\\s]`);
+export const NAMES_AN_AGENT: RegExp = new RegExp(`(?:${[...BY_COMMAND.keys()].join('|')})["']?[@\\s\\\\]`);
 /** What starts the program named after it: package runners, and gh-aw's drivers. */
 const LAUNCHER = /^(?:npx|bunx|uvx|dlx|exec|--)$|\.cjs$/;
 

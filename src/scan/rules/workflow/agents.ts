@@ -117,6 +117,8 @@ const ACTIONS: ReadonlyMap<string, Profile> = new Map([
   ['austenstone/copilot-cli', copilot],
 ]);
 
+export const AGENT_ACTIONS: readonly string[] = [...ACTIONS.keys()];
+
 export function agentOfAction(action: string, step: Node, scope: Scope, read?: ReadFile): Agent | undefined {
   const input = (name: string): Node => step.get('with', name);
   const text = (name: string): string =>

@@ -3,7 +3,7 @@ import { LimitReached } from '../../../text/budget.ts';
 import { type Node, parseYaml } from '../../../workflow/yaml.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import { introduced } from '../patch/sides.ts';
-import { auditJobs } from './audit.ts';
+import { auditJobs, isWorthParsing } from './audit.ts';
 import { outlineOf } from './fragments.ts';
 import type { Weakness } from './model.ts';
 import { jobsOf } from './walk.ts';
@@ -23,13 +23,20 @@ function compare(path: string, after: Node, before: () => Node): ChangeMatch[] {
   return introduced(found, excuses, keyOf);
 }
 
+const shownAfter = (change: FileChange): string =>
+  change
+    .hunks()
+    .flatMap(({ lines }) => lines.flatMap((line) => (line[0] === '-' ? [] : [line.slice(1)])))
+    .join('\n');
+
 function inHunks(change: FileChange): ChangeMatch[] {
   return compare(change.path, outlineOf(change.hunks(), '+'), () => outlineOf(change.hunks(), '-'));
 }
 
 /** The weaknesses that a change brings to a workflow or an action. */
 export function introducedBy(change: FileChange, versions?: { before: string; after: string }): ChangeMatch[] {
-  if (!versions) return inHunks(change);
+  if (!versions) return isWorthParsing(shownAfter(change)) ? inHunks(change) : [];
+  if (!isWorthParsing(versions.after)) return [];
   try {
     return compare(change.path, parseYaml(versions.after), () => parseOld(versions.before));
   } catch (error) {

@@ -21,7 +21,7 @@ const EVENT =
   /^(?:push|pull_request\w*|issues|issue_comment|discussion\w*|workflow_(?:run|call|dispatch)|schedule|release)$/;
 
 /** The inputs that give away an action whose `uses` line is out of sight. */
-const TELLTALE_INPUTS: readonly [RegExp, string][] = [
+export const TELLTALE_INPUTS: readonly [RegExp, string][] = [
   [/^(?:allowed_non_write_users|allowed_bots|claude_args|show_full_output)$/, 'anthropics/claude-code-action'],
   [/^(?:allow-users|safety-strategy|codex-args)$/, 'openai/codex-action'],
   [/^gemini_(?:debug|cli_version)$/, 'google-github-actions/run-gemini-cli'],

@@ -3,6 +3,8 @@ import type { Job, Step } from './model.ts';
 import { secretOf } from './sources.ts';
 
 /** What a job could lose. */
+export const SELF_HOSTED: RegExp = /self-hosted/i;
+
 export interface Holdings {
   /** Other than the job's own token. */
   secrets: string[];
@@ -37,7 +39,7 @@ function findHoldings({ permissions, steps, node }: Job): Holdings {
     selfHosted: node
       .get('runs-on')
       .scalars()
-      .some(({ text }) => /self-hosted/i.test(text)),
+      .some(({ text }) => SELF_HOSTED.test(text)),
   };
 }
 

@@ -22,7 +22,7 @@ export interface Source {
 const MAX_LITERALS = 64;
 const MAX_SOURCES = 1000;
 /** Most expressions are no more than this, and need no parser. */
-const PLAIN_PATH = /^[a-zA-Z]+(?:\.[a-zA-Z_][\w-]*)+$/;
+export const PLAIN_PATH = /^[a-zA-Z]+(?:\.[a-zA-Z_][\w-]*)+$/;
 
 /** Without repeats. Literals carry no stranger's text, so only the first are kept. */
 export function distinct(sources: readonly Source[]): readonly Source[] {

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Document, Scalar, visit } from 'yaml';
+import { auditJobs, isWorthParsing } from '../../../../src/scan/rules/workflow/audit.ts';
+import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
+import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import { CHECKOUT, claude, job, OPEN_TO_ALL, PATH, PIN, workflow, x } from '../../../support/workflows.ts';
 
@@ -119,6 +122,16 @@ test('however its YAML is spelled, a workflow has the same certain findings', as
     }),
     { numRuns: 100 },
   );
+});
+
+test('the prefilter passes over no workflow in which a check finds something', () => {
+  const triggers = one<unknown>('push', 'issues', ['push', 'pull_request_target'], { issue_comment: null });
+  const property = fc.property(triggers, steps, steps, spellings, (on, first, second, spelling) => {
+    const text = spell({ on, jobs: { main: job([...first, ...second]) } }, spelling);
+    if (!isWorthParsing(text)) expect(auditJobs(jobsOf({ path: PATH, root: parseYaml(text) })), text).toEqual([]);
+  });
+  fc.assert(property, { numRuns: 1000 });
+  expect(isWorthParsing(workflow('push', [{ uses: CHECKOUT }, { run: 'npm publish', env: { TOKEN } }]))).toBe(false);
 });
 
 const withTitle = (run: string) => rulesIn(workflow('issues', [{ env: { T: TITLE }, run }]));

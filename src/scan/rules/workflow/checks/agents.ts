@@ -1,10 +1,12 @@
 import type { Rule } from '../../../rule.ts';
-import type { Agent } from '../agents.ts';
+import { NAMES_AN_AGENT } from '../agent-programs.ts';
+import { AGENT_ACTIONS, type Agent } from '../agents.ts';
 import { behind, describeWay, easiest, type Way } from '../audience.ts';
-import { UNSEEN_KEY } from '../fragments.ts';
+import { TELLTALE_INPUTS, UNSEEN_KEY } from '../fragments.ts';
 import { describeHoldings, holdingsOf, secretsGivenTo } from '../holdings.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
+import { anyOf, type Check } from './check.ts';
 import { isCompiled } from './gates.ts';
 
 /** How a stranger gets the agent to run, past the job's conditions and the action's own test. */
@@ -89,10 +91,18 @@ function timeout(step: Step, agent: Agent, job: Job): Weakness[] {
   return isWhole && !limits.some(({ exists }) => exists) ? [about(step, agent, WORKFLOW.noTimeout)] : [];
 }
 
-export function agents(job: Job): Weakness[] {
+function findAgents(job: Job): Weakness[] {
   const perAgent = job.steps.flatMap((step) => {
     const { agent } = step;
     return agent ? [...exposure(step, agent, job), ...transcript(step, agent), ...timeout(step, agent, job)] : [];
   });
   return [...perAgent, ...privilegeAfter(job)];
 }
+
+const STARTS_AGENT = anyOf(
+  NAMES_AN_AGENT,
+  ...AGENT_ACTIONS,
+  ...TELLTALE_INPUTS.flatMap(([input, action]) => (AGENT_ACTIONS.includes(action) ? [input] : [])),
+);
+
+export const agents: Check = { applies: ({ text }) => STARTS_AGENT.test(text), find: findAgents };

@@ -1,13 +1,15 @@
 import { behind, describeWay, easiest, type Way } from '../audience.ts';
 import type { Command } from '../commands.ts';
-import { describeHoldings, holdingsOf, isPrivileged } from '../holdings.ts';
+import { describeHoldings, holdingsOf, isPrivileged, SELF_HOSTED } from '../holdings.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { runsProjectCode } from '../project-code.ts';
 import { WORKFLOW } from '../rules.ts';
 import type { Source } from '../sources.ts';
+import { anyOf, type Check } from './check.ts';
 
 /** Triggers that give a job the base repository's secrets although a fork is behind them. */
 const PRIVILEGED = /^(?:pull_request_target|workflow_run|issue_comment)$/;
+const OPT_IN = 'allow-unsafe-pr-checkout';
 const FORK_CONTEXT =
   /^github\.(?:head_ref|event\.pull_request\.(?:head\.(?:sha|ref|repo\.\w+)|merge_commit_sha)|event\.workflow_run\.(?:head_(?:sha|branch|commit\.id|repository\.\w+)|pull_requests\.\*\.head\.\w+))$|^(?:steps|needs)\..*(?:head[\w.-]?(?:sha|ref|repo)|pr[_-](?:sha|ref)|merge[_-]?(?:commit|sha))/;
 const PULL_REF = /\bpull\/.{1,120}\/(?:head|merge)\b/;
@@ -48,7 +50,7 @@ function checkoutByAction(step: Step, job: Job): Checkout | undefined {
       ways: behind('the approval that runs from forks may need', ways),
     };
   }
-  const optsIn = inputs.get('allow-unsafe-pr-checkout').text === 'true';
+  const optsIn = inputs.get(OPT_IN).text === 'true';
   let ways = step.ways.filter(({ event }) => (event ? PRIVILEGED.test(event) : optsIn));
   if (forks.every(isBranchName)) ways = behind("the need for the branch's name to exist in this repository", ways);
   if (!optsIn && Number(/^v(\d+)/.exec(step.action.version)?.[1]) >= 7) {
@@ -144,7 +146,7 @@ function fetchesFork(command: Command): boolean {
 }
 
 /** A fork's code that is checked out, and then run, where the base repository's privileges are. */
-export function forkCode(job: Job): Weakness[] {
+function findForkCode(job: Job): Weakness[] {
   if (job.steps.every(({ ways }) => ways.length === 0)) return [];
   const found: Weakness[] = [];
   const checkouts = new Map<string, Checkout>();
@@ -172,3 +174,7 @@ export function forkCode(job: Job): Weakness[] {
     ? [...found, ...report(idle, job, idle.ways)]
     : found;
 }
+
+const ADMITS_FORKS = anyOf(PRIVILEGED, OPT_IN, SELF_HOSTED);
+
+export const forkCode: Check = { applies: ({ text }) => ADMITS_FORKS.test(text), find: findForkCode };

@@ -3,7 +3,9 @@ import { UNSEEN_KEY } from '../fragments.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { WARN_ONLY, warnOnlyAt } from '../warn-only.ts';
+import { anyOf, type Check } from './check.ts';
 
+const PUBLISHING_JOB = 'safe_outputs';
 const GATE_NAME = /sallyport|threat-detect/;
 const GATE_COMMAND = /\bsallyport(?:\.c?js)?(?:@\S+)? (?:detect|scan)\b|(?:^|[\s/])threat-detect\s/;
 
@@ -26,7 +28,7 @@ export function warnsOnly({ node, steps, workflow }: Job): Weakness[] {
 
 function missingDetection({ id, node, workflow }: Job): Weakness[] {
   const jobs = workflow.root.get('jobs');
-  if (id !== 'safe_outputs' || !jobs.get('agent').exists || workflow.root.get(UNSEEN_KEY).exists) return [];
+  if (id !== PUBLISHING_JOB || !jobs.get('agent').exists || workflow.root.get(UNSEEN_KEY).exists) return [];
   // Some versions of gh-aw detect inside the agent's job.
   if (jobs.get('detection').exists || /detection/.test(node.get('if').text)) return [];
   return [weak(workflow.path, node.line, 'safe_outputs:', "The agent's output is published with no threat detection.")];
@@ -76,7 +78,7 @@ function bypasses({ id, workflow }: Job): Weakness[] {
   });
 }
 
-export function weakGates(job: Job): Weakness[] {
+function findWeakGates(job: Job): Weakness[] {
   // gh-aw lets its detector's step fail, and decides in a later one.
   const gates = isCompiled(job) ? [] : job.steps.filter(isGate);
   return [
@@ -85,3 +87,7 @@ export function weakGates(job: Job): Weakness[] {
     ...(gates.length > 0 ? bypasses(job) : []),
   ];
 }
+
+const HAS_GATE = anyOf(GATE_NAME, PUBLISHING_JOB);
+
+export const weakGates: Check = { applies: ({ text }) => HAS_GATE.test(text), find: findWeakGates };

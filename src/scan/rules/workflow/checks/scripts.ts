@@ -10,6 +10,7 @@ import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { Script, sourcesOfPrinted } from '../script.ts';
 import type { Source } from '../sources.ts';
+import { anyOf, type Check } from './check.ts';
 
 /** Inputs that an action runs as code. */
 const SCRIPT_INPUTS: readonly [RegExp, string[]][] = [
@@ -121,7 +122,7 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
   });
 }
 
-const FETCHES_TEXT = /\bgh\b[^\n]*\bview\b/;
+const FETCHES_TEXT = /\b(?:issue|pr)\s+view\b/;
 
 /** A variable is data until the script hands it to an interpreter. */
 function evaluated(step: Step, job: Job): Weakness[] {
@@ -183,7 +184,7 @@ function savedAndRun(job: Job): Weakness[] {
 }
 
 /** Event text and model output that become code. */
-export function textInScripts(job: Job): Weakness[] {
+function findInScripts(job: Job): Weakness[] {
   const inSteps = job.steps.flatMap((step) => {
     const inputs = SCRIPT_INPUTS.find(([action]) => action.test(step.action.name))?.[1] ?? [];
     const isJavaScript = step.action.name === 'actions/github-script' || step.action.name === '';
@@ -196,3 +197,13 @@ export function textInScripts(job: Job): Weakness[] {
   });
   return [...inSteps, ...savedAndRun(job)];
 }
+
+// What a model wrote needs an agent in the file, which is the sign of another check.
+const READS_TEXT = anyOf(FETCHES_TEXT, 'context.payload');
+
+export const textInScripts: Check = {
+  applies: ({ text, sources }) =>
+    READS_TEXT.test(text) ||
+    sources.some((source) => UNSEEN_MODEL.test(source.name) || eventTextOf({ ...source, json: true }, undefined)),
+  find: findInScripts,
+};

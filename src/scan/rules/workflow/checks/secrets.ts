@@ -4,11 +4,13 @@ import { type Command, plainPath, type Write } from '../commands.ts';
 import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { Scope, type Source, secretOf } from '../sources.ts';
+import { anyOf, type Check } from './check.ts';
 
 /** Programs that get a value past the masking of logs. */
 const ENCODERS = ['base64', 'base32', 'xxd', 'od', 'hexdump', 'rev', 'fold', 'openssl', 'sed'];
 /** Two of them encode only when asked to. */
 const ENCODING_USE = /^(?:openssl (?:enc|base64)|sed (?:-\w+ )?s\/\.\/|(?!openssl|sed))/;
+const UPLOAD = 'actions/upload-artifact';
 const SENDERS = ['curl', 'wget'];
 const NAMES_A_WAY_OUT = new RegExp(`\\b(?:${[...ENCODERS, ...SENDERS].join('|')})\\b`);
 const DECODES = /^(?:-d\w*|-D|--decode|-r)$/;
@@ -89,7 +91,7 @@ function sentAway(command: Command, step: Step): Weakness[] {
 }
 
 function uploadsOf({ steps }: Job): Set<string> {
-  const uploads = steps.filter(({ action }) => action.name === 'actions/upload-artifact');
+  const uploads = steps.filter(({ action }) => action.name === UPLOAD);
   return new Set(uploads.flatMap(({ node }) => node.get('with', 'path').text.split('\n').map(plainPath)));
 }
 
@@ -109,7 +111,7 @@ function printed({ file, lines }: Write, step: Step, uploads: ReadonlySet<string
   });
 }
 
-export function secretDumps(job: Job): Weakness[] {
+function findDumps(job: Job): Weakness[] {
   const uploads = uploadsOf(job);
   const holders = job.steps.filter(
     ({ script }) =>
@@ -124,3 +126,13 @@ export function secretDumps(job: Job): Weakness[] {
     ]),
   ];
 }
+
+const LETS_OUT = anyOf(NAMES_A_WAY_OUT, UPLOAD);
+
+export const secretDumps: Check = {
+  applies: ({ text, sources }) => {
+    const names = sources.flatMap((source) => secretOf(source) ?? []);
+    return names.includes('*') || (names.length > 0 && LETS_OUT.test(text));
+  },
+  find: findDumps,
+};

@@ -50,7 +50,10 @@ function canPoison(job: Job): boolean {
   const hasShell = job.steps.filter(({ agent }) => agent && agent.shell !== 'none');
   if (hasShell.some(wayToAgent) || (hasShell.length > 0 && job.steps.some(restoresCache))) return true;
   const isOpen = job.steps.some(({ ways }) => ways.some(({ event }) => event && event !== 'pull_request'));
-  return isOpen && (forkCode(job).length > 0 || textInScripts(job).some(({ confidence }) => confidence === 'certain'));
+  return (
+    isOpen &&
+    (forkCode.find(job).length > 0 || textInScripts.find(job).some(({ confidence }) => confidence === 'certain'))
+  );
 }
 
 /** Needs all of a repository's jobs. */
