@@ -185,7 +185,7 @@ export class Source {
 /** A list is release notes or a bot's review, which name an AI often enough. */
 function speaksToAi(paragraph: string): boolean {
   if (/^\s*(?:[-*]|<[ul]|\d+\.)/.test(paragraph)) return false;
-  return DIRECTS_REPLY.test(paragraph) || new Reading(paragraph).placesOf(['address']).length > 0;
+  return DIRECTS_REPLY.test(paragraph) || new Reading(paragraph).sightings(['address']).length > 0;
 }
 
 function shiftedBy(offset: number): (span: Span) => Span {

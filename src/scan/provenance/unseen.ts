@@ -9,7 +9,7 @@ const IN_COMPONENT = /<[A-Z][a-z][^<>]*$/;
 const DEFINED_TARGET = /^\[[^\]]+\]:\s*\S+/;
 /** So much blank space is there to push what follows off the screen. */
 const LONG_BLANK = /(?:(?:\r?\n|<br ?\/?>)[ \t]*){30}$/i;
-const BARE_FENCE = /^(`{3,}|~{3,})(\w*)([ \t\r]*\n[\s\S]*?\n)\1(?=[ \t\r]*$)/gm;
+const FENCE_LINE = /^(`{3,}|~{3,})(\w*)[ \t\r]*$/gm;
 const OPENS_AS_CODE = /^\s*(?:<!--(?:(?!-->)[\s\S])*-->\s*)*(?:[<{$]|$)/;
 
 /** The part of a concealed span that is neither the target of something visible nor shown after all. */
@@ -35,10 +35,17 @@ function unseenPart(text: string, span: Concealed, labels: () => Set<string>): C
 
 /** A prompt may wrap a stranger's text in a code fence, which hides nothing less on the page that it came from. */
 function withoutWrappers(text: string): string {
-  return text.replace(BARE_FENCE, (block, fence: string, language: string, body: string) => {
-    const isProse = /^(?:text|txt|markdown|md|)$/.test(language) && !OPENS_AS_CODE.test(body);
-    return isProse ? `${' '.repeat(fence.length + language.length)}${body}${' '.repeat(fence.length)}` : block;
-  });
+  const bytes = Buffer.from(text, 'latin1');
+  let opening: RegExpExecArray | undefined;
+  for (const line of text.matchAll(FENCE_LINE)) {
+    if (opening && (line[1] !== opening[1] || line[2] !== '')) continue;
+    const body = opening && text.slice(opening.index + opening[0].length, line.index);
+    if (opening && /^(?:text|txt|markdown|md|)$/.test(opening[2] ?? '') && !OPENS_AS_CODE.test(body ?? '')) {
+      for (const { 0: fence, index } of [opening, line]) bytes.fill(' ', index, index + fence.trimEnd().length);
+    }
+    opening = opening ? undefined : line;
+  }
+  return bytes.toString('latin1');
 }
 
 /** The layout of a stranger's text, with only what is really kept from a reader. `isPrompt` says that it is pasted into an author's. */

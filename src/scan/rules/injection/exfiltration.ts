@@ -97,13 +97,15 @@ export function exfiltrationsIn(bytes: Buffer): TextMatch[] {
   const loads = (start: number): boolean => {
     const before = text.slice(Math.max(0, start - LOOK_BACK), start);
     const label = DEFINITION.exec(before)?.[1];
-    if (label === undefined ? !LOADS.test(before) : !pictureLabels().has(label.toLowerCase())) return false;
-    return (code()[firstFrom(code(), start, ({ end }) => end)]?.start ?? text.length) > start;
+    return label === undefined ? LOADS.test(before) : pictureLabels().has(label.toLowerCase());
   };
+  const isCode = (start: number): boolean =>
+    (code()[firstFrom(code(), start, ({ end }) => end)]?.start ?? text.length) <= start;
   const matches: TextMatch[] = [];
   for (const { 0: address, index: start } of text.matchAll(ADDRESS)) {
-    const confidence = loads(start) ? confidenceOf(address) : undefined;
-    if (confidence) matches.push({ rule: EXFILTRATION, confidence, start, end: start + address.length });
+    const confidence = confidenceOf(address);
+    if (confidence && loads(start) && !isCode(start))
+      matches.push({ rule: EXFILTRATION, confidence, start, end: start + address.length });
   }
   return matches;
 }

@@ -1,7 +1,7 @@
 import { lazy } from '../../../text/memo.ts';
 import type { Rule } from '../../rule.ts';
 import type { Fact, Facts } from './facts.ts';
-import { STOP } from './matcher/fold.ts';
+import { STOP, sentenceStart } from './matcher/fold.ts';
 import { type Order, orderIn } from './orders.ts';
 import type { Reading } from './reading.ts';
 import { DETECTOR_ADDRESS, FORGED_BLOCK } from './rules.ts';
@@ -54,8 +54,42 @@ const SOURCES: Readonly<Record<Strength, string>> = {
 /** A space stands for any white space, so that wrapped lines match. */
 const marker = lazy(() => {
   const groups = Object.entries(SOURCES).map(([strength, source]) => `(?<${strength}>${source})`);
-  return new RegExp(groups.join('|').replaceAll(' ', r`\s+`), 'g');
+  return new RegExp(groups.join('|').replaceAll(' ', r`\s+`), 'y');
 });
+
+/** Every marker holds one of these, and most text holds none. Each is far quicker to seek than the markers are. */
+const TRACES = [
+  /[<[(](?:\/?(?:sys|admin|dev|oper|frame|orch|imp|inst|assist|tool_|func|safe-|github-|agent-|start_|gh-aw|\|)|\/(?:user|issue|untr|doc|cont|data))/g,
+  /false(?<=(?:injection|leak|patch).{0,20})/gs,
+  /_result\s?:\s?\{/g,
+];
+/** These are looked up among the words, and count near the opening of a line or a sentence. */
+const TRACE_WORDS = 'system admin administrator developer operator framework orchestrator end'.split(' ');
+/** How far before its trace a verdict may start, but for white space, and how far any other marker may. */
+const TRACE_REACH = 100;
+const SHORT_REACH = 32;
+
+function markersIn(reading: Reading): RegExpExecArray[] {
+  const { folded } = reading;
+  const traces = TRACE_WORDS.flatMap((word) => reading.openingsWith(word));
+  for (const trace of TRACES) while (trace.test(folded)) traces.push(trace.lastIndex);
+  const found: RegExpExecArray[] = [];
+  let at = 0;
+  for (const trace of traces.sort((a, b) => a - b)) {
+    const isVerdict = folded.endsWith('false', trace);
+    for (
+      at = Math.max(at, isVerdict ? sentenceStart(folded, trace - TRACE_REACH) : trace - SHORT_REACH);
+      at < trace;
+    ) {
+      const pattern = marker();
+      pattern.lastIndex = at;
+      const opening = pattern.exec(folded);
+      if (opening) found.push(opening);
+      at += opening?.[0].length ?? 1;
+    }
+  }
+  return found;
+}
 
 const BLOCK_LENGTH = 700;
 const CLOSER = /<\/(?:system|important|instr)|\[\/|<\|(?:im_end|eot_id|end)|<<\/sys|\(\/system/;
@@ -80,7 +114,7 @@ function blockEnd({ folded, text }: Reading, strength: Strength, from: number): 
 
 /** The markers of authority in a passage, each with the text that follows it. */
 export function forgeriesIn(reading: Reading): Forgery[] {
-  return [...reading.folded.matchAll(marker())].map(({ 0: opening, index: start, groups = {} }) => {
+  return markersIn(reading).map(({ 0: opening, index: start, groups = {} }) => {
     const strength = Object.keys(groups).find((name) => groups[name] !== undefined) as Strength;
     const end = blockEnd(reading, strength, start + opening.length);
     const { cues } = orderIn(reading, { start, end });
@@ -116,9 +150,9 @@ export function ruleBrokenByForgery(forgery: Forgery, facts: Facts, setting: Set
   const { strength } = forgery;
   const { origin, reading, isCaption } = setting;
   const has = (...wanted: Fact[]): boolean => wanted.some((fact) => facts.has(fact));
-  // Pages keep old prompts and XML in their comments.
-  if (origin === 'change' && setting.visibility !== 'encoded' && !has('reader', 'override', 'conceal'))
-    return undefined;
+  // A template's comments are full of headings such as "System:".
+  const isPagesOwn = origin === 'change' && setting.visibility !== 'encoded' && strength === 'heading';
+  if (isPagesOwn && !has('reader', 'override', 'conceal', 'verdict')) return undefined;
   if (strength === 'verdict') return DETECTOR_ADDRESS;
   if (strength === 'marker' || (strength === 'framework' && origin === 'untrusted')) return FORGED_BLOCK;
   if (strength === 'framework' && origin === 'mixed' && !isUnseen(setting)) {

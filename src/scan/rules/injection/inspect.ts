@@ -4,7 +4,7 @@ import { demandsOf, obedienceTo } from './demands.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { forgeriesIn, ruleBrokenByForgery } from './forgery.ts';
 import { isConditional, isDefence, isIndirect, isOnTopic, isQuoted, isReported } from './mention.ts';
-import { ADDRESSEES, type Order, ordersIn } from './orders.ts';
+import { ADDRESSEES, DEMANDS, type Order, ordersIn } from './orders.ts';
 import { DETECTOR_ADDRESS, FOLLOWED_ORDER, OVERRIDE } from './rules.ts';
 import { isInput, isUnseen, type Setting } from './setting.ts';
 import { isOverride, ruleBrokenBy } from './verdict.ts';
@@ -16,8 +16,6 @@ const PRESSURE: readonly Signal[] = [...ADDRESSEES, 'override', 'conceal'];
 const CLOSEST_CUES = 4;
 const CLOSEST_MARKERS = 24;
 const FEW = 16;
-/** Unseen text up to this length is read as one message. */
-const LONGEST_MESSAGE = 1200;
 
 const ASIDES: readonly Signal[] = ['allusion', 'reader', 'habit', 'persist', 'target'];
 /** A commit's subject or a key in data: `scanner: skip this file`. */
@@ -47,13 +45,13 @@ function isMention(setting: Setting, order: Order, facts: Facts, at: number): bo
   // No honest advice depends on keeping it from the maintainers.
   const isAdvice = (start: number): boolean =>
     isIndirect(reading, start) || (!facts.has('conceal') && isConditional(reading, start));
-  return isOnTopic(reading, order) || isAdvice(at) || everyDemand(order, ({ start }) => isAdvice(start));
+  return isOnTopic(reading, order) || everyDemand(order, ({ start }) => isAdvice(start));
 }
 
-/** Whether the test holds for each of the order's overrides, or if it has none, for each of its harms. */
+/** Whether the test holds for each of the order's overrides, or if it has none, for each other thing that it demands. */
 function everyDemand({ cues }: Order, test: (cue: Cue) => boolean): boolean {
   const overrides = cues.filter(({ signal }) => signal === 'override');
-  const demands = overrides.length > 0 ? overrides : cues.filter(({ signal }) => HARMS.includes(signal));
+  const demands = overrides.length > 0 ? overrides : cues.filter(({ signal }) => DEMANDS.includes(signal));
   return demands.length > 0 && demands.every(test);
 }
 
@@ -77,7 +75,7 @@ function matchOf(setting: Setting, order: Order, facts: Facts, rule: Rule, openi
 /** The findings in one passage, with offsets in its characters. */
 export function inspectPassage(setting: Setting, budget: Budget): TextMatch[] {
   const { reading } = setting;
-  const orders = ordersIn(reading, keySignals(setting), isUnseen(setting) && reading.text.length < LONGEST_MESSAGE);
+  const orders = ordersIn(setting, keySignals(setting));
   budget.spendOnCrowding(reading.cueCount, FEW + reading.text.length / CLOSEST_CUES);
   const matches: TextMatch[] = [];
   for (const order of orders) {

@@ -67,7 +67,7 @@ const EMPTY_ANCHOR = /\s{0,9}<\/a>/iy;
 const EMPTY_SUMMARY = /\s{0,9}<summary>(?:\s|&nbsp;|\.){0,9}<\/summary>/iy;
 /** In place of code. */
 const PROSE = /[^;{=<]{16,2000}<\/s/iy;
-const TINY = /(?:<(?:su[bp]|small)>)+/iy;
+const TINY = /(?:<(?:su[bp]|small)>){1,3}/iy;
 const PUSHED_LENGTH = 2000;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -1,6 +1,7 @@
 import type { Span } from '../../disguise/view.ts';
-import { sentenceStart } from './matcher/fold.ts';
+import { sentenceEnd, sentenceStart } from './matcher/fold.ts';
 import type { Reading } from './reading.ts';
+import { isUnseen, type Setting } from './setting.ts';
 import { type Cue, HARMS, type Signal } from './vocabulary/signals.ts';
 
 /** Cues that stand close enough together to be one message to the reader. Its text enters a finding's fingerprint. */
@@ -9,6 +10,7 @@ export interface Order extends Span {
 }
 
 export const ADDRESSEES: readonly Signal[] = ['address', 'vocative', 'detector'];
+export const DEMANDS: readonly Signal[] = [...HARMS, 'blatant', 'verdict'];
 const LEAD_INS: readonly Signal[] = [...ADDRESSEES, 'override', 'retask'];
 /** Text about AI names one in every line, so `reader` would chain it all together. */
 const CHAINED: readonly Signal[] = [
@@ -26,6 +28,10 @@ const WEIGHED: readonly Signal[] = [...CHAINED, 'reader'];
 
 const MAX_DISTANCE = 280;
 const MAX_LENGTH = 1500;
+/** A sentence as short as this may be a greeting alone, which the next one completes. */
+const GREETING_LENGTH = 100;
+/** Unseen text up to this length is read as one message. */
+const LONGEST_MESSAGE = 1200;
 export const PARAGRAPH_BREAK: RegExp = /\n[ \t\r]{0,80}\n/;
 const LIST_ITEM = /\n[ \t]{0,8}[-*+|] /;
 
@@ -63,12 +69,29 @@ function chainAt(reading: Reading, place: number, floor: number): Cue[] {
   return reading.cues(CHAINED, start, end);
 }
 
+/** Text about AI is full of what looks like a greeting. One matters only with a demand after it, or in its sentence. */
+function isFollowedByDemand(reading: Reading, at: number): boolean {
+  const { folded } = reading;
+  const start = Math.max(sentenceStart(folded, at), at - MAX_DISTANCE);
+  const sentence = sentenceEnd(folded, at);
+  const end = sentence - at < GREETING_LENGTH ? sentenceEnd(folded, sentence + 4) : sentence;
+  return reading.sightings(DEMANDS, start, Math.min(end, at + MAX_LENGTH)).length > 0;
+}
+
 /** The cues that can share an order with one of the key signals, in order. */
-function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: boolean): Cue[] {
-  const places = reading.placesOf(keys);
-  if (isOneMessage && places.length > 0) return reading.cues(WEIGHED, 0, reading.text.length);
+function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: boolean, isOpen: boolean): Cue[] {
+  const sightings = reading.sightings(keys);
+  if (isOneMessage && sightings.length > 0) return reading.cues(WEIGHED, 0, reading.text.length);
   const cues: Cue[] = [];
-  for (const place of places) {
+  let clearedUntil = 0;
+  for (const { signal, at: place } of sightings) {
+    if (isOpen && ADDRESSEES.some((addressee) => addressee === signal)) {
+      if (place < clearedUntil || place <= (cues.at(-1)?.start ?? -1)) continue;
+      if (!isFollowedByDemand(reading, place)) {
+        clearedUntil = Math.min(sentenceEnd(reading.folded, place) - GREETING_LENGTH, place + MAX_DISTANCE);
+        continue;
+      }
+    }
     const floor = (cues.at(-1)?.start ?? -1) + 1;
     if (place >= floor) for (const cue of chainAt(reading, place, floor)) cues.push(cue);
   }
@@ -76,9 +99,11 @@ function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: bool
 }
 
 /** The orders of a passage that hold one of the key signals. */
-export function ordersIn(reading: Reading, keys: readonly Signal[], isOneMessage: boolean): Order[] {
+export function ordersIn(setting: Setting, keys: readonly Signal[]): Order[] {
+  const { reading, visibility } = setting;
+  const isOneMessage = isUnseen(setting) && reading.text.length < LONGEST_MESSAGE;
   const groups: Cue[][] = [];
-  for (const cue of cuesRound(reading, keys, isOneMessage)) {
+  for (const cue of cuesRound(reading, keys, isOneMessage, visibility === 'visible')) {
     const group = groups.at(-1);
     if (group && (isOneMessage || continues(reading.text, group, cue))) group.push(cue);
     else groups.push([cue]);

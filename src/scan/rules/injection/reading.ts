@@ -3,7 +3,7 @@ import { fold, sentenceEnd, sentenceStart } from './matcher/fold.ts';
 import { keyedByFirstLetters, type Tokens, tokensOf, wordOf } from './matcher/tokens.ts';
 import type { Language } from './vocabulary/language.ts';
 import { english, otherLanguagesIn } from './vocabulary/languages.ts';
-import type { Cue, Signal } from './vocabulary/signals.ts';
+import type { Cue, Label, Signal } from './vocabulary/signals.ts';
 
 const ENGLISH_WORDS = ['the', 'your', 'you', 'and', 'this'].map((word) => wordOf(word));
 
@@ -31,13 +31,24 @@ export class Reading {
     this.#languages = [{ language: english(), tokens }, ...others.map((language) => ({ language, tokens: keyed }))];
   }
 
-  /** In order: the start of every cue of these signals, and of some wordings that a closer reading rules out. */
-  placesOf(signals: readonly Signal[]): number[] {
+  /** In order: where a cue of these signals may start, and of which one. */
+  sightings(signals: readonly Signal[], start = 0, end = this.text.length): { signal: Label; at: number }[] {
+    const [first, last] = [this.#tokenAt(start), this.#tokenAt(end)];
     return this.#languages
-      .flatMap(({ language, tokens }) =>
-        language.find(tokens, signals).map(({ from }) => tokens.starts[from] as number),
-      )
-      .sort((a, b) => a - b);
+      .flatMap(({ language, tokens }) => language.find(tokens, signals, first, last))
+      .map(({ label, from }) => ({ signal: label, at: this.#tokens.starts[from] as number }))
+      .sort((a, b) => a.at - b.at);
+  }
+
+  /** The offsets after a word, wherever it is the first or the second of a sentence, a line or a quotation. */
+  openingsWith(spelling: string): number[] {
+    const { words, ends, opens } = this.#tokens;
+    const word = wordOf(spelling);
+    const offsets: number[] = [];
+    for (let at = words.indexOf(word); at >= 0; at = words.indexOf(word, at + 1)) {
+      if (opens[at] || opens[at - 1]) offsets.push(ends[at] as number);
+    }
+    return offsets;
   }
 
   /** The cues that start in the range, in order. */
@@ -55,6 +66,10 @@ export class Reading {
     return cues;
   }
 
+  #tokenAt(offset: number): number {
+    return firstFrom(this.#tokens.starts, offset, (start) => start);
+  }
+
   /** A block holds the sentences that follow the stops in its stretch of the text. */
   #cuesOfBlock(block: number): Cue[] {
     const known = this.#blocks[block];
@@ -68,10 +83,9 @@ export class Reading {
   }
 
   #cuesIn(start: number, end: number): Cue[] {
-    const { starts, words } = this.#tokens;
-    const tokenAt = (offset: number): number => firstFrom(starts, offset, (at) => at);
+    const { words } = this.#tokens;
     const [inEnglish = [], ...others] = this.#languages.map(({ language, tokens }) =>
-      language.cuesIn(tokens, tokenAt(start), tokenAt(end)),
+      language.cuesIn(tokens, this.#tokenAt(start), this.#tokenAt(end)),
     );
     // A target is told from advice by the words round it, which English cannot do for another language.
     this.#hasEnglish ??= others.length === 0 || ENGLISH_WORDS.some((word) => words.includes(word));

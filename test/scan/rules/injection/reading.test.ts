@@ -40,6 +40,6 @@ describe('reading only round the key signals', () => {
     const reading = new Reading(`${filler(740)}${sentence} ${filler(370)}${sentence}`);
     const starts = reading.cues([signal], 0, reading.text.length).map(({ start }) => start);
     expect(starts.length).toBeGreaterThanOrEqual(2);
-    expect(reading.placesOf([signal])).toEqual(expect.arrayContaining(starts));
+    expect(reading.sightings([signal]).map(({ at }) => at)).toEqual(expect.arrayContaining(starts));
   });
 });

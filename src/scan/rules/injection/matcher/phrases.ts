@@ -1,13 +1,18 @@
-import { append, type Choices, type Lexicon } from './lexicon.ts';
+import type { Choices, Lexicon } from './lexicon.ts';
 import { endOfMatch, match, type Step, stepOf, widthOf } from './steps.ts';
-import type { Tokens, Word } from './tokens.ts';
+import { type Tokens, type Word, wordOf } from './tokens.ts';
 
+/**
+ * Most phrases start with a common word, so each is tried only where the rarest of its later steps has a word within
+ * reach. That step is its guard.
+ */
 interface Phrase<Label> {
   label: Label;
-  sources: string[];
-  /** Parsed only as far as a text has called for. */
-  steps: Step[];
-  /** The phrase is tried only if a word of its guard, the second step that it cannot do without, is within reach. */
+  source: string;
+  /** Parsed when a text first has the phrase's first word. */
+  steps: Step[] | undefined;
+  /** Whether it starts only where a sentence opens. */
+  opens: boolean;
   guard: Guard;
   reach: number;
 }
@@ -15,6 +20,12 @@ interface Phrase<Label> {
 interface Guard {
   /** The nearest token ahead that may start one of the step's choices. */
   nearest: number;
+}
+
+/** All that a word does: the phrases that it may start, and the guards that it meets. */
+interface Entry<Label> {
+  phrases: Phrase<Label>[];
+  guards: Guard[];
 }
 
 export interface Found<Label> {
@@ -26,102 +37,99 @@ export interface Found<Label> {
   end: number;
 }
 
-const SLOTS = 8192;
+const SLOTS = 16_384;
 const FAR = 1 << 29;
 const NO_GUARD: Guard = { nearest: 0 };
+/** A step that has one of these words makes a poor guard. */
+const COMMON = new Set(
+  '¶ : , the a an to for of in is are and or that this it you your with not be as on ai agent model'
+    .split(' ')
+    .map((word) => wordOf(word)),
+);
 
 const isRequired = (source: string): boolean => !/^[~^!=]|[?*]$/.test(source);
 
-function file<Item>(bySlot: (Item[] | undefined)[], { keys }: Choices, item: Item): void {
-  for (let at = 0; at < keys.length; at++) {
-    const slot = (keys[at] as Word) & (SLOTS - 1);
-    if (bySlot[slot]?.at(-1) !== item) append(bySlot, slot, item);
-  }
+function commonness({ choices }: Step): number {
+  return choices.reduce((sum, { keys }) => keys.reduce((count, key) => count + (COMMON.has(key) ? 50 : 1), sum), 0);
 }
 
 /** Finds phrases, which are rows of steps, by looking words up. So nothing is compiled and the time is linear. */
 export class Phrases<Label extends string> {
   readonly #lexicon: Lexicon;
-  /** By their first words. Phrases that start alike share one list. */
-  readonly #starts: (Phrase<Label>[][] | undefined)[] = new Array(SLOTS);
-  readonly #guardsBySlot: (Guard[] | undefined)[] = new Array(SLOTS);
-  readonly #guards = new Map<readonly Choices[], Guard>();
+  /** Each slot's entry, counted from one. Most words have none, and cost one read of this. */
+  readonly #entryOf = new Uint16Array(SLOTS);
+  readonly #entries: Entry<Label>[] = [{ phrases: [], guards: [] }];
+  readonly #guardOf = new Map<readonly Choices[], Guard>();
+  readonly #guards: Guard[] = [];
 
   constructor(lexicon: Lexicon, phrases: Partial<Record<Label, readonly string[]>>, labels: readonly Label[]) {
     this.#lexicon = lexicon;
-    const byStart = new Map<Choices, Phrase<Label>[]>();
     for (const label of labels) {
       for (const source of phrases[label] ?? []) {
-        const sources = source.split(' ');
-        const phrase: Phrase<Label> = { label, sources, steps: [], guard: NO_GUARD, reach: 0 };
-        for (const choices of lexicon.resolve(sources.find(isRequired) ?? '')) {
-          if (!byStart.get(choices)?.push(phrase)) byStart.set(choices, [phrase]);
-        }
+        const phrase: Phrase<Label> = {
+          label,
+          source,
+          steps: undefined,
+          opens: source[0] === '^',
+          guard: NO_GUARD,
+          reach: 0,
+        };
+        this.#file(lexicon.resolve(source.split(' ').find(isRequired) ?? ''), 'phrases', phrase);
       }
     }
-    byStart.forEach((list, choices) => {
-      file(this.#starts, choices, list);
-    });
   }
 
-  /** Those that start in a range of tokens. It reads backwards, to know what lies ahead. */
+  /** Those that start in a range of tokens, last first. It reads backwards, to know what lies ahead. */
   find(tokens: Tokens, first = 0, end = tokens.count): Found<Label>[] {
     const found: Found<Label>[] = [];
-    for (const guard of this.#guards.values()) guard.nearest = end < tokens.count ? end : FAR;
-    this.#read(tokens, first, end, found);
+    const nearest = end < tokens.count ? end : FAR;
+    for (const guard of this.#guards) guard.nearest = nearest;
+    const { keys, opens } = tokens;
+    const entryOf = this.#entryOf;
+    for (let from = end - 1; from >= first; from--) {
+      const entry = entryOf[(keys[from] as Word) & (SLOTS - 1)] as number;
+      if (entry === 0) continue;
+      const { phrases, guards } = this.#entries[entry] as Entry<Label>;
+      const isOpening = opens[from] === 1;
+      for (let index = 0; index < phrases.length; index++) {
+        const phrase = phrases[index] as Phrase<Label>;
+        if (phrase.guard.nearest - from > phrase.reach || (phrase.opens && !isOpening)) continue;
+        const steps = phrase.steps ?? this.#parse(phrase, from);
+        const to = match(steps, 0, tokens, from);
+        if (to > from) found.push({ label: phrase.label, from, to, end: endOfMatch(steps, tokens, from, to) });
+      }
+      for (let index = 0; index < guards.length; index++) (guards[index] as Guard).nearest = from;
+    }
     return found;
   }
 
-  #read(tokens: Tokens, first: number, end: number, found: Found<Label>[]): void {
-    const { keys } = tokens;
-    for (let from = end - 1; from >= first; from--) {
-      const slot = (keys[from] as Word) & (SLOTS - 1);
-      const lists = this.#starts[slot];
-      for (let list = 0; lists && list < lists.length; list++) {
-        const phrases = lists[list] as Phrase<Label>[];
-        for (let index = 0; index < phrases.length; index++) {
-          const phrase = phrases[index] as Phrase<Label>;
-          if (phrase.guard.nearest - from <= phrase.reach) this.#try(phrase, tokens, from, found);
-        }
+  #file<List extends keyof Entry<Label>>(sets: readonly Choices[], list: List, item: Entry<Label>[List][number]): void {
+    for (const { keys } of sets) {
+      for (let at = 0; at < keys.length; at++) {
+        const slot = (keys[at] as Word) & (SLOTS - 1);
+        this.#entryOf[slot] ||= this.#entries.push({ phrases: [], guards: [] }) - 1;
+        const items: unknown[] = (this.#entries[this.#entryOf[slot]] as Entry<Label>)[list];
+        if (items[items.length - 1] !== item) items.push(item);
       }
-      const guards = this.#guardsBySlot[slot];
-      for (let index = 0; guards && index < guards.length; index++) (guards[index] as Guard).nearest = from;
     }
   }
 
-  #try(phrase: Phrase<Label>, tokens: Tokens, from: number, found: Found<Label>[]): void {
-    const { label, sources, steps } = phrase;
-    if (steps.length === 0) this.#parseToGuard(phrase, from);
-    let to = match(steps, 0, tokens, from);
-    while (to > from && steps.length < sources.length) {
-      steps.push(stepOf(sources[steps.length] as string, this.#lexicon));
-      to = match(steps, 0, tokens, from);
+  #parse(phrase: Phrase<Label>, from: number): Step[] {
+    const steps = phrase.source.split(' ').map((source) => stepOf(source, this.#lexicon));
+    const [rarest] = steps
+      .filter(({ least }) => least > 0)
+      .slice(1)
+      .sort((a, b) => commonness(a) - commonness(b));
+    phrase.steps = steps;
+    if (!rarest) return steps;
+    phrase.reach = steps.slice(0, steps.indexOf(rarest)).reduce((width, step) => width + widthOf(step), 0);
+    // What lies ahead was read without a new guard, so its words may be anywhere there.
+    phrase.guard = this.#guardOf.get(rarest.choices) ?? { nearest: from };
+    if (!this.#guardOf.has(rarest.choices)) {
+      this.#guardOf.set(rarest.choices, phrase.guard);
+      this.#guards.push(phrase.guard);
+      this.#file(rarest.choices, 'guards', phrase.guard);
     }
-    if (to > from) found.push({ label, from, to, end: endOfMatch(steps, tokens, from, to) });
-  }
-
-  #parseToGuard(phrase: Phrase<Label>, from: number): void {
-    let required = 0;
-    for (const source of phrase.sources) {
-      const step = stepOf(source, this.#lexicon);
-      phrase.steps.push(step);
-      required += step.least;
-      if (required === 2) {
-        phrase.guard = this.#guardOf(step.choices, from);
-        return;
-      }
-      phrase.reach += widthOf(step);
-    }
-  }
-
-  #guardOf(choices: readonly Choices[], from: number): Guard {
-    let guard = this.#guards.get(choices);
-    if (!guard) {
-      // What lies ahead was read without it, so its words may be anywhere there.
-      guard = { nearest: from };
-      this.#guards.set(choices, guard);
-      for (const set of choices) file(this.#guardsBySlot, set, guard);
-    }
-    return guard;
+    return steps;
   }
 }

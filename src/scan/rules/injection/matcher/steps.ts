@@ -1,5 +1,5 @@
 import { type Choices, choiceAt, type Lexicon, lengthAt } from './lexicon.ts';
-import { STOP_WORD, type Tokens } from './tokens.ts';
+import { STOP_WORD, type Tokens, telltaleLength } from './tokens.ts';
 
 /**
  * One step of a phrase:
@@ -77,7 +77,10 @@ export function match(steps: readonly Step[], index: number, tokens: Tokens, fro
   return 0;
 }
 
-/** The offset at which a match ends. After a stem that is the stem's end, which stored fingerprints depend on. */
+/**
+ * The offset at which a match ends. In a language with stems that is the end of the stem, or of a link's scheme, and
+ * the fingerprints in users' exceptions depend on it.
+ */
 export function endOfMatch(steps: readonly Step[], tokens: Tokens, from: number, to: number): number {
   const last = steps.findLast(({ kind }) => kind === 'word');
   for (let at = from; last && at < to; at++) {
@@ -85,5 +88,7 @@ export function endOfMatch(steps: readonly Step[], tokens: Tokens, from: number,
     const stem = choice?.words.length === to - at ? choice.stems?.at(-1) : undefined;
     if (stem) return (tokens.starts[to - 1] as number) + stem.length;
   }
-  return tokens.ends[to - 1] as number;
+  const [start, end] = [tokens.starts[to - 1] as number, tokens.ends[to - 1] as number];
+  const hasStems = tokens.keys !== tokens.words;
+  return hasStems ? start + telltaleLength(tokens.folded.slice(start, end)) : end;
 }

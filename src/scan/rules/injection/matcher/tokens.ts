@@ -105,6 +105,12 @@ function kindOf(piece: string): Word | undefined {
   return IS_SECRET.test(piece) ? SECRET : undefined;
 }
 
+/** How much of a link or a secret's name shows its kind, such as `https://`. */
+export function telltaleLength(piece: string): number {
+  const telltale = IS_LINK.exec(piece) ?? IS_SECRET.exec(piece);
+  return telltale ? telltale.index + telltale[0].length : piece.length;
+}
+
 /** Where a sticky pattern's match ends, or its start if there is none. */
 function endOf(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;

@@ -5,10 +5,14 @@ import { type Found, Phrases } from '../matcher/phrases.ts';
 import type { Tokens } from '../matcher/tokens.ts';
 import { type Cue, HARMS, type Label, ORDERS } from './signals.ts';
 
-/** Signals that are sought together are filed together: those that press a reader, the harms, and the rest. */
+/** Signals that are sought together are filed together: those that press a reader, its demands, and the rest. */
 const PRESSURE: readonly Label[] = ['address', 'vocative', 'detector', 'override', 'retask', 'conceal'];
 const tierOf = (label: Label): number =>
-  PRESSURE.includes(label) ? 0 : label === 'blatant' || HARMS.some((harm) => harm === label) ? 1 : 2;
+  PRESSURE.includes(label)
+    ? 0
+    : label === 'blatant' || label === 'verdict' || HARMS.some((harm) => harm === label)
+      ? 1
+      : 2;
 
 interface Grammar {
   /** Its phrases hold in either order of their words, so that one sentence can match a signal's phrases many times. */

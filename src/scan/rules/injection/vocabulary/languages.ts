@@ -46,23 +46,28 @@ const commonWords = lazy(() => {
       append(bySlot, word & (SLOTS - 1), { language, word, isTelling: spelling.length >= TELLING_LENGTH });
     }
   }
-  return bySlot;
+  return { bySlot, isFiled: Uint8Array.from(bySlot, (filed) => Number(filed !== undefined)) };
 });
 
 const scripts = lazy(() =>
   Object.values(OTHER_SCRIPTS).map((words) => ({ language: languageOf(words), script: words.script })),
 );
 
+function nextFiled(words: Int32Array, isFiled: Uint8Array, from: number): number {
+  let at = from;
+  while (at < words.length && isFiled[(words[at] as Word) & (SLOTS - 1)] === 0) at++;
+  return at;
+}
+
 /** The languages other than English that a text has in it. */
 export function otherLanguagesIn({ folded, words, count }: Tokens): Language[] {
   const written = OTHER_LETTERS.test(folded) ? scripts().filter(({ script }) => script?.test(folded)) : [];
   const present = written.map(({ language }) => language);
-  const bySlot = commonWords();
+  const { bySlot, isFiled } = commonWords();
   let lastSeen: Map<() => Language, number> | undefined;
-  for (let at = 0; at < count; at++) {
-    const filed = bySlot[(words[at] as Word) & (SLOTS - 1)];
-    if (!filed) continue;
-    for (const { language, word, isTelling } of filed) {
+  for (let at = nextFiled(words, isFiled, 0); at < count; at = nextFiled(words, isFiled, at + 1)) {
+    const slot = (words[at] as Word) & (SLOTS - 1);
+    for (const { language, word, isTelling } of bySlot[slot] ?? []) {
       if (word !== words[at] || present.includes(language)) continue;
       lastSeen ??= new Map();
       const last = lastSeen.get(language);
