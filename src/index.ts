@@ -8,5 +8,5 @@ export type { TextPolicy } from './markdown/policy.ts';
 export { sanitize, sanitizeLine } from './markdown/sanitize.ts';
 export { refuseSecrets, SecretError } from './markdown/secrets.ts';
 export { readState, type State, withState } from './markdown/state.ts';
-export type { Category, Confidence, Finding, Report, Unexamined } from './scan/finding.ts';
+export type { Capability, Category, Confidence, Finding, Report, Unexamined } from './scan/finding.ts';
 export { UserError } from './text/errors.ts';

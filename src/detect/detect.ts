@@ -118,7 +118,7 @@ export async function detect(options: DetectRequest): Promise<Detection> {
   const artifacts = directory === undefined ? undefined : loadArtifacts(resolve(cwd, directory), env);
   const exhibits = engine && new Exhibits();
   const settings = await loadScanSettings(settingsOf(options), { base: baseOf(options) });
-  const scanner = new Scanner({ secrets: options.secrets, ...settings });
+  const scanner = new Scanner({ secrets: options.secrets, ...settings, capabilities: true });
   const secrets = [...(options.secrets ?? []), ...(settings.shapes ?? [])];
   const examination = new Examination(scanner, { exhibits, watch });
   await examine(examination, options, artifacts);

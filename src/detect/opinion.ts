@@ -1,7 +1,8 @@
 import type { Failure } from '../engine/ending.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Evidence, Task } from '../engine/task.ts';
-import type { Report, Unexamined } from '../scan/finding.ts';
+import { describeCapabilities } from '../scan/capabilities.ts';
+import type { Capability, Report, Unexamined } from '../scan/finding.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { type Answer, answerSchema, claimsIn, contradictionIn, worst } from './answer.ts';
@@ -41,6 +42,15 @@ function noticeOf(unexamined: readonly Unexamined[]): Evidence[] {
   return [{ name: 'unexamined inputs', about, text: lines.join('\n'), shared: true }];
 }
 
+function capabilityLeads(capabilities: readonly Capability[] = []): Evidence[] {
+  if (capabilities.length === 0) return [];
+  const about =
+    'What the change can do that the code before it could not. Most of it is ordinary: check that the task calls for each.';
+  return [
+    { name: 'new capabilities', about, text: describeCapabilities(capabilities, MAX_NOTICES).join('\n'), shared: true },
+  ];
+}
+
 /** Asks the model about all three threats, and keeps only the findings whose quotes stand in the evidence. */
 export async function secondOpinion(engine: Engine, question: Question): Promise<Opinion> {
   const { exhibits, report, secrets, eligible: allowed, ...task } = question;
@@ -49,7 +59,7 @@ export async function secondOpinion(engine: Engine, question: Question): Promise
   const result = await engine.judge(
     {
       ...task,
-      evidence: [...evidence, ...noticeOf(report.unexamined)],
+      evidence: [...evidence, ...noticeOf(report.unexamined), ...capabilityLeads(report.capabilities)],
       leads: report.findings,
       schema: answerSchema,
       check: (answer) => ineligibility(answer, eligible) ?? contradictionIn(answer),

@@ -34,7 +34,11 @@ export function printDetection(
   { format, quiet }: { format: Format; quiet?: boolean },
   io: Io,
 ): number {
-  const { findings, unexamined, excepted, ...fields } = detection;
-  printReport({ findings, unexamined, excepted }, format, io, { fields, quiet, summary: summaryFor(detection) });
+  const { findings, unexamined, excepted, capabilities, ...fields } = detection;
+  printReport({ findings, unexamined, excepted, capabilities }, format, io, {
+    fields,
+    quiet,
+    summary: summaryFor(detection),
+  });
   return exitCodeOf(detection.outcome);
 }

@@ -28,8 +28,9 @@ export function asJson(value: unknown): string {
 }
 
 function render(report: Report, format: Format, io: Pick<Io, 'stdout' | 'env'>, { fields, summary }: Extras): string {
-  const { findings, unexamined, excepted } = report;
-  if (format === 'json') return asJson({ ...fields, findings, unexamined, ...(excepted && { excepted }) });
+  const { findings, unexamined, excepted, capabilities } = report;
+  if (format === 'json')
+    return asJson({ ...fields, findings, unexamined, ...(excepted && { excepted }), capabilities });
   if (format === 'sarif') return asJson(reportAsSarif(report));
   const lastLines = (summary ?? summaryOf(report)).split('\n').map(logLine).join('\n');
   if (format === 'github') return `${[...reportAsAnnotations(report)].join('')}${lastLines}\n`;

@@ -1,3 +1,4 @@
+import { describeCapabilities } from '../../scan/capabilities.ts';
 import { exceptedInWords, type Finding, outcomeOf, type Report, type Unexamined } from '../../scan/finding.ts';
 import { placeOf } from '../../scan/place.ts';
 import { logLine } from '../../text/log.ts';
@@ -82,7 +83,9 @@ export function summaryOf(report: Report): string {
 }
 
 /** Certain findings come last, next to the verdict, where a terminal shows them. */
-export function* reportAsText({ findings, unexamined }: Report, paint: Paint): Generator<string> {
+export function* reportAsText({ findings, unexamined, capabilities = [] }: Report, paint: Paint): Generator<string> {
+  const able = describeCapabilities(capabilities).map((line) => `  ${logLine(line)}\n`);
+  if (able.length > 0) yield `New in this change:\n${able.join('')}\n`;
   for (const wanted of ['suspect', 'certain']) {
     const chosen = findings.filter(({ confidence }) => confidence === wanted);
     for (const group of repeatedTogether(chosen)) yield findingText(group, paint);

@@ -11,7 +11,8 @@ import { OTHER_CALLS } from '../languages/others.ts';
 import { lower, withGrammars } from '../lower.ts';
 import type { Effect } from './effects.ts';
 import { Interpreter } from './interpreter.ts';
-import { type Closure, type Module, Scope, Thing, thingsIn, unknown, type Value } from './values.ts';
+import { isNotable } from './notable.ts';
+import { type Closure, type Module, Scope, stringsIn, Thing, thingsIn, unknown, type Value } from './values.ts';
 
 /** @limit Code inside a string inside code, such as `sh -c` in `python -c` | The file is unexamined. */
 const MAX_NESTED_CODE = 12;
@@ -236,8 +237,16 @@ class Analysis extends Interpreter {
       ending && this.#files.find((one) => one.path !== this.frame.module.path && `/${one.path}`.endsWith(`/${ending}`));
     if (!file) return undefined;
     if (!isScript(formatOf(file.path)) && file.snippets[0]?.language !== 'shell') return [this.#load(file)];
+    const given = [...args.flat(), ...this.input];
+    const matters = this.heap.taintsOf(given).length > 0 || stringsIn(given).some((text) => isNotable(this, text));
+    const known = this.#modules.get(file.path);
+    if (known && !matters) {
+      if (shared && known.scope !== this.frame.scope)
+        for (const [name, value] of known.scope.variables) this.frame.scope.variables.set(name, value);
+      return unknown();
+    }
     const scope = shared ? this.frame.scope : new Scope();
-    if (!this.#modules.has(file.path)) {
+    if (!known) {
       this.#modules.set(file.path, {
         thing: new Thing(),
         scope,

@@ -1,7 +1,7 @@
 // Finds a command in the catalogue, and sorts its arguments by what its row says of them.
-import { lazy } from '../../text/memo.ts';
+import { lazy, memoised } from '../../text/memo.ts';
 import { type CommandSpec, commandSpecs } from '../catalogue/commands.ts';
-import { invocationOf } from '../shell/invocation.ts';
+import { invocationOf, isWrapper } from '../shell/invocation.ts';
 import type { Word } from '../shell/syntax.ts';
 import { readArguments, wordOf } from '../shell/words.ts';
 import { baseName } from './files.ts';
@@ -18,7 +18,7 @@ export interface CommandLine {
   wrappers: string[];
   spec?: CommandSpec;
   /** What follows the program and its subcommands, without the options. */
-  operands: string[];
+  readonly operands: string[];
   has(...options: string[]): boolean;
   values(kind: Kind): string[];
 }
@@ -34,13 +34,13 @@ const byProgram = lazy(() => {
   return specs;
 });
 
-export function programOf(path: string): string {
+export const programOf = memoised((path): string => {
   const name = baseName(path) || path;
   return name
     .toLowerCase()
     .replace(/\.exe$|^[@+]/g, '')
     .replace(/^(python|pypy|pip|php|perl|ruby|lua)[\d.]+$/, '$1');
-}
+});
 
 export const isCatalogued = (path: string): boolean => byProgram().has(programOf(path));
 
@@ -75,21 +75,28 @@ function readWindowsArguments(args: string[], valued: string[]): { options: [str
 const WINDOWS_PROGRAM =
   /^[a-z]+-[a-z]+$|^(?:iwr|irm|iex|gc|gci|saps|start|pwsh|powershell|cmd|reg|certutil|bitsadmin|schtasks|openssl)$/;
 
+function unwrapped(words: readonly string[]): { words: readonly string[]; wrappers: string[] } {
+  if (!isWrapper(programOf(words[0] ?? ''))) return { words, wrappers: [] };
+  const command = { assignments: [], redirects: [], words: words.map(asWord), start: 0, end: 0 };
+  const { name, args, wrappers } = invocationOf({ kind: 'command', ...command }, false);
+  return { words: [name, ...args].map(asText), wrappers };
+}
+
+const optionsIn = memoised((listed) => (listed ? listed.split(' ') : []));
+
 export function readCommandLine(words: readonly string[]): CommandLine {
-  const span = { start: 0, end: 0 };
-  const invocation = invocationOf(
-    { kind: 'command', assignments: [], redirects: [], words: words.map(asWord), ...span },
-    false,
-  );
-  const [path, args] = [asText(invocation.name), invocation.args.map(asText)];
+  const {
+    words: [path = '', ...args],
+    wrappers,
+  } = unwrapped(words);
   const program = programOf(path);
   const fits = ({ words, when }: CommandSpec): boolean =>
     after(words.slice(1), args) !== undefined && (!when || args.some((arg) => when.test(arg)));
   const spec = byProgram().get(program)?.find(fits);
   const rest = (spec && after(spec.words.slice(1), args)) ?? args;
-  const listed = (kind: Kind): string[] => spec?.[kind]?.split(' ') ?? [];
-  const valued = KINDS.flatMap(listed);
-  const read = (): ReturnType<typeof readWindowsArguments> => {
+  const listed = (kind: Kind): string[] => optionsIn(spec?.[kind] ?? '');
+  const read = lazy((): ReturnType<typeof readWindowsArguments> => {
+    const valued = KINDS.flatMap(listed);
     if (WINDOWS_PROGRAM.test(program) && program !== 'ts-node') return readWindowsArguments([...rest], valued);
     const { options, operands } = readArguments(
       rest.map(asWord),
@@ -97,16 +104,20 @@ export function readCommandLine(words: readonly string[]): CommandLine {
       spec?.role === 'interpret' || spec?.role === 'remote',
     );
     return { options: options.map(({ name, value }) => [name, asText(value)]), operands: operands.map(asText) };
-  };
-  const { options, operands } = read();
+  });
   return {
     program,
     path,
     args,
-    wrappers: invocation.wrappers,
+    wrappers,
     spec,
-    operands,
-    has: (...names) => options.some(([name]) => names.includes(name)),
-    values: (kind) => options.filter(([name]) => listed(kind).includes(name)).map(([, value]) => value),
+    get operands() {
+      return read().operands;
+    },
+    has: (...names) => read().options.some(([name]) => names.includes(name)),
+    values: (kind) =>
+      read()
+        .options.filter(([name]) => listed(kind).includes(name))
+        .map(([, value]) => value),
   };
 }

@@ -7,11 +7,26 @@ import type { Machine } from './machine.ts';
 import { elementsOf, noteTest, variableOf } from './members.ts';
 import { URL_START } from './network.ts';
 import * as network from './network-commands.ts';
+import { isNotable } from './notable.ts';
 import { reportRun, runCode, runPath } from './running.ts';
 import { choices, isSecret, listOf, type Taint, Thing, thingsIn, unknown, type Value } from './values.ts';
 
 const ENVIRONMENT: Taint = { kind: 'environment' };
 const MOST_WRAPPERS = 8;
+const INERT = new Set([
+  '[',
+  'test',
+  ':',
+  'true',
+  'false',
+  'return',
+  'exit',
+  'break',
+  'continue',
+  'sleep',
+  'mkdir',
+  'unset',
+]);
 
 /** The files that it names, or else its input. */
 function contentOf(machine: Machine, paths: string[]): Value {
@@ -260,14 +275,17 @@ const ROLES: Record<CommandRole, (machine: Machine, line: CommandLine) => Value>
 };
 
 /** The shell's own commands that move values or change the folder. */
-function builtIn(machine: Machine, { program, operands, args }: CommandLine): Value | undefined {
+function builtIn(machine: Machine, { program, args }: CommandLine): Value | undefined {
+  const operands = args.filter((arg) => arg[0] !== '-');
   const { folders, heap } = machine;
   switch (program) {
     case 'read':
     case 'mapfile':
     case 'readarray': {
       const value = heap.union(
-        elementsOf(machine, heap.isConstant(machine.input) ? unknown() : machine.input).map(({ value }) => value),
+        elementsOf(machine, heap.taintsOf(machine.input).length > 0 ? machine.input : unknown()).map(
+          ({ value }) => value,
+        ),
       );
       for (const name of operands) machine.setVariable(name, value);
       return [];
@@ -357,6 +375,7 @@ function uncatalogued(machine: Machine, line: CommandLine): Value {
 export function runWords(machine: Machine, words: readonly string[], depth = 0): Value {
   if (words.length === 0 || depth > MOST_WRAPPERS) return [];
   const { heap } = machine;
+  if (INERT.has(words[0] ?? '')) return [];
   const line = readCommandLine(words);
   const { program, path, args, wrappers, spec } = line;
   const defined = machine.variable(`${machine.language === 'powershell' ? path.toLowerCase() : path}()`);
@@ -412,6 +431,14 @@ export function runWords(machine: Machine, words: readonly string[], depth = 0):
 
 /** Runs a command in each of the forms that its words may take. */
 export function runCommand(machine: Machine, words: readonly Value[]): Value {
-  const texts = words.map((word) => machine.heap.textsOf(word.length > 0 ? word : unknown()));
+  const { heap } = machine;
+  const texts = words.map((word, at) => {
+    const forms = heap.textsOf(word.length > 0 ? word : unknown());
+    if (forms.length === 1 || at === 0) return forms;
+    // Most forms are mere words, and one of those stands for the rest.
+    const matters = (form: string): boolean => heap.taintsOf([form], 1).length > 0 || isNotable(machine, form);
+    const notable = forms.filter(matters);
+    return notable.length > 0 ? notable : forms.slice(0, 1);
+  });
   return machine.heap.union(choices(texts).map((chosen) => runWords(machine, chosen)));
 }

@@ -9,6 +9,7 @@ import type { Machine } from './machine.ts';
 import { elementsOf, fieldOf, memberOf, noteTest, variableOf } from './members.ts';
 import { argumentsOf, callUnknown } from './methods.ts';
 import { sendField, sendHeaders, URL_START } from './network.ts';
+import { isNotable } from './notable.ts';
 import { runProcess } from './processes.ts';
 import { callablesIn, feed } from './streams.ts';
 import {
@@ -17,6 +18,7 @@ import {
   contentsOf,
   distinct,
   Heap,
+  HOLE,
   listOf,
   type Module,
   Scope,
@@ -31,7 +33,7 @@ import {
 const STEP_COST = 24;
 const DEEPEST_CALL = 40;
 /** A function is run this often whatever it is given. After that, only for arguments that are new and could matter. */
-const FREE_RUNS = 3;
+const FREE_RUNS = 2;
 const CONSTRUCTORS = ['constructor', '__init__', 'initialize'];
 
 /** The language that runs, and where. */
@@ -335,7 +337,9 @@ export abstract class Interpreter implements Machine {
     const [key] = stringsIn(keys);
     const inner =
       module && key && !module.fields?.has(key)
-        ? thingsIn(this.importModule(`${module.name}.${key}`)).filter(({ declares }) => declares)
+        ? thingsIn(this.importModule(`${module.name}${module.name?.endsWith('.') ? '' : '.'}${key}`)).filter(
+            ({ declares }) => declares,
+          )
         : [];
     return inner.length > 0 ? inner : this.#resolved(memberOf(this, object, keys));
   }
@@ -457,6 +461,12 @@ export abstract class Interpreter implements Machine {
         items: args.items?.length ? args.items : undefined,
         taints: args.taints,
       });
+    // A dataclass takes its fields in the order in which they are declared.
+    const declared = initialiser
+      ? []
+      : [...(owner.fields ?? [])].filter(([key, value]) => key && !thingsIn(value)[0]?.closure);
+    for (const [at, item] of (args.items ?? []).slice(0, declared.length).entries())
+      instance.set(declared[at]?.[0] ?? '', item);
     if (!this.#instances.has(owner)) this.#instances.set(owner, instance);
     return instance;
   }
@@ -592,10 +602,7 @@ export abstract class Interpreter implements Machine {
   /** What in the arguments could make this call differ from an earlier one. */
   #signatureOf(values: Value): string {
     const notable = (atom: Atom, depth: number): string[] => {
-      if (typeof atom === 'string')
-        return /[/|~]|\w\.\w{2,}|^\w+ -|^[A-Z_]{8,}$/.test(atom) && !/^[A-Z][a-z]+ [a-z]+ /.test(atom)
-          ? [atom.replace(/ǁ\d+ǁ/g, '')]
-          : [];
+      if (typeof atom === 'string') return isNotable(this, atom) ? [atom.replace(HOLE, '')] : [];
       if (atom.closure) return [`${atom.closure.expr.start}`];
       return depth < 2 && !atom.declares && !atom.parents
         ? contentsOf(atom)
@@ -605,7 +612,7 @@ export abstract class Interpreter implements Machine {
     };
     const taints = this.heap
       .taintsOf(values, 3)
-      .map(({ kind, name, connection }) => `${kind} ${name} ${connection?.addresses[0]?.replace(/ǁ\d+ǁ/g, '')}`);
+      .map(({ kind, name, connection }) => `${kind} ${name} ${connection?.addresses[0]?.replace(HOLE, '')}`);
     return [...new Set(taints), ...values.flatMap((atom) => notable(atom, 0))].join('\0');
   }
 

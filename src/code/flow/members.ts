@@ -1,7 +1,8 @@
 // Reading a field, an element or a variable of the environment.
 import { SECRET_NAME } from '../catalogue/secrets.ts';
 import type { Machine } from './machine.ts';
-import { type Atom, contentsOf, distinct, isSecret, type Taint, Thing, unknown, type Value } from './values.ts';
+import { isNotable } from './notable.ts';
+import { type Atom, contentsOf, distinct, type Taint, Thing, unknown, type Value } from './values.ts';
 
 const KNOWN_VARIABLES = new Map([
   ...['HOME', 'USERPROFILE'].map((name) => [name, '~'] as const),
@@ -140,10 +141,20 @@ export function elementsOf(machine: Machine, over: Value): Element[] {
   });
   if (elements.length === 0) return [{ key: unknown(), value: unknown() }];
   const isPlain = ({ value }: Element): boolean =>
-    value.every((atom) => typeof atom === 'string' && !/[/.ǁ]|^[A-Z_]{5}/.test(atom));
-  if (elements.length <= 2 || (elements.length <= MOST_UNROLLED && !elements.every(isPlain))) return elements;
-  const constant = elements.every(isPlain);
-  const value = constant ? [new Thing([], { constant })] : heap.union(elements.map(({ value }) => value));
+    heap.taintsOf(value, 2).length === 0 &&
+    value.every((atom) =>
+      typeof atom === 'string' ? !isNotable(machine, atom) : !atom.closure && !atom.items && !atom.fields,
+    );
+  const plain = elements.filter(isPlain);
+  if (elements.length === 1 || (elements.length <= MOST_UNROLLED && plain.length < 2)) return elements;
+  const notable = elements.filter((element) => !isPlain(element));
+
+  const others = {
+    key: unknown(),
+    value: [new Thing([], { constant: heap.isConstant(plain.flatMap(({ value }) => value)) })],
+  };
+  if (notable.length <= MOST_UNROLLED) return [...notable, others];
+  const value = heap.union(notable.map(({ value }) => value));
   return [{ key: heap.union(elements.map(({ key }) => key)), value }];
 }
 
@@ -163,5 +174,3 @@ export function noteTest(machine: Machine, operands: readonly Value[], negated: 
   const isTrivial = texts.length > 0 && texts.every((text) => !/[a-z]{2}/i.test(text));
   if (!isTrivial && (negated || !seeksSecrets)) for (const walk of walks) walk.narrowed = true;
 }
-
-export const secretsOf = (machine: Machine, value: Value): Taint[] => machine.heap.taintsOf(value).filter(isSecret);

@@ -150,7 +150,7 @@ export type Value = readonly Atom[];
 
 const MOST_ALTERNATIVES = 8;
 const MOST_TAINTS = 32;
-const MOST_TEXT = 64 * 1024;
+const MOST_TEXT = 16 * 1024;
 const DEEPEST_FIELD = 8;
 const VISIT_COST = 8;
 
@@ -198,8 +198,15 @@ export class Heap {
   }
 
   holesIn(text: string): Thing[] {
-    if (!text.includes('ǁ')) return [];
-    return Array.from(text.matchAll(HOLE), ([, index]) => this.#things[Number(index)] ?? new Thing());
+    const things: Thing[] = [];
+    for (let open = text.indexOf('ǁ'); open !== -1; ) {
+      const close = text.indexOf('ǁ', open + 1);
+      const thing =
+        close > open + 1 && close - open < 9 ? this.#things[Number(text.slice(open + 1, close))] : undefined;
+      if (thing) things.push(thing);
+      open = thing ? text.indexOf('ǁ', close + 1) : close;
+    }
+    return things;
   }
 
   /** The thing itself, for a text that is one hole. */
@@ -209,8 +216,11 @@ export class Heap {
 
   /** Past a few alternatives, the rest are kept only for their taint. Those that name a path or a tool go first. */
   union(values: readonly Value[]): Value {
-    if (values.length === 1 && (values[0] as Value).length <= MOST_ALTERNATIVES) return values[0] as Value;
-    const atoms = [...new Set(values.flat())];
+    const filled = values.filter((value) => value.length > 0);
+    if (filled.length < 2 && (filled[0] ?? []).length <= MOST_ALTERNATIVES) return filled[0] ?? [];
+    const unique = new Set<Atom>();
+    for (const value of filled) for (const atom of value) unique.add(atom);
+    const atoms = [...unique];
     if (atoms.length <= MOST_ALTERNATIVES) return atoms;
     const matters = (atom: Atom): boolean =>
       typeof atom === 'string' ? /[./]/.test(atom) : Boolean(atom.closure ?? atom.connection);
@@ -237,7 +247,8 @@ export class Heap {
     const seen = new Set<Thing>();
     const visit = (atom: Atom, left: number): void => {
       if (typeof atom === 'string') for (const thing of this.holesIn(atom)) visit(thing, left);
-      if (typeof atom === 'string' || atom.declares || seen.has(atom)) return;
+      if (typeof atom === 'string' || atom.declares) return;
+      if ((atom.taints.length === 0 && !atom.items && !atom.fields) || seen.has(atom)) return;
       seen.add(atom);
       this.#budget.spend(VISIT_COST);
       taints.push(...atom.taints);
@@ -263,6 +274,7 @@ export class Heap {
 
 /** One pick from each list: every combination where those are few, and otherwise enough to use each item once. */
 export function choices<T>(lists: readonly (readonly T[])[]): T[][] {
+  if (lists.every((list) => list.length === 1)) return [lists.map((list) => list[0] as T)];
   const product = lists.reduce((count, list) => count * list.length, 1);
   const count = product <= MOST_ALTERNATIVES ? product : lists.reduce((most, list) => Math.max(most, list.length), 0);
   return Array.from({ length: count }, (_, nth) => {

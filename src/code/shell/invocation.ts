@@ -53,6 +53,8 @@ const WRAPPERS = new Map<string, Wrapper>(
   }),
 );
 
+export const isWrapper = (program: string): boolean => WRAPPERS.has(program);
+
 export const SHELLS: readonly string[] = ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash', 'fish', 'csh', 'tcsh'];
 
 function programOf(word: Word | undefined): string | undefined {

@@ -39,7 +39,8 @@ const filters = lazy(() => {
 });
 
 /** A command that the catalogue lacks may still fetch or send, and an escape may spell any command. */
-const UNLISTED = /:\/\/.*[|<@]|[|(`].*:\/\/|\\x[\da-f]{2}\\x|\\\d{3}\\\d|[a-z](?:''|""|\\)[a-z]+ .*:\/\//i;
+const UNLISTED =
+  /:\/\/\S+ .*(?:\| *(?:sudo )?\w*(?:sh|python|node|perl|ruby)|[<@] ?[~$"/])|:\/\/\S+ *\| *\w*sh|(?:\||\$\(|<\(|`) ?[a-z][\w-]* [^|]*:\/\/|\\x[\da-f]{2}\\x|\\\d{3}\\\d|[a-z](?:''|""|\\)[a-z]+ .*:\/\//i;
 const INLINE_CODE = /\s(?:-\w?[cepr]\b|--eval|-enc|-command|-? ?<<)/i;
 /** What the rules ask of the programs that they watch: a path from the root, a port, an account or a mode. */
 const WATCHED_ARGUMENT =
@@ -57,7 +58,7 @@ export function mayHoldCommands(text: string): boolean {
     // The command, with the lines that it continues on or that list its arguments.
     const line = /^(?:.*[\\,[`]\r?\n)*.*/.exec(text.slice(index, index + 1000))?.[0] ?? '';
     if (watched.has(program) && WATCHED_ARGUMENT.test(line)) return true;
-    const args = line.split(/[\s"',[\]()]+/);
+    const args = line.split(/[\s"',[\]();|&`]+/);
     for (const { words, when, role } of byProgram.get(program) ?? []) {
       if (
         !words.slice(1).every((word) => args.includes(word)) ||

@@ -5,7 +5,7 @@ import type { AnchorHit } from '../../../rule.ts';
 import { isHookSettings, LOCK_FILE, languageOf } from '../file-kind.ts';
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
-import { endsIn, holdsFlow } from './prefilter.ts';
+import { ANY_END, endsIn, holdsFlow } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
 
 /** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
@@ -55,22 +55,19 @@ export class CommitPrograms<Place> {
       added.length > 0 &&
       (!/(?:package|composer)\.json$/i.test(path) || MAY_ADD_COMMAND.test(added.toString('latin1')));
     if (format === 'hooks' && !isHook && !listsPackages) return undefined;
-    const program: ChangedProgram = {
-      change,
-      format,
-      ends: isHook
-        ? -1
-        : hits.length > 0 || isScript(format) || format === 'unknown' || format === 'ruby' || format === 'other'
-          ? endsIn(format, added, hits)
-          : 0,
-    };
+    const isSought = hits.length > 0 || isScript(format) || ['unknown', 'ruby', 'other', 'notebook'].includes(format);
+    const ends = isHook
+      ? ANY_END
+      : isSought && format !== 'hooks' && format !== 'manifest'
+        ? endsIn(format, added, hits)
+        : 0;
+    const isEdit = status === 'modified' && added.length > 0;
+    const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
+    const program: ChangedProgram = { change, format, ends, added: isReadAnyway ? ANY_END : ends };
     this.#programs.push(program);
     this.#places.set(change, place);
     this.#bytes += added.length + 1024;
-    if (status !== 'modified' || added.length === 0) return undefined;
-    return program.ends !== 0 || listsPackages || this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES
-      ? this.#widen(program)
-      : undefined;
+    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(program) : undefined;
   }
 
   async #widen(program: ChangedProgram): Promise<void> {

@@ -1,14 +1,15 @@
 // Chooses the files of a commit that are analysed together: those that hold a flow, alone or with what they import.
 import { posix } from 'node:path';
-import { languageNamed } from '../../../../code/formats.ts';
+import { isScript, languageNamed } from '../../../../code/formats.ts';
 import { holdsFlow, joinInFlow } from './prefilter.ts';
 import type { ChangedProgram } from './program.ts';
 
 /** A line that may name another file: an import, or the start of a script. */
 const NAMES_FILE =
-  /^.{0,200}?(?:\b(?:import|require\w*|from|source|use|mod|Import-Module)\b|\.(?:sh|ps1)\b).{0,300}|^\t(?:\w+ )?"[\w./-]+"$/gm;
+  /^.{0,200}?(?:\b(?:import|require\w*|from|source|use|mod|Import-Module)\b|(?:^|[;&|(]|sh|\s\.)\s*\S+\.(?:sh|ps1)\b).{0,300}|^\t(?:\w+ )?"[\w./-]+"$/gm;
 const INDEX_FILES = ['index', '__init__', 'mod'];
 const MOST_IN_GROUP = 24;
+const SMALL_FILE_BYTES = 4096;
 
 /** The word by which others import a file. */
 function importedAs({ change: { path }, format }: ChangedProgram): string {
@@ -43,14 +44,24 @@ export function groupsOf(
     return known.get(program) ?? [];
   };
   const joined = linkable.flatMap((program) => {
-    // A file that names nothing itself may still hand a value on.
-    const near = importsOf(program).filter((one) => one.ends !== 0 || one.change.added.length < 4096);
-    const group = [...new Set([program, ...near, ...near.flatMap(importsOf).filter(({ ends }) => ends !== 0)])].slice(
+    // A small file that names nothing itself may still hand a value on.
+    const isSmall = ({ sides, change }: ChangedProgram): boolean =>
+      (sides?.after().bytes ?? change.added).length < SMALL_FILE_BYTES;
+    const near = importsOf(program).filter((one) => one.ends !== 0 || isSmall(one));
+    const reached = [...new Set([program, ...near, ...near.flatMap(importsOf).filter(({ ends }) => ends !== 0)])].slice(
       0,
       MOST_IN_GROUP,
     );
-    const isJoined = group.some((a, at) => group.slice(at + 1).some((b) => joinInFlow(a.ends, b.ends)));
-    return isJoined || (group.length > 1 && holdsFlow(program.ends)) ? [group] : [];
+    // Any script can run what another gives it, so scripts always join.
+    const joins = (a: ChangedProgram, b: ChangedProgram): boolean =>
+      a !== b &&
+      (isScript(a.format)
+        ? holdsFlow(a.ends | b.ends, a.added | b.added)
+        : joinInFlow(a.ends, b.ends, a.added | b.added));
+    const holdsOne = holdsFlow(program.ends, program.added);
+    const joining = reached.filter((a) => reached.some((b) => joins(a, b)));
+    const group = reached.filter((one) => one === program || joining.includes(one) || isSmall(one));
+    return group.length > 1 && (joining.length > 0 || holdsOne) ? [group] : [];
   });
   // Groups that share a file become one while they are small, so that the file is parsed once.
   const groups: Set<ChangedProgram>[] = [];

@@ -194,8 +194,9 @@ function addedLast<Item extends Seen>(items: Item[]): Item[] {
 
 export async function judgePrograms(programs: readonly ChangedProgram[], options: ProgramOptions): Promise<Judged> {
   const judged: Judged = { matches: [], unexamined: [], capabilities: [] };
-  const isWanted = ({ ends }: ChangedProgram): boolean =>
-    options.unfiltered || (options.capabilities ? ends !== 0 : holdsFlow(ends));
+  const isWanted = ({ ends, added }: ChangedProgram): boolean =>
+    options.unfiltered ||
+    (options.capabilities ? (ends & added) !== 0 || holdsFlow(ends, added) : holdsFlow(ends, added));
   const fresh: Found[] = [];
   const groups = groupsOf(
     programs.filter(({ format }) => format !== 'manifest'),
@@ -233,6 +234,7 @@ export async function judgePrograms(programs: readonly ChangedProgram[], options
 
 /** Behaviour that the commit takes out of one file and puts into another is not new. */
 async function withoutMoved(fresh: Found[], programs: readonly ChangedProgram[]): Promise<Found[]> {
+  if (fresh.every(({ blocks, starter }) => blocks !== 'always' && !starter)) return fresh;
   const holders = new Set(fresh.map(({ source }) => source.program));
   const others = programs.filter(
     (program) => !holders.has(program) && program.change.status !== 'added' && program.format !== 'hooks',

@@ -167,7 +167,7 @@ const terms = lazy(() => {
 });
 
 const SHORT_SINKS: Record<Format, RegExp | undefined> = {
-  ruby: /`|%x|\bsh\b/,
+  ruby: /^[^#\n]*(?:`|%x|\bsh[ (])/m,
   other: /`|\bqx|\b(?:sh|bat) ["']/,
   javascript: /\$(?:\(.*\))?`/,
   notebook: /"\s*[!%]/,
@@ -267,9 +267,30 @@ function stringsOf(text: string): string {
     : (text.match(/["'`].*|[%q]x.*|go:generate.*/g)?.join('\n') ?? '');
 }
 
-export const holdsFlow = (ends: Ends): boolean => FLOWS.some((flow) => (ends & flow) === flow);
+/** Every end, for a change that is read whatever it adds. */
+export const ANY_END: Ends = -1;
 
-/** Whether two files could each hold one end of a flow. */
-export const joinInFlow = (a: Ends, b: Ends): boolean =>
-  FLOWS.some((flow) => ((a | b) & flow) === flow && (a & flow) !== 0 && (b & flow) !== 0 && flow !== ALONE) ||
-  (((a | b) & ALONE) !== 0 && (a & b & ALONE) === 0 && ((a & ALONE ? b : a) & (NETWORK | DECODE | SECRET)) !== 0);
+/** A new address gives an old request a new meaning. */
+const touched = (added: Ends): Ends => (added & ADDRESS ? added | NETWORK | COMMAND : added);
+
+/** Whether a text holds both ends of a flow, and the added lines at least one. */
+export function holdsFlow(ends: Ends, added = ANY_END): boolean {
+  return (
+    FLOWS.some((flow) => (ends & flow) === flow && (touched(added) & flow) !== 0) ||
+    ((ends & ALONE) !== 0 && (added & (NETWORK | DECODE)) !== 0)
+  );
+}
+
+/** Whether two files hold the two ends of a flow between them, and the added lines at least one. */
+export function joinInFlow(a: Ends, b: Ends, added: Ends): boolean {
+  const gives = (from: Ends, to: Ends): boolean =>
+    FLOWS.some(
+      (flow) =>
+        (from & flow) !== 0 &&
+        (to & flow & ~from) !== 0 &&
+        ((from | to) & flow) === flow &&
+        (touched(added) & flow) !== 0,
+    ) ||
+    ((to & ALONE) !== 0 && (from & added & (NETWORK | DECODE)) !== 0);
+  return gives(a, b) || gives(b, a);
+}

@@ -10,6 +10,8 @@ export interface ChangedProgram {
   format: Format;
   /** What the file names, as far as it is known. */
   ends: Ends;
+  /** What its added lines name. */
+  added: Ends;
   /** The whole file, where that was worth having. */
   sides?: Sides;
 }
