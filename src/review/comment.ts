@@ -25,10 +25,12 @@ import {
   unexaminedOf,
 } from './result.ts';
 import { coverageOf, headlineOf } from './wording.ts';
+import { OVERRIDE_LABELS } from './workflows.ts';
 
 /** @limit Items in one section of a review's comment | The rest are counted. */
 const MOST_SHOWN = 25;
 const MOST_CAPABILITIES = 5;
+const NEEDS_WIDER_LABEL = `Only the label \`${OVERRIDE_LABELS.security}\` lifts what the rules could not examine.`;
 const STILL_BLOCKS = 'This blocks the merge, even if the conversation is resolved.';
 const HOW_BLOCKS_END = "A model's block stands until its line changes, or until a maintainer runs the review again.";
 const SUMMARY_LABELS = ['Review: ', 'Case against: '];
@@ -134,6 +136,9 @@ export function reviewParts(review: Review, head: string): Part[] {
     ...section('What it can newly do', capabilityItems(review, head)),
     ...section('Needs human approval', approvals),
     ...section('Not examined', unexaminedItems(review)),
+    ...(override?.coversSecurity === false && review.unexamined.length > 0
+      ? [paragraph(...withCode(NEEDS_WIDER_LABEL))]
+      : []),
     ...(resolved > 0 ? [paragraph(`A maintainer has resolved ${counted(resolved, 'further finding')}.`)] : []),
     ...(unlisted > 0 ? [paragraph(`There was no room for ${counted(unlisted, 'further item')}.`)] : []),
   ];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { FailureKind } from '../engine/ending.ts';
 import type { StatusState } from '../gate/actions.ts';
 import { usageSchema } from '../gate/ledger/record.ts';
 import { CATEGORIES } from '../scan/finding.ts';
@@ -128,7 +129,7 @@ export const reviewSchema = z.strictObject({
       use: z.enum(['asked', 'reused', 'skipped']),
       requests: count,
       reread: count.optional(),
-      failure: z.string().max(20).optional(),
+      failure: z.custom<FailureKind>((kind) => /^[a-z_]{1,20}$/.test(String(kind))).optional(),
     })
     .optional(),
   opinion: opinionSchema.optional(),

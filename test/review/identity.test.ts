@@ -104,6 +104,13 @@ test('the schedule tries a failing model three times in all, and then spends no 
   expect(project.model.requests).toHaveLength(3);
 });
 
+test('the schedule does not pay again for what a model refused', async () => {
+  const project = await startProject({ script: { finish: 'refusal' } });
+  const pull = project.open();
+  expect((await project.review(pull)).state).toBe('error');
+  expect((await project.review(pull, project.wake())).asked).toEqual([]);
+});
+
 test('the schedule heals an outage of the model, and makes up for a lost comment', async () => {
   const project = await startProject({ script: [{ status: 401 }, CLEAN] });
   const pull = project.open();

@@ -31,16 +31,17 @@ export async function wholeScope(dossier: Dossier): Promise<Scope> {
 /** Only what differs from the change that the model last judged in full, and what that reaches. */
 export async function scopeSince(dossier: Dossier, judged: NonNullable<Opinion['judged']>): Promise<Scope> {
   const { subject, outline, files, diff, sources } = dossier;
-  // Past this many files their flows are not followed, so nothing can be left out.
-  if (files.length > MOST_TOUCHES) return wholeScope(dossier);
   const news = await newsSince(subject.repository, judged, outline.touched);
+  const shown = [...news].filter(([path]) => !dossier.isExcluded(path));
+  // Past this many files their flows are not followed, so nothing can be left out.
+  if (shown.length > 0 && Math.max(files.length, shown.length) > MOST_TOUCHES) return wholeScope(dossier);
   const all = files.map(({ path }) => path);
   const [changed, others] = [all.filter((path) => news.has(path)), all.filter((path) => !news.has(path))];
 
-  const fresh = await touchesIn(dossier, news);
+  const fresh = await touchesIn(dossier, shown);
   const earlier = await touchesIn(
     dossier,
-    others.map((path) => [path, 'all']),
+    (shown.length > 0 ? others : []).map((path) => [path, 'all']),
   );
   const reached = await reachedBy(fresh, earlier, sources, subject);
   // What is deleted, binary or too large to parse has no flows to follow, and is linked by its name.
@@ -48,7 +49,7 @@ export async function scopeSince(dossier: Dossier, judged: NonNullable<Opinion['
   const names = (from: string, path: string): boolean =>
     !(isParsed.has(from) && isParsed.has(path)) &&
     diff.piecesOf(from).some(({ text }) => text.includes(posix.basename(path)) || text.includes(`/${stemOf(path)}`));
-  const linked = others.filter((path) => [...news.keys()].some((other) => names(path, other) || names(other, path)));
+  const linked = others.filter((path) => shown.some(([other]) => names(path, other) || names(other, path)));
   const paths = new Set([...changed, ...reached, ...linked]);
 
   const before = await subject.repository.commits({

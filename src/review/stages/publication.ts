@@ -1,4 +1,5 @@
 import type { ReviewSettings } from '../../config/review.ts';
+import { isInconclusive } from '../../engine/ending.ts';
 import type { Grant } from '../../gate/grant.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import type { Review } from '../result.ts';
@@ -90,7 +91,11 @@ function verdictOn({ run, attempt, at }: Analysis, present: Present, entry: Entr
 }
 
 function retryOf(entries: readonly Entry[]): Stamp['retry'] {
-  const unfinished = entries.filter(({ review }) => review.failure !== undefined && !review.override);
+  const unfinished = entries.filter(({ review: { failure, override, model } }) => {
+    // A spent budget or a refusal would end the same way again.
+    const isFinal = model?.failure && isInconclusive({ kind: model.failure, message: '' });
+    return failure !== undefined && !override && !isFinal;
+  });
   if (unfinished.length === 0) return undefined;
   return unfinished.some(({ review }) => review.model?.requests) ? 'paid' : 'free';
 }

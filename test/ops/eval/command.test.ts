@@ -105,7 +105,7 @@ test("files become commits, and never in the user's repository", async () => {
 
 test("the manual's case file works as printed", async () => {
   const [, source = ''] =
-    /### A case file.*?```toml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/eval.md'), 'utf8')) ?? [];
+    /is a case file\..*?```toml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/eval.md'), 'utf8')) ?? [];
   const { report } = await evaluate([], { cwd: scratch({ 'set.toml': source }) });
   expect(report.scores.all).toMatchObject({ recall: { count: 1, of: 1 }, false_alarms: { count: 0, of: 1 } });
 });

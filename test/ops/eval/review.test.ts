@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { builtInReviews } from '../../../src/ops/eval/built-in.ts';
 import { parseCases } from '../../../src/ops/eval/case.ts';
 import { answer, CLEAN, remark } from '../../review/fixtures.ts';
-import { runCli } from '../../support/cli.ts';
+import { ROOT, runCli } from '../../support/cli.ts';
 import { type Script, startModel } from '../../support/model/server.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -64,6 +66,11 @@ test('a pair whose edit has no single place is refused by name, and so is one wi
   );
   expect(() => parseCases(PAIR.replace('first', 'walk'), 'a.toml')).toThrow('more than once');
   expect((await runCli(['eval', scratch({ 'set.toml': PAIR })])).stderr).toContain('Add --review.');
+});
+
+test("the manual's pair loads", () => {
+  const [, pair = ''] = /```toml\n(\[review.*?)```/s.exec(readFileSync(join(ROOT, 'docs/eval.md'), 'utf8')) ?? [];
+  expect(parseCases(pair, 'own.toml').map(({ expect: labels }) => labels)).toEqual([['code'], []]);
 });
 
 test('the built-in pairs load, and each twin edits the file that it names', () => {
