@@ -30,6 +30,7 @@ interface Line {
 function fixedLines(text: (...args: string[]) => string, fix: string): Line[] {
   return text('diff', '-U0', '--diff-filter=M', `${fix}^`, fix)
     .split(/^--- a\//m)
+    .slice(1)
     .flatMap((file) => {
       const path = file.slice(0, file.indexOf('\n'));
       if (!SOURCE.test(path) || NOT_SHIPPED.test(path)) return [];
@@ -82,8 +83,8 @@ function isShown(request: string, { path, text }: Line): boolean {
 
 interface Result {
   lines: number;
-  missed: [without: number, with: number];
-  bytes: [without: number, with: number];
+  missed: [without: number, withContext: number];
+  bytes: [without: number, withContext: number];
 }
 
 async function measure(name: string): Promise<Result[]> {

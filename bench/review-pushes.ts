@@ -12,10 +12,10 @@ import { cloneOf, git } from './support/repositories.ts';
 import { bytesOf, type Change, median, model, percent, requestsFor } from './support/reviews.ts';
 
 const SETS: Record<string, string[]> = {
-  Tuning: ['pallets/flask', 'psf/requests', 'sharkdp/fd'],
+  Tuning: ['psf/requests', 'sharkdp/fd'],
   'Held out': ['pallets/click', 'cli/cli', 'sharkdp/bat', 'sinatra/sinatra'],
 };
-const PULLS_EACH = 8;
+const PULLS_EACH = 7;
 const COMMITS = { fewest: 2, most: 20 };
 const BEFORE = process.env.SALLYPORT_BEFORE;
 
@@ -101,6 +101,12 @@ for (const set of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(
     rows.push(rowOf(name, pushes));
   }
   rows.push(rowOf(`**${set}**`, all));
+  rows.push(
+    rowOf(
+      'Where a whole review is over 100 KB',
+      all.filter(({ whole }) => whole > 100_000),
+    ),
+  );
 }
 model.close();
 const whole = BEFORE ? 'Earlier release, KB' : 'Whole reviews, KB';

@@ -17,7 +17,7 @@ const MOST_SPECS = 3;
 const MOST_LISTED_FILES = 300;
 const MOST_CAPABILITIES = 20;
 /** A re-review gets this share of the context's budget. */
-const NARROW_SHARE = 0.25;
+const NARROW_SHARE = 1 / 8;
 /** What the engine adds to each piece of evidence, generously. */
 const FRAME_BYTES = 250;
 
