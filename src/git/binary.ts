@@ -4,9 +4,9 @@ const PROBE_BYTES = 8000;
 const CONTROLS_IN_TEXT = 1 / 25;
 
 const SOURCE_NAME =
-  /\.(?:(?:ba|z|k|fi)?sh|command|ps[md]?1|bat|cmd|vbs|[cm]?[jt]sx?|vue|svelte|html?|py[iwx]?|pth|rb|rake|gemspec|p[lm]|php|lua|go|rs|java|kts?|scala|groovy|gradle|[cf]s|vb|[ch](?:pp)?|cc|swift|dart|sql|mk|cmake|tf|ya?ml|jsonc?|toml|env|envrc|ini|cfg|(?:cs|vb|fs)proj|props|targets)$|(?:^|\/)(?:(?:Make|Docker|Gem|Rake)file|\.husky\/[^/]+|\.?git-?hooks\/[^/]+)$/i;
-/** ELF and Mach-O, which no interpreter takes for source. */
-const COMPILED = /^(?:7f454c46|c[ef]faedfe|feedfac[ef]|cafebabe)/;
+  /\.(?:(?:ba|z|k|fi)?sh|command|ps[md]?1|bat|cmd|vbs|[cm]?[jt]sx?|vue|svelte|html?|py[iwx]?|pth|rb|rake|gemspec|p[lm]|php|lua|go|rs|java|kts?|scala|groovy|gradle|[cf]s|vb|[ch](?:pp)?|cc|swift|dart|zig|nim|jl|r|exs?|erl|hs|clj|el|ml|sol|nix|tcl|awk|vim|bzl|gyp|ipynb|md[cx]?|sql|mk|cmake|tf|ya?ml|jsonc?|toml|env|envrc|ini|cfg|(?:cs|vb|fs)proj|props|targets)$|(?:^|\/)(?:(?:Make|Docker|Gem|Rake)file|\.husky\/[^/]+|\.?git-?hooks\/[^/]+)$/i;
+/** ELF, PE and Mach-O, which no interpreter takes for source. */
+const COMPILED = /^(?:7f454c46|4d5a9000|c[ef]faedfe|feedfac[ef]|cafebabe)/;
 
 const isControl = (byte: number): boolean =>
   byte < 0x09 || (byte > 0x0d && byte < 0x1b) || (byte > 0x1b && byte < 0x20);

@@ -1,6 +1,6 @@
 import { rowFinder } from '../text/lines.ts';
 import { firstFrom } from '../text/sorted.ts';
-import { isBinary } from './binary.ts';
+import { isBinary, isSourceName } from './binary.ts';
 import type { FileChange, FileIdentity, Hunk } from './change.ts';
 import type { Chunks } from './chunks.ts';
 
@@ -110,7 +110,9 @@ export class ChangedFile implements FileChange {
     this.rulesOnly = file.rulesOnly;
     this.opened = file.opened;
     this.#hasNul = bytes.includes(0);
-    this.binary = binary ?? (this.#hasNul && isBinary(bytes, file.innerPath ?? file.path));
+    const path = file.innerPath ?? file.path;
+    const wasBinary = file.status === 'deleted' && diff?.body !== undefined && !isSourceName(path);
+    this.binary = binary ?? (wasBinary || (this.#hasNul && isBinary(bytes, path)));
     this.added = this.binary ? bytes : withoutEditorMarks(bytes, runs[0]?.line === 1);
     this.#addition = addition;
     this.#diff = diff;

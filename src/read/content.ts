@@ -1,5 +1,6 @@
 // Makes documents of one file's bytes: decodes text, and opens containers, however they are nested.
 
+import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { mayRunAsSource } from '../git/binary.ts';
 import { type Change, type Changes, type FileIdentity, type Gap, unreadable } from '../git/change.ts';
@@ -15,7 +16,7 @@ import { type Format, formatOf, ZIP } from './containers/formats.ts';
 import { Allowance, Meter } from './containers/meter.ts';
 import { endsInZip } from './containers/zip-end.ts';
 import { inUtf8, withReadingsOfNuls } from './encoding.ts';
-import { isOfficeText, withWords } from './office.ts';
+import { isOfficeMarkup, withWords } from './office.ts';
 import { isBundle } from './sniff.ts';
 import { Spool } from './spool.ts';
 
@@ -68,7 +69,7 @@ async function* readAsItStands(file: FileIdentity, input: ByteReader): Changes {
 
 export const unpackedName = (path: string): string => path.replace(COMPRESSED_NAME, '');
 
-const isEncodedOrPacked = (bytes: Buffer): boolean =>
+export const isEncodedOrPacked = (bytes: Buffer): boolean =>
   markedEncoding(bytes)?.startsWith('utf-16') === true || formatOf(bytes) !== undefined;
 
 /** Whether these bytes, which are all of a file, can go to the rules as they are. */
@@ -110,7 +111,7 @@ export class ContentReader {
   }
 
   async *#readings(document: ChangedFile, nest: Nest | undefined): Changes {
-    if (nest && isOfficeText(document)) return yield await withWords(document);
+    if (nest && isOfficeMarkup(document)) return yield await withWords(document);
     yield withReadingsOfNuls(document);
     const { bytes, part, whole } = document.addition;
     if (!document.hasNul || !whole || part?.next || !endsInZip(bytes)) return;
@@ -120,15 +121,21 @@ export class ContentReader {
 
   /** A shell runs the 8-bit lines of a file whatever mark it starts with, and `>>` appends them to UTF-16. */
   async *#readWide(file: FileIdentity, input: ByteReader, nest: Nest | undefined): Changes {
-    const narrow: Buffer[] = [];
-    yield* this.#readUnpacked(file, new ByteReader(inUtf8(input.pieces(), narrow)), nest);
-    if (narrow.length > 0) yield* readWholeFile(file, narrow);
+    const narrow = new Spool();
+    try {
+      yield* this.#readUnpacked(file, new ByteReader(inUtf8(input.pieces(), narrow)), nest);
+      if (narrow.size > 0) yield* readWholeFile(file, narrow.pieces());
+    } finally {
+      narrow.close();
+    }
   }
 
   async *#readPacked(file: FileIdentity, format: Format, input: ByteReader, nest: Nest | undefined): Changes {
     const head = await input.peek(HEAD_BYTES);
-    if (!mayRunAsSource(head, file.innerPath ?? file.path)) return yield* this.#open(file, format, input, nest);
-    // A script can start like a container, and still run.
+    const path = file.innerPath ?? file.path;
+    const mayBeText = mayRunAsSource(head, path) || (!head.includes(0) && isUtf8(head) && !/\.pdf$/i.test(path));
+    if (!mayBeText) return yield* this.#open(file, format, input, nest);
+    // A script or a page can start like a container, and still be run or obeyed.
     const spool = new Spool();
     try {
       await spool.fill(input.pieces());
@@ -170,8 +177,7 @@ export class ContentReader {
     const named = name === undefined ? undefined : memberOf(file, name, mode, rulesOnly);
     const input = new ByteReader(untilFailure(content, named ?? file, gaps));
     const member = named ?? unpackedFile(file, await input.peek(HEAD_BYTES));
-    if (mode === '120000') yield* readWholeFile(member, input.pieces());
-    else yield* this.read(member, input.pieces(), nest);
+    yield* this.read(member, input.pieces(), nest);
     await input.close();
     if (gaps.length > 0 && !nest.meter.exceeded) yield gaps;
   }

@@ -1,6 +1,6 @@
 // Makes documents of changes as git stores them. Nearly all are plain text, and pass through untouched.
 import { isUtf8 } from 'node:buffer';
-import { isSourceName } from '../git/binary.ts';
+import { isBinary, isSourceName } from '../git/binary.ts';
 import { type Change, type Changes, type FileIdentity, type Gap, isGap, unreadable } from '../git/change.ts';
 import { type Chunks, iteratorOf } from '../git/chunks.ts';
 import { ChangedFile } from '../git/file-change.ts';
@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import { ByteReader } from './byte-reader.ts';
-import { ContentReader, isSelfEvident } from './content.ts';
+import { ContentReader, isEncodedOrPacked, isSelfEvident } from './content.ts';
 import { withReadingsOfNuls } from './encoding.ts';
 import type { LfsStore } from './lfs.ts';
 
@@ -26,7 +26,7 @@ export function mayBePointer({ added, container }: ChangedFile): boolean {
 const isPdfName = (path: string): boolean => path.endsWith('.pdf') || path.endsWith('.PDF');
 
 function needsOpening(change: Change): change is ChangedFile {
-  if (!(change instanceof ChangedFile) || change.status === 'deleted' || change.mode === '120000') return false;
+  if (!(change instanceof ChangedFile) || change.status === 'deleted') return false;
   const { addition, diff } = change;
   if (addition.part || diff?.body || mayBePointer(change)) return true;
   return addition.whole ? !isSelfEvident(change) : change.hasNul || isPdfName(change.path) || !isUtf8(addition.bytes);
@@ -123,21 +123,29 @@ export class Documents {
   }
 
   /** The documents of a file's new content, without what its earlier versions hold. */
-  async *changed(file: FileIdentity, after: Chunks, before: readonly Chunks[]): Changes {
-    const documents = this.#content.read(file, after);
-    if (before.length === 0) return yield* documents;
-    const { Earlier, newIn } = await import('./earlier.ts');
-    const parents = [];
-    for (const chunks of before) parents.push(await Earlier.of(this.#content.read(file, chunks)));
-    yield* newIn(documents, file, parents);
+  async *changed(file: FileIdentity, after: Chunks, earlier: () => Promise<Chunks[]>): Changes {
+    const input = new ByteReader(after);
+    try {
+      const head = await input.peek(HEAD_BYTES);
+      // A picture is read whole in any case.
+      const isComparable = file.status !== 'added' && (isEncodedOrPacked(head) || !isBinary(head, file.path));
+      const before = isComparable ? await earlier() : [];
+      const documents = this.#content.read(file, input.pieces());
+      if (before.length === 0) return yield* documents;
+      const { Earlier, newIn } = await import('./earlier.ts');
+      const parents = [];
+      for (const chunks of before) parents.push(await Earlier.of(this.#content.read(file, chunks)));
+      yield* newIn(documents, file, parents);
+    } finally {
+      await input.close();
+    }
   }
 
   async *#open(change: ChangedFile, parts: AsyncGenerator<ChangedFile>): Changes {
     if (mayBePointer(change) && !change.addition.part) return yield* this.#openPointer(change);
     const { addition, diff } = change;
-    const before = async (): Promise<Chunks[]> =>
-      change.status === 'added' ? [] : ((await diff?.before?.()) ?? []).map((bytes) => [bytes]);
-    if (addition.whole) return yield* this.changed(change, joined(parts), await before());
+    const before = async (): Promise<Chunks[]> => ((await diff?.before?.()) ?? []).map((bytes) => [bytes]);
+    if (addition.whole) return yield* this.changed(change, joined(parts), before);
 
     const after = await diff?.after?.();
     const input = after && new ByteReader(after);
@@ -145,7 +153,7 @@ export class Documents {
     const isPiece = change.binary || diff?.body === 'left out';
     if (input && head && (isPiece || diff?.body || !isSelfEvident(head))) {
       try {
-        return yield* this.changed(change, input.pieces(), await before());
+        return yield* this.changed(change, input.pieces(), before);
       } finally {
         await input.close();
       }
@@ -166,9 +174,11 @@ export class Documents {
     if (isGap(after)) return yield isPictureOrMedia(change.path) ? [change] : [change, gapAt(change, after)];
     // Other text may follow the pointer.
     yield [change.with({ rulesOnly: true, plain: true })];
-    const before = ids.before === undefined ? undefined : await this.#lfs.open(ids.before);
-    const isUsable = before && !isGap(before);
-    yield* this.changed(change, after, isUsable ? [before] : []);
+    const store = this.#lfs;
+    yield* this.changed(change, after, async () => {
+      const before = ids.before === undefined ? undefined : await store.open(ids.before);
+      return before && !isGap(before) ? [before] : [];
+    });
   }
 }
 

@@ -1,13 +1,14 @@
 import type { Chunks } from '../git/chunks.ts';
 import { ChangedFile } from '../git/file-change.ts';
 import { markedEncoding } from '../text/decode.ts';
+import type { Spool } from './spool.ts';
 
 /** UTF-16 has a NUL in each line break and space, and other characters seldom look like so much ASCII. */
 const NARROW_TEXT = /[\t\n\r -~]{16,}/g;
 const CARRIED_BYTES = 16;
 
 /** Text that starts with a byte-order mark, in UTF-8. Stretches of 8-bit text in it go to `narrow`. */
-export async function* inUtf8(chunks: Chunks, narrow: Buffer[]): AsyncGenerator<Buffer> {
+export async function* inUtf8(chunks: Chunks, narrow: Spool): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let carried = '';
   for await (const chunk of chunks) {
@@ -18,7 +19,7 @@ export async function* inUtf8(chunks: Chunks, narrow: Buffer[]): AsyncGenerator<
       done = index + run.length;
       const repeated =
         index === 0 && carried.length === CARRIED_BYTES && run.length >= CARRIED_BYTES ? CARRIED_BYTES : 0;
-      narrow.push(Buffer.from(run.slice(repeated) + (done < bytes.length ? '\n' : '')));
+      narrow.append(Buffer.from(run.slice(repeated) + (done < bytes.length ? '\n' : '')));
     }
     carried = bytes.slice(done === bytes.length ? -CARRIED_BYTES : 1 - CARRIED_BYTES);
     yield Buffer.from(decoder.decode(chunk, { stream: true }));

@@ -105,7 +105,7 @@ async function* readWorkFile(
   const opened = openFile(location);
   if (isGap(opened)) return yield [{ ...opened, path: file.path }];
   const mode = file.mode ?? (opened.executable ? '100755' : '100644');
-  for await (const batch of documents.changed({ ...file, mode }, opened, before ? [[before]] : [])) {
+  for await (const batch of documents.changed({ ...file, mode }, opened, async () => (before ? [[before]] : []))) {
     // Git lists a file whose time alone has changed.
     const isSame = (change: FileChange): boolean =>
       change.status === 'modified' &&

@@ -7,10 +7,15 @@ const WORDS =
 const BREAK = /<\/(?:w:p|a:p|si|text:[ph])>|<(?:w|a):br\b[^<>]*>/g;
 const SPACE = /<(?:w:tab|text:s|text:tab)\b[^<>]*>/g;
 
-export const isOfficeText = ({ innerPath, binary }: ChangedFile): boolean => !binary && WORDS.test(innerPath ?? '');
+const MARKUP =
+  /^(?:(?:word|xl|ppt|docProps|_rels|customXml)\/.*\.(?:xml|rels)|(?:\[Content_Types]|content|styles)\.xml)$/;
 
-/** A word processor cuts a word into runs wherever its spelling or style changes, so the rules get the words whole too. */
+export const isOfficeMarkup = ({ innerPath, hasNul }: ChangedFile): boolean => !hasNul && MARKUP.test(innerPath ?? '');
+
+/** A word processor cuts a word into runs wherever its spelling or style changes, so the rules get the words whole too. A model gets only those. */
 export async function withWords(markup: ChangedFile): Promise<ChangedFile[]> {
+  const forRules = markup.with({ rulesOnly: true });
+  if (!WORDS.test(markup.innerPath ?? '')) return [forRules];
   const { decodeXML } = await import('entities');
   const words = decodeXML(
     markup.added
@@ -19,5 +24,5 @@ export async function withWords(markup: ChangedFile): Promise<ChangedFile[]> {
       .replace(SPACE, ' ')
       .replace(/<[^<>]*>/g, ''),
   );
-  return [wholeFile(markup, Buffer.from(words)), markup.with({ rulesOnly: true })];
+  return [wholeFile(markup, Buffer.from(words)), forRules];
 }

@@ -39,14 +39,11 @@ export interface Clues {
   isExpectedToBeChange?: boolean | undefined;
 }
 
-/** A shell or a reader takes such a file's lines for what they are, however it starts. */
-const isDocument = (name: string): boolean => isSourceName(name) || /\.mdx?$/i.test(name);
-
 export const isBundle = (head: Buffer): boolean => BUNDLE.test(head.toString('latin1', 0, 20));
 
 /** Whether text that was read as it stands holds a diff that the user may have meant. */
 export function holdsDiff(bytes: Buffer, { name, isOperand }: Clues): boolean {
-  return isOperand === true && !isDocument(name) && DIFF.test(bytes.toString('latin1'));
+  return isOperand === true && !isSourceName(name) && DIFF.test(bytes.toString('latin1'));
 }
 
 const withoutMark = (text: string): string => (text.startsWith('\xef\xbb\xbf') ? text.slice(3) : text);
@@ -55,7 +52,8 @@ export function readingOf(head: Buffer, { name, isOperand, isExpectedToBeChange 
   const start = withoutMark(head.toString('latin1', 0, 512)).trimStart();
   const isNamedPatch = isExpectedToBeChange || PATCH_NAME.test(name);
   if (!isNamedPatch && !isOperand && !LIKELY_START.test(start) && !BUNDLE.test(start)) return {};
-  const alsoPlain = !isNamedPatch && isDocument(name);
+  // A shell or a reader takes a source file's lines for what they are, however it starts.
+  const alsoPlain = !isNamedPatch && isSourceName(name);
   if (BUNDLE.test(start)) return { kind: 'bundle', alsoPlain };
   if (CERTAIN_START.test(start)) return { kind: 'patch', alsoPlain };
 

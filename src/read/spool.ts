@@ -21,14 +21,16 @@ export class Spool {
   #held: Buffer[] = [];
   #descriptor: number | undefined;
 
+  append(chunk: Buffer): void {
+    this.#held.push(chunk);
+    this.size += chunk.length;
+    if (this.size <= IN_MEMORY_BYTES) return;
+    this.#descriptor ??= openNamelessFile();
+    for (const piece of this.#held.splice(0)) writeFileSync(this.#descriptor, piece);
+  }
+
   async fill(chunks: Chunks): Promise<void> {
-    for await (const chunk of chunks) {
-      this.#held.push(chunk);
-      this.size += chunk.length;
-      if (this.size <= IN_MEMORY_BYTES) continue;
-      this.#descriptor ??= openNamelessFile();
-      for (const piece of this.#held.splice(0)) writeFileSync(this.#descriptor, piece);
-    }
+    for await (const chunk of chunks) this.append(chunk);
   }
 
   read(start: number, end: number): Buffer {

@@ -88,6 +88,12 @@ describe('an archive', () => {
     expect((await outcomeOfFiles(files)).blocks).toEqual([hookIn('install.sh')]);
   });
 
+  it('is opened even if it claims to be a symlink', async () => {
+    const archive = zip({ link: zip({ b: LEAK }) });
+    archive.writeUInt16LE(0o120777, archive.lastIndexOf('PK\x01\x02') + 40);
+    expect((await outcomeOfFiles({ 'a.zip': archive })).blocks).toContain(tokenIn('a.zip!link!b'));
+  });
+
   it('has its names and comments read', async () => {
     const commented = join(zip({ a: 'text' }), ` ${TOKEN}`);
     commented.writeUInt16LE(TOKEN.length + 1, commented.length - TOKEN.length - 3);

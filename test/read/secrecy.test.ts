@@ -89,10 +89,11 @@ describe('the model', () => {
     commit({
       'a.js': `// ${'\0'.repeat(99)}\nfirst();\n`,
       'b.ps1': ENCODINGS['UTF-16LE']('Second\n'),
+      'e.txt': '%PDF-1.4\nFourth\n',
       'c.zip': zip({ 'd.js': 'third();\n' }),
     });
     const { text } = await evidenceOf(['--git', `${base}..HEAD`], directory);
-    for (const line of ['+first();', '+Second', '+third();']) expect(text.split(line)).toHaveLength(2);
+    for (const line of ['+first();', '+Second', '+third();', '+Fourth']) expect(text.split(line)).toHaveLength(2);
   });
 
   it('reads files of the repository decoded and masked, or not at all', async () => {

@@ -6,7 +6,7 @@ import { type Files, scratch } from '../support/scratch.ts';
 export async function outcome(options: ScanOptions) {
   const { findings, unexamined } = await scan({ env: { PATH: process.env.PATH }, ...options });
   return {
-    blocks: findings.filter(({ confidence }) => confidence === 'certain').map(({ rule, path }) => `${rule} ${path}`),
+    blocks: findings.filter(({ confidence }) => confidence === 'certain').map(({ rule, path }) => `${rule} ${path}`).sort(),
     unread: unexamined.map(({ path, reason }) => `${path}: ${reason}`),
   };
 }
@@ -14,6 +14,6 @@ export async function outcome(options: ScanOptions) {
 export const outcomeOfFiles = (files: Files) => outcome({ cwd: scratch(files), paths: ['.'] });
 
 export const CLEAN = { blocks: [], unread: [] };
-export const blocking = (...blocks: string[]) => ({ blocks, unread: [] });
+export const blocking = (...blocks: string[]) => ({ blocks: blocks.sort(), unread: [] });
 export const tokenIn = (path: string) => `secret/github-token ${path}`;
 export const hookIn = (path: string) => `patch/download-and-run ${path}`;

@@ -1,16 +1,22 @@
 import type { Chunks } from '../../../git/chunks.ts';
+import { LimitReached } from '../../../text/budget.ts';
 import { ByteReader } from '../../byte-reader.ts';
 import { Unsupported } from '../container.ts';
 import { inflate } from '../inflate.ts';
 import type { Meter } from '../meter.ts';
 import { fromHex, type Value } from './syntax.ts';
 
+/** @limit One stream of a PDF in ASCII85 or hexadecimal | It is unexamined. */
+const MAX_ENCODED_BYTES = 8 * 1024 * 1024;
 const ZLIB_HEADER_BYTES = 2;
 const ZLIB_CHECKSUM_BYTES = 4;
 
 async function asText(chunks: Chunks): Promise<string> {
   let text = '';
-  for await (const chunk of chunks) text += chunk.toString('latin1');
+  for await (const chunk of chunks) {
+    text += chunk.toString('latin1');
+    if (text.length > MAX_ENCODED_BYTES) throw new LimitReached('it is larger than the limit for a stream in ASCII');
+  }
   return text;
 }
 

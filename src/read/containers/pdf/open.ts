@@ -84,7 +84,7 @@ class PdfReader {
     const filters = [this.#objects.resolve(entries.Filter) ?? []].flat().map((filter) => this.#objects.resolve(filter));
     const packed = this.#spool.pieces(start, end);
     if (
-      entries.Subtype === '/Image' ||
+      (entries.Width !== undefined && entries.Height !== undefined) ||
       filters.some((filter) => typeof filter === 'string' && PICTURE_FILTER.test(filter))
     ) {
       for (const bytes of packed) yield { kind: 'own', bytes };

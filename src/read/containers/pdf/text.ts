@@ -52,16 +52,20 @@ export class PdfText {
     const values = parseValues(fresh.map((number) => this.#streams.get(number as number) ?? '').join('\n'));
     const fonts = this.#fontsOf(owner);
     let map: CharacterMap | undefined;
-    let [text, height] = ['', 0];
+    let text = '';
+    const heights: Record<string, Value | undefined> = {};
     values.forEach((operator, at) => {
       const operand = values[at - 1];
       if (operator === 'Tf') map = this.#mapOf(fonts[String(values[at - 2]).slice(1)]);
       else if (operator === 'Tj' || operator === 'TJ') text += shown(operand, map);
       else if (operator === "'" || operator === '"') text += `\n${shown(operand, map)}`;
       else if (operator === 'T*' || ((operator === 'Td' || operator === 'TD') && operand !== 0)) text += '\n';
-      else if (operator === 'Tm' && operand !== height) [text, height] = [`${text}\n`, Number(operand)];
+      else if ((operator === 'Tm' || operator === 'cm') && operand !== heights[operator]) {
+        heights[operator] = operand;
+        text += '\n';
+      }
     });
-    return text;
+    return text.replace(/\n{3,}/g, '\n\n');
   }
 
   #mapOf(font: Value | undefined): CharacterMap | undefined {
