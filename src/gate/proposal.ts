@@ -1,5 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { MAX_HEADER_BYTES, parseHeader } from '../git/bundle/header.ts';
@@ -12,6 +10,7 @@ import { readFileSafely } from '../read/open.ts';
 import { decodeText } from '../text/decode.ts';
 import { sha256 } from '../text/digest.ts';
 import { UserError } from '../text/errors.ts';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../text/temporary.ts';
 import type { Action } from './actions.ts';
 import type { Grant } from './grant.ts';
 import { AGENT_NOTICE, BUNDLE_FILE, proposalBranch, TEXT_FILE } from './proposal-files.ts';
@@ -100,12 +99,12 @@ export async function withProposal<T>(
   use: (action: Action<'propose'>) => Promise<T>,
 ): Promise<T> {
   const { branch, commit, title, description } = proposal;
-  const from = { cwd: await mkdtemp(join(tmpdir(), 'sallyport-propose-')), env: to.env };
+  const from = { cwd: makeTemporaryFolder('sallyport-propose-'), env: to.env };
   try {
     await unpack(proposal, from, to);
     const body = { parts: [modelText(description)], footer: footer(to) };
     return await use({ kind: 'propose', branch, commit, from, title, body, closes: to.issue });
   } finally {
-    await rm(from.cwd, { recursive: true, force: true });
+    removeTemporaryFolder(from.cwd);
   }
 }

@@ -70,7 +70,7 @@ export class Findings {
     const bucket = [place.file, place.path, place.commit, confidence].join('\0');
     const count = this.#counts.get(bucket) ?? 0;
     if (count >= MOST_FINDINGS_IN_A_FILE) return undefined;
-    const evidence = sighting.evidence.replace(/\s+/g, ' ').trim();
+    const evidence = sighting.evidence.replaceAll('\0', '').replace(/\s+/g, ' ').trim();
     const fingerprint = fingerprintOf(rule.id, place.path ?? '', evidence);
     const anywhere = [place.file, confidence, fingerprint].join('\0');
     if (place.commit !== undefined) this.#inCommits.add(anywhere);

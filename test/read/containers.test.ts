@@ -56,8 +56,8 @@ describe('an archive', () => {
     const members = { 'package.json': HOOK, '.github/workflows/a.yml': workflow, 'lib/b.jar': zip({ c: LEAK }) };
     expect((await outcomeOfFiles({ 'a.png': pack(members) })).blocks).toEqual([
       hookIn('a.png!package.json'),
-      expect.stringMatching(/^workflow\/\S+ a\.png!\.github\/workflows\/a\.yml$/),
       tokenIn('a.png!lib/b.jar!c'),
+      expect.stringMatching(/^workflow\/\S+ a\.png!\.github\/workflows\/a\.yml$/),
     ]);
   });
 
@@ -144,8 +144,8 @@ describe('a PDF', () => {
   it('has its streams and the files in it read', async () => {
     const files = { 'a.pdf': pdf(['', LEAK], ['/Type /EmbeddedFile', zip({ 'package.json': HOOK })]) };
     expect((await outcomeOfFiles(files)).blocks).toEqual([
-      tokenIn('a.pdf!object-1.txt'),
       hookIn('a.pdf!object-2.txt!package.json'),
+      tokenIn('a.pdf!object-1.txt'),
     ]);
   });
 

@@ -46,7 +46,7 @@ it('reads what git prints as a patch, however it is asked to print it', async ()
 
 it('reads a diff after any other text both as a patch and as it stands', async () => {
   const content = history()('log', '-p', '--format=%s', 'main..');
-  expect((await outcome({ cwd: scratch(), content })).blocks).toEqual([tokenIn('-'), hookIn('package.json')]);
+  expect((await outcome({ cwd: scratch(), content })).blocks).toEqual([hookIn('package.json'), tokenIn('-')]);
 });
 
 it('reads a patch that is compressed, encoded, archived or saved as a mail', async () => {

@@ -6,7 +6,10 @@ import { type Files, scratch } from '../support/scratch.ts';
 export async function outcome(options: ScanOptions) {
   const { findings, unexamined } = await scan({ env: { PATH: process.env.PATH }, ...options });
   return {
-    blocks: findings.filter(({ confidence }) => confidence === 'certain').map(({ rule, path }) => `${rule} ${path}`).sort(),
+    blocks: findings
+      .filter(({ confidence }) => confidence === 'certain')
+      .map(({ rule, path }) => `${rule} ${path}`)
+      .sort(),
     unread: unexamined.map(({ path, reason }) => `${path}: ${reason}`),
   };
 }

@@ -1,10 +1,10 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compareTexts } from '../../git/compare.ts';
 import type { Repository } from '../../git/repository.ts';
 import { GitError } from '../../git/run.ts';
 import { decodeText } from '../../text/decode.ts';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../../text/temporary.ts';
 import { type TouchedFile, touchedBetween } from '../subject.ts';
 
 /** Of each file whose change differs from the judged one, the lines of the head that are new; `all` if we cannot tell. */
@@ -17,7 +17,7 @@ async function replayed(repository: Repository, judged: TouchedFile, now: Touche
   const [after] = sides;
   if (judged.blobs.before === now.blobs.before) return after ? decodeText(after) : undefined;
   if (!sides.every((side) => side instanceof Buffer)) return undefined;
-  const folder = await mkdtemp(join(tmpdir(), 'sallyport-replay-'));
+  const folder = makeTemporaryFolder('sallyport-replay-');
   try {
     const files = sides.map((_, at) => join(folder, `${at}`));
     await Promise.all(files.map((file, at) => writeFile(file, sides[at] as Buffer)));
@@ -26,7 +26,7 @@ async function replayed(repository: Repository, judged: TouchedFile, now: Touche
     if (error instanceof GitError) return undefined;
     throw error;
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    removeTemporaryFolder(folder);
   }
 }
 

@@ -1,12 +1,10 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Settings } from '../../config/schema.ts';
 import { Repository } from '../../git/repository.ts';
 import { Git, type GitContext, linesOf } from '../../git/run.ts';
 import type { Connection } from '../../github/connection.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { fetchUntil, gitAtRemote } from '../../github/remote.ts';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../../text/temporary.ts';
 import type { Subject } from '../subject.ts';
 import { readMergeBase } from './identity.ts';
 import type { Candidate } from './pulls.ts';
@@ -43,7 +41,7 @@ async function mergeBaseOf(github: GitHubReader, repository: Repository, target:
 export async function withSubject<T>(site: Site, target: Candidate, use: (subject: Subject) => Promise<T>): Promise<T> {
   const { connection, env } = site;
   const settings = await site.settings();
-  const context = { cwd: await mkdtemp(join(tmpdir(), 'sallyport-review-')), env };
+  const context = { cwd: makeTemporaryFolder('sallyport-review-'), env };
   const repository = new Repository(context);
   try {
     await fetchRange(connection, context, target);
@@ -51,7 +49,7 @@ export async function withSubject<T>(site: Site, target: Candidate, use: (subjec
     return await use({ repository, base, mergeBase, head: target.head, settings });
   } finally {
     await repository.close();
-    await rm(context.cwd, { recursive: true, force: true });
+    removeTemporaryFolder(context.cwd);
   }
 }
 
