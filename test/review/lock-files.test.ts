@@ -74,6 +74,7 @@ test("another package's tarball on the usual registry, and a new install script,
   expect(changes('package-lock.json', lock('pad'), lock('pod'))).toEqual([
     expect.stringContaining('to https://registry.npmjs.org/pod/'),
   ]);
+  expect(changes('package-lock.json', lock('pad'), lock('pad', { name: 'pod' }))[0]).toContain('registry to pod');
   expect(changes('package-lock.json', lock('pad'), lock('pad', { hasInstallScript: true }))).toEqual([
     'changed pad 1.0.0, with a new install script',
   ]);

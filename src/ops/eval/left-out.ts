@@ -6,4 +6,4 @@ export function builtInCases(): Case[] {
   throw new UserError('The action carries no built-in cases.', 'Name files of your own, or use the npm package.');
 }
 
-export const builtInReviews = builtInCases;
+export const builtInReviews = (): Case[] => builtInCases();

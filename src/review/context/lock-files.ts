@@ -48,7 +48,9 @@ function npm(text: string): Locked[] {
   return (packages ? entriesOf(packages) : nested(dependencies)).flatMap(([path, entry]) => {
     const { version, resolved, integrity, hasInstallScript } = entry;
     const name = path.split('node_modules/').at(-1);
-    return name ? { ...locked(name, version, resolved, integrity), hasInstallScript: hasInstallScript === true } : [];
+    // An alias installs another package under this name.
+    const source = entry.name === undefined || entry.name === name ? resolved : [entry.name, resolved];
+    return name ? { ...locked(name, version, source, integrity), hasInstallScript: hasInstallScript === true } : [];
   });
 }
 
