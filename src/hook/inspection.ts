@@ -22,6 +22,7 @@ import { hookSettingsIn } from './settings.ts';
 
 /** GitHub takes no longer body, so a larger file is read only as a file. */
 const MAX_BODY_BYTES = 1024 * 1024;
+const TITLE = /^the (?:-t|--title) of /;
 const PUSHED = 'the push';
 export const COMMAND = 'the command';
 
@@ -47,13 +48,16 @@ export interface InspectionOptions extends GitContext {
   withPolicy?: boolean;
 }
 
-/** A variable that we cannot see may be set in the agent's shell. That matters if it is the whole text, or a secret. */
-function unknownIn({ content, role }: Upload): string | undefined {
+/** A variable that we cannot see may be set in the agent's shell. That matters if it is a whole body, or a secret. */
+function unknownIn({ content, role, label }: Upload): string | undefined {
   if (role === 'argument') return undefined;
   const hasNoText = content.every((piece) => piece.kind === 'unset' || (piece.kind === 'text' && !piece.text.trim()));
   for (const piece of content) {
     if (piece.kind === 'unknown') return piece.source;
-    if (piece.kind === 'unset' && (hasNoText || (role === 'text' && SECRET_NAME.test(piece.name)))) {
+    if (
+      piece.kind === 'unset' &&
+      ((hasNoText && !TITLE.test(label)) || (role === 'text' && SECRET_NAME.test(piece.name)))
+    ) {
       return `$${piece.name}, which is not set here`;
     }
   }

@@ -78,11 +78,11 @@ export async function outgoingOf(push: Push, repository: Repository): Promise<Ou
     );
   };
   const idOf = async (revision: string): Promise<string | undefined> => (await repository.objects.read(revision))?.id;
-  const wide = sources.filter((source) => source.includes('*'));
+  const wide = [...sources, ...work.tips].filter((source) => source.includes('*'));
   const single = sources.filter((source) => !source.includes('*'));
   const named = [
     ...single.map((source) => (source === 'HEAD' ? work.head : (work.refs.get(source) ?? source))),
-    ...work.tips,
+    ...work.tips.filter((tip) => !tip.includes('*')),
   ];
   const tips = new Set(wide.flatMap(matching).map(({ id }) => id));
   for (const revision of wide.length > 0 ? [...named, ...work.refs.values()] : named) {

@@ -46,6 +46,7 @@ describe('git push', () => {
       'git checkout topic && git push -u origin "$(git branch --show-current)"',
       'git merge topic && git push',
       'git tag v1 topic && git push --tags',
+      'git push origin "$(./branch)"',
       'git send topic',
       "git -c 'alias.go=!git push origin topic' go",
     ];

@@ -1,6 +1,6 @@
 // What git commands on one line would commit and push.
 import type { Word } from '../../code/shell/syntax.ts';
-import { type Arguments, readArguments } from '../../code/shell/words.ts';
+import { type Arguments, prefixOf, readArguments } from '../../code/shell/words.ts';
 import { checkoutAround } from '../../git/checkout.ts';
 import { type Content, INEXACT, stringOf, text, unknown } from './content.ts';
 import { GIT_MOVERS, GIT_READERS } from './names.ts';
@@ -23,6 +23,9 @@ const VALUED: Record<string, string | undefined> = {
 const HARMLESS = ['clean', 'gc', 'lfs', 'worktree', 'maintenance', 'prune', 'sparse-checkout'];
 /** Subcommands that change files and the index in ways that only running them shows. */
 const CHANGES_INDEX = ['apply', 'stash', 'restore', 'submodule', 'update-index', 'read-tree', 'archive', 'bundle'];
+
+/** Stands for a revision whose name is not known yet. */
+const ANY_REF = ['HEAD', 'refs/heads/*', 'refs/tags/*'];
 
 /** One git command, with its own arguments read. */
 interface Step extends Arguments {
@@ -68,7 +71,7 @@ export function pushOf(
   else recordPush(shell, { cwd, env: {}, config: [] }, request);
 }
 
-function push({ call: { shell }, git, options, names, has, name }: Step): void {
+function push({ call: { shell }, git, options, operands, names, has, name }: Step): void {
   if (has('-n', '--dry-run', '-d', '--delete')) return;
   const valuesOf = (...wanted: string[]): Word[] =>
     options.flatMap(({ name: option, value }) => (wanted.includes(option) && value ? value : []));
@@ -77,15 +80,16 @@ function push({ call: { shell }, git, options, names, has, name }: Step): void {
   if (valuesOf('--recurse-submodules').some(({ literal }) => literal === 'on-demand' || literal === 'only')) {
     refuse(shell, 'submodules, each of which needs a push of its own');
   }
-  const [remote = shell.stringOf(valuesOf('--repo')[0]), ...refspecs] = name === 'subtree' ? [names[1], 'HEAD'] : names;
-  if (refspecs.includes(undefined)) refuse(shell, 'a branch or a tag whose name is not known yet');
-  const flags = new Set(options.map((option) => (option.name === '--branches' ? '--all' : option.name)));
-  // A remote whose name is not known counts as one that has nothing yet.
-  const known = {
+  const [remote = shell.stringOf(valuesOf('--repo')[0])] = names.slice(name === 'subtree' ? 1 : 0);
+  const refspecs = operands
+    .slice(1)
+    .flatMap((word) => shell.stringOf(word) ?? (prefixOf(word)[0] === ':' ? ':deleted' : ANY_REF));
+  recordPush(shell, git, {
+    // A remote whose name is not known counts as one that has nothing yet.
     remote: remote ?? (names.length > 0 ? '' : undefined),
-    refspecs: refspecs.filter(Boolean) as string[],
-  };
-  recordPush(shell, git, { ...known, flags });
+    refspecs: name === 'subtree' ? ['HEAD'] : refspecs.filter(Boolean),
+    flags: new Set(options.map((option) => (option.name === '--branches' ? '--all' : option.name))),
+  });
 }
 
 function stage({ call: { shell }, git, work, names, has }: Step, untracked: boolean): void {
@@ -127,7 +131,7 @@ const targetOf = (work: Work, name: string): string => (name === 'HEAD' ? work.h
 function move(step: Step): void {
   const { name, call, work, options, names, has } = step;
   const { shell } = call;
-  if (names.includes(undefined)) work.unknownHistory ??= `a revision of git ${name} that is not known yet`;
+  if (names.includes(undefined)) work.tips.push(...ANY_REF);
   const revisions = names.flatMap((given) => (given === '-' ? '@{-1}' : given ? targetOf(work, given) : []));
   const isSwitch = name === 'checkout' || name === 'switch';
   const created = isSwitch ? options.find(({ value }) => value)?.value : undefined;

@@ -33,7 +33,8 @@ export function readCommand(command: string, { cwd, env }: GitContext): CommandE
   const walker = new Walker(shell, aliasesIn(env));
   walker.script(readShell(command));
   const { publications, touched, tampering, written, work } = shell;
-  const [error] = walker.errors;
+  // A placeholder such as <id> is an error in every shell. Any other may be syntax that only the agent's shell knows.
+  const error = walker.errors.find((message) => !message.includes('redirect target'));
   if (error && publications.some((each) => each.kind === 'push' || each.role !== 'argument')) {
     shell.publish('what this publishes', unknown(`a line that cannot be read as shell (${error})`), 'text');
   }

@@ -30,6 +30,11 @@ const MANIFESTS: readonly Manifest[] = [
     file: /(?:^|\/)(?:pyproject\.toml|pipfile|setup\.py)$/,
     entry: new RegExp(`${TOML_ENTRY}|${QUOTED_REQUIREMENT}`, 'g'),
   },
+  {
+    registry: 'NuGet',
+    file: /\.(?:[cf]sproj|props)$/,
+    entry: /^<Package(?:Reference|Version) Include="([\w.-]{1,100})"/g,
+  },
   { registry: 'crates.io', file: /(?:^|\/)cargo\.toml$/, entry: new RegExp(TOML_ENTRY, 'g') },
   { registry: 'RubyGems', file: /(?:^|\/)gemfile$|\.gemspec$/, entry: /(?:^gem|_dependency)[ (]+["']([\w.-]{1,100})/g },
   {

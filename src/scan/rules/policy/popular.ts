@@ -37,6 +37,9 @@ export const POPULAR = {
   RubyGems: `actionpack activerecord activesupport aws-sdk bcrypt bootsnap bundler capybara cocoapods devise dotenv
     factory-bot faker faraday fastlane httparty jekyll minitest mysql2 nokogiri omniauth puma rack rails rake redis
     rest-client rspec rspec-rails rubocop rubyzip sidekiq simplecov sinatra sqlite3 thor webmock`,
+  NuGet: `automapper dapper fluentassertions fluentvalidation mediatr microsoft.entityframeworkcore
+    microsoft.extensions.logging nethereum.web3 newtonsoft.json nsubstitute nunit polly restsharp serilog
+    stackexchange.redis swashbuckle.aspnetcore system.text.json xunit`,
   Packagist: `doctrine/orm guzzlehttp/guzzle laravel/framework mockery/mockery monolog/monolog nesbot/carbon
     phpmailer/phpmailer phpstan/phpstan phpunit/phpunit ramsey/uuid symfony/console symfony/http-foundation
     symfony/process twig/twig vlucas/phpdotenv`,

@@ -90,6 +90,7 @@ describe('dependencies', () => {
     ['requirements.txt', 'flask\n', 'flask\nreqeusts==2.0\n'],
     ['pyproject.toml', '[project]\n', '[project]\ndependencies = ["flask", "numpyy>=1"]\n'],
     ['Cargo.toml', '[dependencies]\n', '[dependencies]\nrustdecimal = "1"\n'],
+    ['app.csproj', '', '<PackageReference Include="Newtonsoft.Jsno" Version="1.0" />\n'],
     ['Gemfile', '', "gem 'nokogirl'\n"],
     ['go.mod', 'module a\n', 'module a\nrequire github.com/shopsprint/decimal v1.0.0\n'],
   ])('warns of a near miss in %s: %j to %j', async (path, before, after) => {
