@@ -105,7 +105,7 @@ await withCleanup(async () => {
     for (const command of commands) {
       const json = JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command }, cwd });
       const event = readEvent(json, cwd);
-      if (event && !needsLookBefore(event, env)) screened++;
+      if (event && !(await needsLookBefore(event, env))) screened++;
       const { reply } = await answerEvent(json, { agent: 'claude', cwd, env, timeoutMs: 25_000 });
       kinds.push(kindOf(reply));
       if (reply)

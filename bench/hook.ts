@@ -23,6 +23,7 @@ const EVENTS: Record<string, object> = {
   'Before `npm test`': command('npm test'),
   'Before `git status && git diff`': command('git status && git diff'),
   'Before `git commit`': command('git add -A && git commit -m "Mend the parser"'),
+  'Before `rm` and `find`': command('rm -rf dist && find . -name "*.log"'),
   'Before an edit': before('Edit', { file_path: 'src/a.ts', old_string: 'a', new_string: 'b' }),
   'After `cat` of a source file': after('cat src/a.ts', SOURCE),
   'Before `gh pr view`': command('gh pr view 12'),

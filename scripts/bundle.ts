@@ -31,6 +31,7 @@ export const LAYERS = [
     name: 'main',
     test: /src.(?:cli.(?:main|command|version|piped)|config.source|git.checkout|text.(?:log|words|decode|builtins|memo))\.ts$/,
   },
+  { name: 'commands', test: /src.scan.rules.patch.programs.command-filter\.ts$/ },
   { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },
   { name: 'git', test: /src.read.(?:input|folder)\.ts$/ },
   { name: 'scanner', test: /src.(?:scan.scanner|cli.report.(?:print|flags|progress))\.ts$/ },

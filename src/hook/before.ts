@@ -14,6 +14,6 @@ export async function judgeBefore(event: HookEvent, context: HookContext): Promi
   const effects = readCommand(action.command, options);
   const { publications, tampering, touched } = effects;
   const concerns = publications.length + tampering.size + guardedAmong(touched, options).length + options.digests.size;
-  if (concerns === 0 && !mayMatchPatchRule(action.command)) return undefined;
+  if (concerns === 0 && !(await mayMatchPatchRule(action.command))) return undefined;
   return (await import('./judge.ts')).judgeCommand(action.command, effects, options);
 }

@@ -37,7 +37,7 @@ export async function withDeadline<T>(milliseconds: number, work: (signal: Abort
 
 async function judge(event: HookEvent, { agent, env, timeoutMs }: HookOptions): Promise<Decision | Notice | undefined> {
   if (event.phase === 'before') {
-    if (!needsLookBefore(event, env)) return undefined;
+    if (!(await needsLookBefore(event, env))) return undefined;
     return withDeadline(timeoutMs, async (signal) => (await import('./before.ts')).judgeBefore(event, { env, signal }));
   }
   if (event.action.kind === 'edit' || !event.output) return undefined;

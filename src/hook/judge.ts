@@ -36,7 +36,7 @@ export async function judgeCommand(
   const { publications, touched, tampering, isCompound } = effects;
   const uploads = publications.filter((each) => each.kind === 'content');
   const outcomes: Outcome[] = [];
-  if (uploads.length > 0 || options.digests?.size || mayMatchPatchRule(command)) {
+  if (uploads.length > 0 || options.digests?.size || (await mayMatchPatchRule(command))) {
     const outcome = await Inspection.run({ ...options, secrets: secretsIn(uploads) }, async (inspection) => {
       await inspection.command(command);
       for (const upload of uploads) await inspection.upload(upload);

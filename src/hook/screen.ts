@@ -27,18 +27,22 @@ function mayTouchGuard(command: string, cwd: string, env: HookContext['env']): b
   return GUARD_WORDS.some((word) => text.includes(word)) || guardOf(cwd, env) !== undefined;
 }
 
-export function mayMatchPatchRule(command: string): boolean {
-  const text = `\n${command.toLowerCase()}\n`;
-  return COMMAND_ANCHORS.some((anchor) => text.includes(anchor.toLowerCase()));
+export async function mayMatchPatchRule(command: string): Promise<boolean> {
+  // Without the words of `git add`, which is no Dockerfile's ADD.
+  const text = `\n${command.replace(new RegExp(STAYS_LOCAL, 'g'), '').toLowerCase()}\n`;
+  if (!COMMAND_ANCHORS.some((anchor) => text.includes(anchor.toLowerCase()))) return false;
+  return (await import('../scan/command-filter.ts')).mayHoldCommands(command);
 }
 
-export function needsLookBefore(event: HookEvent, env: HookContext['env']): boolean {
+export async function needsLookBefore(event: HookEvent, env: HookContext['env']): Promise<boolean> {
   const { action, cwd } = event;
   if (action.kind === 'local' || action.kind === 'remote') return action.kind === 'remote';
   const isSuspect =
     action.kind === 'edit'
       ? action.text.includes(MASK) || action.paths.some((path) => guardOf(resolve(cwd, path), env))
-      : mayPublish(action.command) || mayTouchGuard(action.command, cwd, env) || mayMatchPatchRule(action.command);
+      : mayPublish(action.command) ||
+        mayTouchGuard(action.command, cwd, env) ||
+        (await mayMatchPatchRule(action.command));
   return isSuspect || new Memory(event, env).digests().size > 0;
 }
 
