@@ -1,8 +1,9 @@
 // What opening containers, encodings and LFS objects, and reading the net change, add to the verdicts on real commits.
 // It lists each such commit, to be read. Other repositories can be named as arguments.
-import { spawnSync } from 'node:child_process';
+
 import type { Changes } from '../src/git/change.ts';
 import { Repository } from '../src/git/repository.ts';
+import { GitError } from '../src/git/run.ts';
 import { Documents } from '../src/read/documents.ts';
 import { readRange } from '../src/read/git.ts';
 import { Scanner } from '../src/scan/scanner.ts';
@@ -11,22 +12,26 @@ import { cloneOf, git, HELD_OUT, TUNING } from './support/repositories.ts';
 
 const JAVA_AND_DOTNET = ['google/gson', 'junit-team/junit4', 'serilog/serilog', 'DapperLib/Dapper'];
 const NEWEST = 2000;
-const MERGES = 25;
+const MERGES = 10;
 
 const linesOf = (output: Buffer): string[] => output.toString().split('\n').filter(Boolean);
 
-/** A partial clone lacks its largest blobs, and git stops at the first commit that needs one. */
-function readableCommits(cwd: string): string[] {
-  const input = git(cwd, 'rev-list', '--topo-order', `--max-count=${NEWEST}`, 'HEAD');
-  const run = (stdin: Buffer | string, ...args: string[]): Buffer =>
-    spawnSync('git', args, { cwd, input: stdin, maxBuffer: 2 ** 30 }).stdout;
-  const raw = run(input, 'diff-tree', '--stdin', '--always', '--root', '-r', '-c').toString();
-  const entries = raw
-    .split(/^(?=[0-9a-f]{40}$)/m)
-    .map((entry) => entry.replace(/^:.*160000.*$/gm, '').match(/\b(?!0{40})[0-9a-f]{40}\b/g) ?? []);
-  const checked = linesOf(run(`${entries.flat().join('\n')}\n`, 'cat-file', '--batch-check', '--buffer'));
-  const missing = new Set(checked.filter((line) => line.endsWith(' missing')).map((line) => line.slice(0, 40)));
-  return entries.flatMap((ids) => (ids.some((id) => missing.has(id)) ? [] : ids.slice(0, 1)));
+/** A partial clone lacks its largest blobs, and git stops at a commit that needs one. Such commits go to `lost`. */
+async function* pastMissingBlobs(commits: string[], read: (commits: string[]) => Changes, lost: Set<string>): Changes {
+  for (let rest = commits; rest.length > 0; ) {
+    let last = rest[0];
+    try {
+      for await (const batch of read(rest)) {
+        last = batch.at(-1)?.commit ?? last;
+        yield batch;
+      }
+      return;
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      lost.add(last);
+      rest = rest.slice(rest.indexOf(last) + 1);
+    }
+  }
 }
 
 /** Why each commit does not pass. */
@@ -41,7 +46,8 @@ async function stopped(changes: Changes): Promise<Map<string | undefined, string
   const scanner = new Scanner();
   await scanner.scanChanges('', noting());
   const { findings, unexamined } = scanner.report();
-  for (const { path, reason } of unexamined) reasons.set(path, `${path}: ${reason}`);
+  // A rule's limit names no commit, and counts here only in a member of a container.
+  for (const { path, reason } of unexamined) if (path?.includes('!')) reasons.set(path, `${path}: ${reason}`);
   for (const { commit, confidence, rule, path } of findings)
     if (confidence === 'certain') reasons.set(commit, `${rule} ${path}`);
   return reasons;
@@ -50,9 +56,11 @@ async function stopped(changes: Changes): Promise<Map<string | undefined, string
 async function measure(name: string): Promise<number[]> {
   const cwd = cloneOf(name);
   const repository = new Repository({ cwd, env: process.env });
-  const commits = readableCommits(cwd);
-  const asStored = await stopped(repository.ofCommits(commits));
-  const opened = await stopped(new Documents(repository).of(repository.ofCommits(commits)));
+  const commits = linesOf(git(cwd, 'rev-list', '--topo-order', `--max-count=${NEWEST}`, 'HEAD'));
+  const [documents, lost] = [new Documents(repository), new Set<string>()];
+  const opened = await stopped(pastMissingBlobs(commits, (some) => documents.of(repository.ofCommits(some)), lost));
+  const suspects = commits.filter((commit) => opened.has(commit));
+  const asStored = await stopped(pastMissingBlobs(suspects, (some) => repository.ofCommits(some), lost));
   const newly = [...opened].filter(([commit]) => !asStored.has(commit));
   // Each merge stands for a pull request. A finding with no commit is in the net change alone.
   const merges = linesOf(git(cwd, 'rev-list', '--merges', `--max-count=${MERGES}`, 'HEAD'));
@@ -66,7 +74,7 @@ async function measure(name: string): Promise<number[]> {
   }
   await repository.close();
   for (const [commit, reason] of [...newly, ...byNetChange]) console.error(`${name} ${commit?.slice(0, 10)} ${reason}`);
-  return [commits.length, newly.length, ranges, byNetChange.length];
+  return [commits.length - lost.size, newly.length, ranges, byNetChange.length];
 }
 
 const named = process.argv.slice(2);
