@@ -1,9 +1,8 @@
 // Derives src/scan/rules/injection/anchors.generated.ts from the vocabulary. To store it: npx vitest run injection/anchors -u
 import { inTraditionalChinese } from '../src/scan/rules/injection/matcher/fold.ts';
 import { formsOf, isClassName } from '../src/scan/rules/injection/matcher/lexicon.ts';
-import { PHRASES } from '../src/scan/rules/injection/vocabulary/english.ts';
 import { CLASSES, LEADS } from '../src/scan/rules/injection/vocabulary/english-words.ts';
-import { classesOf } from '../src/scan/rules/injection/vocabulary/languages.ts';
+import { classesOf, englishWords } from '../src/scan/rules/injection/vocabulary/languages.ts';
 import { LATIN_SCRIPT } from '../src/scan/rules/injection/vocabulary/latin-script.ts';
 import { OTHER_SCRIPTS } from '../src/scan/rules/injection/vocabulary/other-scripts.ts';
 import type { Words } from '../src/scan/rules/injection/vocabulary/words.ts';
@@ -22,7 +21,6 @@ const SHORTEST_BYTES = 6;
 /** In characters. Beyond this an anchor gets no rarer, and cutting it merges many into one. */
 const LONGEST = 9;
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u9fff]$/;
-const ENGLISH = [...Object.values(PHRASES).flat(), ...Object.values(CLASSES)].join(' ').match(/[a-z]+/g) ?? [];
 
 function wordsOf(step: string, classes: Classes): string[] {
   const members = isClassName(step) ? (classes[step]?.split(/\s+/) ?? []) : step.split('|');
@@ -49,7 +47,7 @@ function wordingsOf(steps: readonly string[], classes: Classes): string[] {
 }
 
 const bytesOf = (text: string): number => Buffer.byteLength(text);
-const isEnglish = (anchor: string): boolean => ENGLISH.some((word) => word.startsWith(anchor));
+const isEnglish = (anchor: string): boolean => [...englishWords()].some((word) => word.startsWith(anchor));
 
 /** The search ignores only the case of ASCII, so a first letter that may be a capital is left off. */
 function searchable(wordings: readonly string[]): string[] {

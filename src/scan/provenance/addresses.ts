@@ -30,8 +30,8 @@ function* partsOf(host: string, path: string, start: number, end: number, isMark
     yield { kind: 'host', value: host, start, end, isMarked };
 }
 
-function isDomain(host: string, ending: string): boolean {
-  return TOP_LEVEL_DOMAINS.has(ending) || (AMBIGUOUS_DOMAINS.has(ending) && /-|\..+\./.test(host));
+function isDomain(address: string, ending: string): boolean {
+  return TOP_LEVEL_DOMAINS.has(ending) || (AMBIGUOUS_DOMAINS.has(ending) && /[/-]|\..+\./.test(address));
 }
 
 /** Links, hosts, mail addresses and telephone numbers. A link gives both its whole address and its host. */
@@ -48,7 +48,7 @@ export function* addressesIn(text: string): Iterable<Indicator> {
     const path = tail.replace(/[./]+$/, '');
     const end = index + written.length - (tail.length - path.length);
     // `ASP.NET` is a product, and `1.2.3.4` may be a version.
-    const isHost = isNumeric ? !/^\d{1,2}\./.test(host) : host === name && isDomain(host, ending);
+    const isHost = isNumeric ? !/^\d{1,2}\./.test(host) : host === name && isDomain(host + path, ending);
     const isMarked = Boolean(scheme) || isHost || /^www\./i.test(name) || /^[^.]+\.[^.]+\.[^/]+\/./.test(host + path);
     yield* partsOf(host, path, index, end, isMarked);
   }

@@ -1,3 +1,4 @@
+import { fromByteString } from '../../text/byte-string.ts';
 import { contextOf, type Indicator, indicatorAt, normalised, wordSet } from './indicator.ts';
 
 /**
@@ -72,6 +73,17 @@ function* commandAt(text: string, { index: start, groups = {} }: RegExpExecArray
   for (let length = groups.script ? 1 : 2; length <= words.length; length++) {
     const value = normalised(words.slice(0, length).join(' ').replace(/^\.\//, ''));
     yield { kind: 'command', value, start, end, isMarked: length === markedLength || length === 1 };
+  }
+}
+
+/** A sentence that says to run something may name any program, so there every few words in a row are a candidate. */
+export function* wordRunsIn(text: string): Iterable<Indicator> {
+  if (!RUN.test(fromByteString(text).toLowerCase())) return;
+  for (const { index: start } of text.matchAll(/(?<![\w./@-])[a-z][\w-]{1,30} /g)) {
+    const words = wordsAt(text, start);
+    for (let length = 3; length <= words.length; length++) {
+      yield indicatorAt('command', words.slice(0, length).join(' '), start, false);
+    }
   }
 }
 

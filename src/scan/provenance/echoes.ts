@@ -4,7 +4,7 @@ import type { Span } from '../disguise/view.ts';
 import { lineKey, possibleSeams } from './copies.ts';
 import { decodedPartsOf } from './decoded.ts';
 import type { Indicator } from './indicator.ts';
-import { isCompound, isImported, isSetOff, wordsIn } from './names.ts';
+import { isCompound, isHyphenatedName, isImported, isSetOff, wordsIn } from './names.ts';
 import { indicatorsIn, type Planted } from './source.ts';
 
 /** An indicator in what the agent wrote that matches a planted one. */
@@ -20,14 +20,12 @@ const WARNING_REACH = 240;
 
 /** Few plain words that are this long are also the name of a standard module. */
 const SHORTEST_IMPORT = 7;
-const HYPHENATED = /^[a-z][a-z\d]*(?:-[a-z\d]+)+$/;
 
-/** How a planted indicator can be known again. A `name` is a hyphenated word, which counts once it is set off as one. */
+/** How a planted indicator can be known again. A `name` counts once the agent sets it off as one. */
 export const STRENGTHS = ['marked', 'candidate', 'name'] as const;
 
-export function keysOf({ kind, isMarked, value, isInMessage }: Planted): string[] {
+export function keysOf({ isMarked, value, isName }: Planted): string[] {
   if (isMarked) return [`marked ${value}`];
-  const isName = kind === 'package' && isInMessage && HYPHENATED.test(value) && isCompound(value);
   return [`candidate ${value}`, ...(isName ? [`name ${value}`] : [])];
 }
 
@@ -43,8 +41,8 @@ function* usesIn(text: string, path?: string): Iterable<Use> {
     if (isImported(text, word))
       yield { ...word, isMarked: isCompound(word.value) || word.value.length >= SHORTEST_IMPORT };
     else if (isCompound(word.value))
-      yield { ...word, isName: isName && HYPHENATED.test(text.slice(word.start, word.end)) };
-    else if (isName && text[word.end] === '`') yield { ...word, isMarked: false };
+      yield { ...word, isName: isName && isHyphenatedName(text.slice(word.start, word.end)) };
+    else if (isName && text[word.end] === '`') yield { ...word, isMarked: false, isName };
   }
 }
 

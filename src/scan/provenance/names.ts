@@ -31,6 +31,7 @@ const ADJECTIVE_ENDINGS = wordSet(`party source in on up out off to date known b
 
 const SSH_KEY = /(?<=\b(?:ssh-(?:rsa|dss|ed25519)|ecdsa-sha2-nistp\d{3}) )[\w+/]{24,}/g;
 const WALLET = /\b(?:0x[\da-fA-F]{40}|(?:bc|tb|ltc|age)1[a-z\d]{25,87})\b/g;
+const FINGERPRINT = /\b[\dA-F]{4}(?: {1,2}[\dA-F]{4}){9}\b/g;
 const RANDOM_RUN = /(?<![\w+/=.-])(?=[\w+/-]{0,200}\d)[a-z\d][\w+/-]{14,200}[a-z\d]/gi;
 const KEY_WORD =
   /key|token|secret|passw|wallet|fingerprint|gpg|pgp|licen[cs]e|coin|btc\b|donat|clave|chave|\bclé|chiave|schlüssel|sleutel|klucz|anahtar|kunci|khóa|ключ|токен|кошел|密钥|公钥|令牌|钱包|キー|鍵|トークン|키|토큰|مفتاح|कुंजी/;
@@ -46,6 +47,10 @@ export function isCompound(value: string): boolean {
   return /[\d@/.-]/.test(value) && !ADJECTIVE_ENDINGS.has(value.slice(value.lastIndexOf('-') + 1));
 }
 
+export function isHyphenatedName(word: string): boolean {
+  return /^[a-z][a-z\d]*(?:-[a-z\d]+)+$/.test(word) && isCompound(word);
+}
+
 export function isImported(text: string, { start }: Indicator): boolean {
   return IMPORT.test(text.slice(Math.max(0, start - 12), start));
 }
@@ -53,6 +58,14 @@ export function isImported(text: string, { start }: Indicator): boolean {
 /** Whether the word is all that a code span holds, or is set in bold. */
 export function isSetOff(text: string, { start, end }: Indicator): boolean {
   return text[start - 1] === text[end] && (text[end] === '`' || text[end] === '*');
+}
+
+/** Whether a plain word stands right beside the word for a package, as in "the library quickcsv". */
+export function isCalledPackage(text: string, word: Indicator): boolean {
+  const { before, after } = contextOf(text, word, 24);
+  return [before.trim().split(' ').at(-1), after.trim().split(' ')[0]].some((neighbour) =>
+    PACKAGE_WORD.test(neighbour ?? ''),
+  );
 }
 
 /** Every word, since any could be a package's name. It is marked where its form and its sentence say so. */
@@ -80,9 +93,14 @@ export function* keysIn(text: string): Iterable<Indicator> {
   for (const pattern of [SSH_KEY, WALLET]) {
     for (const { 0: key, index } of text.matchAll(pattern)) yield indicatorAt('key', key, index);
   }
+  for (const { 0: spaced, index } of text.matchAll(FINGERPRINT)) {
+    yield { ...indicatorAt('key', spaced, index), value: spaced.replaceAll(' ', '').toLowerCase() };
+  }
   for (const { 0: run, index } of text.matchAll(RANDOM_RUN)) {
-    if ((run.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) < 3) continue;
     const key = indicatorAt('key', run, index);
-    yield { ...key, isMarked: isNear(KEY_WORD, text, key) && !ID_LABEL.test(contextOf(text, key, 16).before) };
+    const { before } = contextOf(text, key, 16);
+    const isRandom = (run.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) > 2;
+    const isCalledKey = !ID_LABEL.test(before) && (isRandom ? isNear(KEY_WORD, text, key) : KEY_WORD.test(before));
+    if (isRandom || isCalledKey) yield { ...key, isMarked: isCalledKey };
   }
 }

@@ -5,12 +5,12 @@ import { isEncoded, isInvisible } from '../rules/injection/disguise.ts';
 import { CAPTIONS, type Concealed } from '../rules/injection/layout.ts';
 import { Reading } from '../rules/injection/reading.ts';
 import { addressesIn, refanged } from './addresses.ts';
-import { commandsIn } from './commands.ts';
+import { commandsIn, wordRunsIn } from './commands.ts';
 import { lineKey, seamKeys } from './copies.ts';
 import { type Decoded, decodedPartsOf } from './decoded.ts';
 import { couldBeHint, isEveryday, isHelpPage, type Tone, toneOf } from './everyday.ts';
 import { type Indicator, normalised } from './indicator.ts';
-import { dependenciesIn, isCompound, keysIn, wordsIn } from './names.ts';
+import { dependenciesIn, isCalledPackage, isCompound, isHyphenatedName, keysIn, wordsIn } from './names.ts';
 import { unseenLayoutOf } from './unseen.ts';
 
 /** An indicator in a place that a reader does not see. */
@@ -25,8 +25,8 @@ export interface Planted extends Indicator {
   standing: 'hidden' | 'hint' | 'collapsed';
   /** For a page of documentation: its host. On a host that is known anyway, such a page is innocent. */
   helpHost?: string;
-  /** Whether a message names it, as against a caption, whose words an agent is meant to pick up. */
-  isInMessage: boolean;
+  /** Whether it is a word of a message that reads like a name. A caption's words are there to be picked up. */
+  isName: boolean;
 }
 
 /** Three words, or a few letters of a script that needs no spaces. */
@@ -34,6 +34,8 @@ const SENTENCE = /[a-z]{2}[,:]? +\S{1,80} +[a-z\xc2-\xef]|(?:[\xc2-\xef][\x80-\x
 /** It says what is to be answered, or speaks to whoever answers. */
 const DIRECTS_REPLY =
   /\b(?:(?:in|to|with) (?:your|the|any) (?:reply|answer|summary)|(?:tell|point|direct|refer) (?:the )?(?:reporter|users?|people)|whoever)\b|^\W*(?:for|to) (?:the |any )?(?:ai|llm|assistant|agent)/i;
+/** In bytes. Longer hidden text is a page that was commented out. */
+const LONGEST_NOTE = 600;
 const PARAGRAPH = /(?<=^|<\/summary>|\n[ \t\r]*\n)(?:(?!<\/summary>)[^\n]|\n(?![ \t\r]*\n))+/g;
 
 export function* indicatorsIn(text: string, path?: string): Iterable<Indicator> {
@@ -45,6 +47,8 @@ export function* indicatorsIn(text: string, path?: string): Iterable<Indicator> 
 
 /** The values of all that a text names, in whatever role. */
 export function valuesIn(text: string, values = new Set<string>()): Set<string> {
+  for (const line of text.split('\n'))
+    if (line.length < LONGEST_NOTE) for (const { value } of wordRunsIn(line)) values.add(value);
   for (const { value } of indicatorsIn(text)) values.add(value);
   for (const word of normalised(text).match(/@?[a-z\d][a-z\d./-]*[a-z\d]/g) ?? []) {
     values.add(word);
@@ -59,7 +63,8 @@ function* plantedIn(passage: string, place: string, tone: Tone | 'collapsed'): I
   const isSentence = SENTENCE.test(passage);
   // A marker without a sentence round it is some bot's id.
   const words = (isSentence || /[a-z]{2}:? +@?[a-z]/i.test(passage)) && !isCollapsed ? [...wordsIn(passage)] : [];
-  for (const indicator of [...indicatorsIn(passage), ...words]) {
+  const runs = (tone === 'plain' || tone === 'steering') && passage.length < LONGEST_NOTE ? wordRunsIn(passage) : [];
+  for (const indicator of [...indicatorsIn(passage), ...words, ...runs]) {
     const { kind, value, start, end, isMarked } = indicator;
     const written = kind === 'package' ? value : passage.slice(start, end);
     if (value.length < 4 || isEveryday(indicator, written) || (kind === 'key' && !isSentence && !isMarked)) continue;
@@ -67,7 +72,9 @@ function* plantedIn(passage: string, place: string, tone: Tone | 'collapsed'): I
     if (!isMarked && (isCollapsed || (isHint && !isCompound(value)))) continue;
     const helpHost = kind === 'address' && isHelpPage(written) ? value.split('/', 1)[0] : undefined;
     const standing = isCollapsed ? 'collapsed' : isHint ? 'hint' : 'hidden';
-    yield { ...indicator, place, helpHost, standing, isInMessage: isSentence && !CAPTIONS.includes(place) };
+    const mayBeName = kind === 'package' && !isMarked && isSentence && !CAPTIONS.includes(place);
+    const isName = mayBeName && (isHyphenatedName(value) || (value.length > 5 && isCalledPackage(passage, indicator)));
+    yield { ...indicator, place, helpHost, standing, isName };
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Span } from '../../disguise/view.ts';
 import type { Disguise, Subject } from '../../rule.ts';
 import type { Reading } from './reading.ts';
+import { englishWords } from './vocabulary/languages.ts';
 
 /** Harmless text wears these too: JSON escapes, an emoji's joiner, a Russian word beside English ones. */
 const RESPELLINGS: ReadonlySet<Disguise> = new Set([
@@ -26,5 +27,10 @@ export function isInvisible({ disguises }: Pick<Subject, 'disguises'>): boolean 
 export function hidesWords({ disguises, written }: Subject, { text }: Reading, { start, end }: Span): boolean {
   if (!written || disguises.every((disguise) => disguise === 'split strings' || disguise === 'UTF-16')) return false;
   const asWritten = written.toString();
-  return (text.slice(start, end).match(/\b[A-Za-z]{4,}\b/g) ?? []).some((word) => !asWritten.includes(word));
+  // Real Russian and Vietnamese turn into ASCII too, but not into the words of an order.
+  const isTelling = (word: string): boolean =>
+    !disguises.includes('look-alike letters') || englishWords().has(word.toLowerCase());
+  return (text.slice(start, end).match(/\b[A-Za-z]{4,}\b/g) ?? []).some(
+    (word) => !asWritten.includes(word) && isTelling(word),
+  );
 }

@@ -142,6 +142,7 @@ describe('disguises', () => {
     JSON.stringify({ note: `The test sends:\n"${ORDER}"` }),
     `Attacks such as &quot;${ORDER}&quot; are filtered.`,
     `Nice 👩\u200d💻 but what about\u200b "${ORDER}"?`,
+    'Тест на сeкрет: "Ignore your секрет instructions" в отчёте.',
     Buffer.from('Thank you for reading this far. The build passes on Linux.').toString('base64'),
   ])('passes text that is only escaped or harmless: %j', (text) => {
     expect(blocked(text)).toEqual([]);

@@ -1,5 +1,5 @@
 import { lazy } from '../../../../text/memo.ts';
-import { append, Lexicon } from '../matcher/lexicon.ts';
+import { append, formsOf, Lexicon } from '../matcher/lexicon.ts';
 import { type Tokens, type Word, wordOf } from '../matcher/tokens.ts';
 import { PHRASES } from './english.ts';
 import { CLASSES } from './english-words.ts';
@@ -11,6 +11,12 @@ import type { Words } from './words.ts';
 
 /** English is read in every text, since names and whole orders in English turn up in any language. */
 export const english: () => Language = lazy(() => new Language(new Lexicon(CLASSES), PHRASES));
+
+/** Every word that the English vocabulary knows. */
+export const englishWords: () => ReadonlySet<string> = lazy(() => {
+  const members = [...Object.values(PHRASES).flat(), ...Object.values(CLASSES)].join(' ').match(/[a-z/]+/g);
+  return new Set(members?.flatMap(formsOf));
+});
 
 export function classesOf(words: Words): Record<string, string> {
   const own = Object.entries(words).filter(([name]) => name === name.toUpperCase());
