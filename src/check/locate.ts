@@ -4,7 +4,7 @@ import { readText } from '../read/text.ts';
 import { UserError } from '../text/errors.ts';
 import { MAX_WORKFLOW_BYTES, parseYaml } from '../workflow/yaml.ts';
 
-export const WORKFLOWS = '.github/workflows';
+const WORKFLOWS = '.github/workflows';
 export const YAML = /\.ya?ml$/i;
 export const ACTION_FILES = ['action.yml', 'action.yaml'];
 

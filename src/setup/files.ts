@@ -25,7 +25,7 @@ export const FLOWS: Record<FlowName, Flow> = {
   findings: findingsFlow,
 };
 
-export const NEVER_IGNORED = '# The workflows need every file here, whatever the repository ignores elsewhere.\n!*\n';
+const NEVER_IGNORED = '# The workflows need every file here, whatever the repository ignores elsewhere.\n!*\n';
 
 /** GitHub folds these in a pull request, and leaves them out of the repository's languages. */
 const GENERATED = [`${ACTION_FOLDER}/**`, `${ENGINE_FOLDER}/**`, RECORD_PATH]

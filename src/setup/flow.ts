@@ -10,7 +10,7 @@ export const ASSISTANT_PARTS = ['triage', 'upkeep', 'labels', 'findings'] as con
 export const FLOW_NAMES = ['scan', 'gh-aw', 'gate', 'review', ...ASSISTANT_PARTS] as const;
 export type FlowName = (typeof FLOW_NAMES)[number];
 
-export const WORKFLOW_FOLDER = '.github/workflows';
+const WORKFLOW_FOLDER = '.github/workflows';
 
 export const isWorkflow = ({ path }: { path: string }): boolean => path.startsWith(`${WORKFLOW_FOLDER}/`);
 

@@ -11,7 +11,7 @@ function structureOf(text: string): string {
 }
 
 /** A digest that a formatter does not change: it ignores indentation, wrapping, quotes and Markdown's markers. */
-export function meaningOf(path: string, text: string): string {
+function meaningOf(path: string, text: string): string {
   if (/\.(?:ya?ml|json)$/.test(path)) return digestOf(structureOf(text));
   return digestOf(text.replace(path.endsWith('.md') ? /[\s*_\\-]/g : /[\s"']/g, ''));
 }

@@ -5,7 +5,7 @@ import type { SetupFile } from './setup-file.ts';
 import type { Step } from './step.ts';
 
 /** The texts of the files that are there, by path, with LF endings. */
-export type Present = ReadonlyMap<string, string>;
+type Present = ReadonlyMap<string, string>;
 
 export interface State {
   present: Present;

@@ -59,6 +59,14 @@ function engineSlots(engine: InstalledEngine | undefined): Slots {
   };
 }
 
+/**
+ * For a workflow that runs on `pull_request`, and so already in the pull request that adds it. Until that is merged the
+ * default branch has no copy of the action, or one without this workflow's code.
+ */
+export function onceInstalled(path: string): { checkout: string; isInstalled: string } {
+  return { checkout: fill(checkoutStep, { ...PINS, folder: '.github' }), isInstalled: `hashFiles('${path}') != ''` };
+}
+
 /** What every workflow's template can use. */
 export function sharedSlots({ action, engine, runner = DEFAULT_RUNNER }: Options): Slots {
   const checkout = fill(checkoutStep, { ...PINS, folder: SETTINGS_FOLDER });
@@ -68,7 +76,6 @@ export function sharedSlots({ action, engine, runner = DEFAULT_RUNNER }: Options
     banner: '# Written by "sallyport init". "sallyport init --update" upgrades this file unless you have edited it.',
     sallyport: action ?? `./${ACTION_FOLDER}`,
     runner: typeof runner === 'string' ? runner : `[${runner.join(', ')}]`,
-    trustedCheckout: checkout,
     checkout: action ? '' : checkout,
     modelCheckout: action && !packageOf(engine) ? '' : checkout,
     firewallRunner: FIREWALL_RUNNER,

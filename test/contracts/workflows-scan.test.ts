@@ -62,6 +62,13 @@ test('the pull request that installs the scan passes', async () => {
   expectJobs(await propose(site, files), PASSED);
 });
 
+test('so does one that adds the review, whose code the default branch lacks', async () => {
+  const site = await scanning();
+  site.local.git('switch', '--quiet', '--create', 'adding');
+  expect((await runCli(['init', 'review'], { cwd: site.local.directory })).code).toBe(0);
+  expectJobs(await propose(site, {}), [{ intake: 'success' }, ...PASSED]);
+});
+
 test('the action that "init action" writes runs it in a repository that holds no copy', async () => {
   const host = scratch();
   expect((await runCli(['init', 'action', host])).code).toBe(0);

@@ -29,7 +29,8 @@ function leftOut({ record, files }: Installation, { engine }: Options): Problem[
   const inSteps = [...files.workflows, ...files.actions()].flatMap(({ path, root }) =>
     stepsUsingCopy(root).flatMap((step) => {
       const line = commandOf(step);
-      const command = commandsIn(line, carried).length > 0 ? [] : [line.split(/ -| \$/)[0] ?? line];
+      const needsNoCode = /^(?:sallyport )?(?:-|help\b|$)/.test(line);
+      const command = needsNoCode || commandsIn(line, carried).length > 0 ? [] : [line.split(/ -| \$/)[0] ?? line];
       const engines = enginesIn(line).filter((name) => !carried.includes(name));
       return [...command, ...engines].map((what) => lacks(what, path, step.line));
     }),

@@ -10,7 +10,7 @@ import workflow from '../templates/gate/workflow.yml?raw';
 import writeTask from '../templates/gate/write-task.yml?raw';
 
 export const AGENT_ENVIRONMENT = 'sallyport-agent';
-export const AGENT_FOLDER = `${SETTINGS_FOLDER}/agent`;
+const AGENT_FOLDER = `${SETTINGS_FOLDER}/agent`;
 export const AGENT_KEY = 'AGENT_API_KEY';
 export const AGENT_LABEL = 'agent';
 export const LABEL_VARIABLE = 'SALLYPORT_AGENT_LABEL';

@@ -10,14 +10,13 @@ import {
   STATUS_CONTEXT,
   WORKFLOWS,
 } from '../../review/workflows.ts';
-import { ACTION_FOLDER } from '../action/copy.ts';
 import type { EditedSettings, Flow, Options, Project } from '../flow.ts';
 import { DISCLOSURE_WORDS, habitsOf, PULL_REQUEST_TEMPLATE } from '../project/habits.ts';
 import { following, scheduleFile, scheduleName } from '../schedule.ts';
 import { tomlValue, withDefaults, withTables, withValues } from '../settings.ts';
 import type { SetupFile } from '../setup-file.ts';
-import { ACTIONLINT_SETTINGS, exportJob, sharedSlots } from '../steps.ts';
-import { fill } from '../template.ts';
+import { ACTIONLINT_SETTINGS, exportJob, onceInstalled, sharedSlots } from '../steps.ts';
+import { fill, type Slots } from '../template.ts';
 import intake from '../templates/review/intake.yml?raw';
 import publish from '../templates/review/publish.yml?raw';
 import pullRequest from '../templates/review/pull-request.md?raw';
@@ -28,8 +27,12 @@ const BOXES = Object.values(DISCLOSURE)
   .map((text) => `- [ ] ${text}`)
   .join('\n');
 
-const ONCE_INSTALLED = `# The pull request that installs Sallyport does not find it on the default branch yet.
-if: hashFiles('${ACTION_FOLDER}/action.yml') != ''`;
+function intakeSlots({ action }: Options): Slots {
+  if (action) return { onceInstalled: '' };
+  const { checkout, isInstalled } = onceInstalled(WORKFLOWS.intake.path);
+  const why = '# The pull request that adds this workflow does not find its code on the default branch yet.';
+  return { checkout, onceInstalled: `${why}\nif: ${isInstalled}` };
+}
 
 /** The ASDD standard's contribution rules, which are also what absent keys mean. */
 const STANDARD = reviewSettings.parse({});
@@ -61,11 +64,10 @@ function files(options: Options): SetupFile[] {
     pullRequestInput: PULL_REQUEST_INPUT,
     reviewFile: REVIEW_FILE,
     status: STATUS_CONTEXT,
-    onceInstalled: options.action ? '' : ONCE_INSTALLED,
     exportJob: exportJob(shared, ['publish']),
   };
   return [
-    { path: WORKFLOWS.intake.path, content: fill(intake, slots), kind: 'managed' },
+    { path: WORKFLOWS.intake.path, content: fill(intake, { ...slots, ...intakeSlots(options) }), kind: 'managed' },
     { path: WORKFLOWS.review.path, content: fill(review, slots), kind: 'managed', needs: following('review') },
     { path: WORKFLOWS.publish.path, content: fill(publish, slots), kind: 'managed' },
     scheduleFile('review', shared),

@@ -18,14 +18,14 @@ jobs:
     runs-on: <% runner %>
     timeout-minutes: 20
     steps:
-      <% trustedCheckout %>
+      <% checkout %>
       - name: Check out the change, merged into its base
         uses: <% checkoutAction %>
         with:
           path: <% change %>
           fetch-depth: 0
           persist-credentials: false
-      # The pull request that installs Sallyport does not find it on the default branch yet.
+      # The pull request that adds this workflow does not find its code on the default branch yet.
       - name: Look for secrets, injection and malicious code
         if: <% isInstalled %>
         uses: <% sallyport %>
@@ -35,7 +35,8 @@ jobs:
             scan --git HEAD^1..HEAD --format github
             --config ../<% config %>
       - name: Check the workflows
-        if: ${{ !cancelled() && <% isInstalled %> }}
+        if: |-
+          !cancelled() && <% isInstalled %>
         uses: <% sallyport %>
         with:
           working-directory: <% change %>
