@@ -15,6 +15,8 @@ export interface HookEvent {
   name: string;
   conversation: string | undefined;
   cwd: string;
+  /** Whether the agent's shell may keep its variables from one command to the next. */
+  hasLastingShell?: boolean;
   action: Action;
   /** After a tool: its result, in the agent's own shape. */
   output?: unknown;

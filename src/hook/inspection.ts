@@ -5,7 +5,7 @@ import { findDefaultBranch } from '../git/default-branch.ts';
 import type { GitContext } from '../git/run.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import { inputsAt } from '../read/folder.ts';
-import { readRange, readStaged } from '../read/git.ts';
+import { readCommits, readStaged } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import { readFileSafely } from '../read/open.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
@@ -22,7 +22,6 @@ import { hookSettingsIn } from './settings.ts';
 
 /** GitHub takes no longer body, so a larger file is read only as a file. */
 const MAX_BODY_BYTES = 1024 * 1024;
-const TITLE = /^the (?:-t|--title) of /;
 const PUSHED = 'the push';
 export const COMMAND = 'the command';
 
@@ -46,20 +45,21 @@ export interface InspectionOptions extends GitContext {
   digests?: ReadonlySet<string>;
   secrets?: readonly KnownSecret[];
   withPolicy?: boolean;
+  hasLastingShell?: boolean | undefined;
 }
 
-/** A variable that we cannot see may be set in the agent's shell. That matters if it is a whole body, or a secret. */
-function unknownIn({ content, role, label }: Upload): string | undefined {
+/**
+ * A variable that we cannot see is empty in a fresh shell. It may still be set if it is a secret, which agents keep from
+ * their hooks, or if the shell outlives each command.
+ */
+function unknownIn({ content, role }: Upload, hasLastingShell = false): string | undefined {
   if (role === 'argument') return undefined;
-  const hasNoText = content.every((piece) => piece.kind === 'unset' || (piece.kind === 'text' && !piece.text.trim()));
+  const isWhole = content.every((piece) => piece.kind === 'unset' || (piece.kind === 'text' && !piece.text.trim()));
   for (const piece of content) {
     if (piece.kind === 'unknown') return piece.source;
-    if (
-      piece.kind === 'unset' &&
-      ((hasNoText && !TITLE.test(label)) || (role === 'text' && SECRET_NAME.test(piece.name)))
-    ) {
-      return `$${piece.name}, which is not set here`;
-    }
+    if (piece.kind !== 'unset') continue;
+    const maySurprise = hasLastingShell || SECRET_NAME.test(piece.name);
+    if (maySurprise && (isWhole || role === 'text')) return `$${piece.name}, which this line does not set`;
   }
   return undefined;
 }
@@ -111,7 +111,7 @@ export class Inspection {
 
   async upload(upload: Upload): Promise<void> {
     const { label, content, role } = upload;
-    const source = unknownIn(upload);
+    const source = unknownIn(upload, this.#options.hasLastingShell);
     if (source) this.#unknowns.push({ label, source });
     await this.text(knownTextOf(content), label);
     for (const path of new Set(content.flatMap((piece) => (piece.kind === 'file' ? piece.path : [])))) {
@@ -137,9 +137,10 @@ export class Inspection {
     for (const staging of committed ?? []) await this.changes(PUSHED, readStaging(staging, this.#options, judge));
   }
 
+  /** The net change would add nothing but what a merge brings in, which the remote has. */
   async revisions(revisions: readonly string[], names: readonly string[]): Promise<void> {
     this.#scanner.scanText(names.join('\n'), { file: 'the names of the branches and tags', origin: 'history' });
-    if (revisions.length > 0) await this.changes(PUSHED, readRange(this.#inputs.checkout, { revisions }));
+    if (revisions.length > 0) await this.changes(PUSHED, readCommits(this.#inputs.checkout, { revisions }));
   }
 
   staged(): Promise<void> {

@@ -4,6 +4,7 @@ import { checkoutAround } from '../git/checkout.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
 import { containsSecret } from '../scan/secrets.ts';
+import { knownTextOf } from './command/content.ts';
 import type { Publication } from './command/publication.ts';
 import type { CommandEffects } from './command/read.ts';
 import { decide } from './decision.ts';
@@ -28,12 +29,26 @@ function secretsIn(publications: readonly Publication[]): KnownSecret[] {
   );
 }
 
+const MASK_WRITTEN_BACK: Decision = {
+  verdict: 'deny',
+  reason: `Sallyport masked a secret when this file was read, and this would write "${MASK}" over the real value. Edit only the lines that must change.`,
+};
+
+function erasesSecret(path: string, replacement: string): boolean {
+  const old = replacement.includes(MASK) ? textAt(path) : '';
+  return !old.includes(MASK) && containsSecret(old);
+}
+
 export async function judgeCommand(
   command: string,
   effects: CommandEffects,
   options: InspectionOptions,
 ): Promise<Decision | undefined> {
   const { publications, touched, tampering, isCompound } = effects;
+  for (const [path, content = []] of effects.written) {
+    const isKept = content.some((piece) => piece.kind === 'file' && piece.path === path);
+    if (!isKept && erasesSecret(path, knownTextOf(content))) return MASK_WRITTEN_BACK;
+  }
   const uploads = publications.filter((each) => each.kind === 'content');
   const outcomes: Outcome[] = [];
   if (uploads.length > 0 || options.digests?.size || (await mayMatchPatchRule(command))) {
@@ -58,11 +73,7 @@ export async function judgeEdit(
   options: InspectionOptions,
 ): Promise<Decision | undefined> {
   const [path = ''] = paths;
-  const old = replacesFile && text.includes(MASK) ? textAt(resolve(options.cwd, path)) : '';
-  if (!old.includes(MASK) && containsSecret(old)) {
-    const reason = `Sallyport masked a secret when this file was read, and this would write "${MASK}" over the real value.`;
-    return { verdict: 'deny', reason: `${reason} Edit only the lines that must change.` };
-  }
+  if (replacesFile && erasesSecret(resolve(options.cwd, path), text)) return MASK_WRITTEN_BACK;
   const place = { file: 'the edit', path: relative(options.cwd, resolve(options.cwd, path)) };
   const outcomes = options.digests?.size ? [await Inspection.run(options, (each) => each.trace(text, place))] : [];
   return decide(outcomes, { tampering: guardedAmong(paths, options) });

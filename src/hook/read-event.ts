@@ -72,6 +72,8 @@ export function readEvent(json: string, fallbackCwd: string): HookEvent | undefi
     name,
     conversation: textIn(event, 'conversation_id', 'session_id', 'sessionId'),
     cwd: resolve(root, textIn(event, 'cwd') ?? '.', folder || '.'),
+    // Only Cursor and Copilot begin their events' names with a small letter.
+    hasLastingShell: /^[a-z]/.test(name),
     action,
     output: event.tool_response ?? event.toolResult ?? unwrapped(event.tool_output),
   };

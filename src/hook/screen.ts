@@ -40,7 +40,8 @@ export async function needsLookBefore(event: HookEvent, env: HookContext['env'])
   const isSuspect =
     action.kind === 'edit'
       ? action.text.includes(MASK) || action.paths.some((path) => guardOf(resolve(cwd, path), env))
-      : mayPublish(action.command) ||
+      : action.command.includes(MASK) ||
+        mayPublish(action.command) ||
         mayTouchGuard(action.command, cwd, env) ||
         (await mayMatchPatchRule(action.command));
   return isSuspect || new Memory(event, env).digests().size > 0;

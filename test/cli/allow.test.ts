@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Finding } from '../../src/scan/finding.ts';
 import { runCli } from '../support/cli.ts';
-import { githubToken } from '../support/credentials.ts';
+import { githubToken, randomText } from '../support/credentials.ts';
 import { type Files, scratchRepository, writeFiles } from '../support/scratch.ts';
 
 const CONFIG = '.github/sallyport/config.toml';
@@ -50,6 +50,13 @@ describe('sallyport allow', () => {
     expect((await run('scan', '--config', CONFIG)).code).toBe(0);
     await run('allow', fingerprint, '--reason', 'Again');
     expect(settings()).toBe(written);
+  });
+
+  test("covers the project's own shapes of secret", async () => {
+    const shape = '[[scan.secrets]]\nname = "Acme key"\nprefix = "acme_live_"\nalphabet = "base62"\nlength = 32\n';
+    const { run } = project({ 'a.js': `acme_live_${randomText('acme', 32)}\n`, [CONFIG]: shape });
+    expect((await run('allow', '--all', '--reason', 'Revoked')).stdout).toContain('Added 1 exception');
+    expect((await run('scan', '--config', CONFIG)).code).toBe(0);
   });
 
   test('finds a fingerprint that only the history has', async () => {

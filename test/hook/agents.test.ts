@@ -37,6 +37,13 @@ describe.each(AGENTS)('%s', (agent) => {
   });
 });
 
+test('a variable that an earlier command may have set is unknown where the shell lasts', async () => {
+  const { send } = machine();
+  const answer = async (agent: 'claude' | 'cursor') =>
+    decisionIn(await send(EVENTS[agent]('gh issue comment 1 -b "$BODY"'), agent));
+  expect([await answer('cursor'), await answer('claude')]).toEqual(['deny', undefined]);
+});
+
 test("Gemini's own folder for a command counts", async () => {
   const { send, write } = machine();
   write({ 'sub/key.txt': TOKEN });
@@ -85,6 +92,7 @@ describe('the guard guards itself', () => {
     ['git update-ref refs/remotes/origin/main HEAD', 'ask'],
     ['npx sallyport allow --all --reason x', 'ask'],
     ['sallyport init hooks --remove', 'ask'],
+    ['zizmor .github', 'silent'],
     ['jq .hooks .claude/settings.json', 'silent'],
     ['git commit -m "Mention .claude/settings.json"', 'silent'],
     [`npx sallyport scan --config ${CONFIG}`, 'silent'],
@@ -130,8 +138,9 @@ describe('after a read', () => {
   });
 
   test('a mask is not written back over the secret', async () => {
-    const { before, write } = machine();
+    const { before, run, write } = machine();
     write({ '.env': `KEY=${TOKEN}\n` });
+    expect(await run('cat > .env <<EOF\nKEY=ghp_[masked]\nEOF')).toMatchObject({ verdict: 'deny' });
     expect(await before('Write', { file_path: '.env', content: 'KEY=ghp_[masked]\nA=1\n' })).toMatchObject({
       verdict: 'deny',
     });

@@ -29,6 +29,18 @@ describe('git push', () => {
     expect(await run('git push public main')).toMatchObject(DENIED);
   });
 
+  test("a merge of the remote's own branch brings nothing new", async () => {
+    const { run, git, commit } = machine({ CODEOWNERS: '* @a\n' });
+    git('branch', 'topic');
+    commit({ ...LEAK, CODEOWNERS: null });
+    git('push', '-q');
+    git('switch', '-q', 'topic');
+    commit({ 'a.txt': 'Hello\n' });
+    git('push', '-qu', 'origin', 'topic');
+    git('merge', '-q', '--no-edit', 'main');
+    expect(await run('git push')).toEqual({ verdict: 'silent', reason: '' });
+  });
+
   test('the refspec, the flags and the line decide which branches go', async () => {
     const { run, git, commit, cwd } = machine();
     git('switch', '-qc', 'topic');
@@ -109,6 +121,7 @@ describe('a line that commits and pushes', () => {
     './report > out.txt && git add out.txt && git commit -m Save && git push',
     'git stash pop && git commit -am Save && git push',
     'git am fix.patch && git push',
+    'git submodule foreach git push',
   ])('%s is refused', async (command) => {
     expect(await machine().run(command)).toMatchObject({
       verdict: 'deny',

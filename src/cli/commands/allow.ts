@@ -35,9 +35,9 @@ type Found = Pick<Finding, 'rule' | 'fingerprint' | 'file' | 'path'>;
 
 /** The places where findings are sought, cheapest first. */
 async function* searches(flags: Flags, root: string, io: Io): AsyncGenerator<Finding[]> {
-  const { git, staged, tracked, exclude, all } = flags;
+  const { git, staged, tracked, exclude, all, config } = flags;
   const scan = async (scope: Parameters<typeof scanWatched>[0]): Promise<Finding[]> =>
-    (await scanWatched({ ...scope, exclude, cwd: root, env: io.env }, (changes) => changes)).findings;
+    (await scanWatched({ ...scope, exclude, config, cwd: root, env: io.env }, (changes) => changes)).findings;
   if (git !== undefined || staged) return yield await scan({ git, staged });
   const isCheckout = checkoutAround(root) !== undefined;
   // An ignored file such as .env holds real secrets, which must still block if it is ever committed.
@@ -52,6 +52,7 @@ async function* searches(flags: Flags, root: string, io: Io): AsyncGenerator<Fin
 async function findingsFor(fingerprints: string[], flags: Flags, root: string, io: Io): Promise<Found[]> {
   const { all, blocking, rule } = flags;
   if (rule !== undefined) return fingerprints.map((fingerprint) => ({ rule, fingerprint, file: '' }));
+  if (!all && fingerprints.length === 0) return [];
   const found = new Map<string, Finding>();
   const isWanted = ({ fingerprint, confidence }: Finding): boolean =>
     all ? !blocking || confidence === 'certain' : fingerprints.includes(fingerprint);
@@ -92,8 +93,12 @@ export default defineCommand({
     const location = flags.config === undefined ? join(root, CONFIG_PATH) : resolve(io.cwd, flags.config);
     const name = relative(io.cwd, location);
     const text = readOptionalText(location, { name }) ?? '';
-    const known = await compileExceptions(parseSettings(text, name).scan.exceptions, name);
-    const added = (await findingsFor(fingerprints, flags, root, io))
+    const { exceptions, secrets: shapes } = parseSettings(text, name).scan;
+    const known = await compileExceptions(exceptions, name, shapes);
+    const sought = fingerprints.filter((wanted) => !exceptions.some(({ fingerprint }) => fingerprint === wanted));
+    // The scan needs the settings for the project's own shapes of secret.
+    const scope = { ...flags, config: text === '' ? undefined : location };
+    const added = (await findingsFor(sought, scope, root, io))
       .filter((finding) => !known.cover(finding))
       .map(({ rule, fingerprint, path }): NewException => ({ rule, fingerprint, reason, place: path }));
     if (added.length === 0) {
@@ -101,7 +106,7 @@ export default defineCommand({
       return EXIT.passed;
     }
     // Refuses a rule that does not exist, before it can break the settings.
-    await compileExceptions(added, name);
+    await compileExceptions(added, name, shapes);
     const updated = withExceptions(text, added, name);
     mkdirSync(dirname(location), { recursive: true });
     writeFileSync(location, updated);

@@ -43,6 +43,10 @@ const SUBCOMMANDS: [RegExp, Subcommand][] = [
   [/^gist (?:create|new)$/, { ...GIST, filesFrom: 0, readsStdin: (_, operands) => operands === 0 }],
   [/^gist edit$/, { ...GIST, files: '-a --add', valued: '-r --remove', filesFrom: 1 }],
   [/^gist rename$/, {}],
+  [
+    /^(?:ssh|gpg)-key add$/,
+    { texts: '-t --title', valued: '--type', filesFrom: 0, readsStdin: (_, operands) => operands === 0 },
+  ],
   [/^release (?:create|new|edit|upload)$/, RELEASE],
   [
     /^(?:repo|label|project) (?:create|new|edit|item-create|item-edit)$/,

@@ -177,6 +177,10 @@ function run(step: Step): void {
   const { name, call, git, work, names, has } = step;
   const { shell } = call;
   noteTampering(step);
+  const runsCommands = name === 'submodule' || name === 'bisect' || (name === 'rebase' && has('-x', '--exec'));
+  if (runsCommands && call.args.some(({ literal = '' }) => /(?:^|git )push\b/.test(literal))) {
+    refuse(shell, `a command that git ${name} runs`);
+  }
   if (GIT_READERS.includes(name) || HARMLESS.includes(name) || (name === 'symbolic-ref' && names.length < 2)) return;
   if (name === 'push' || name === 'send-pack' || (name === 'subtree' && names[0] === 'push')) push(step);
   else if (name === 'add' || name === 'stage') add(step);

@@ -10,10 +10,14 @@ export type Program = (call: Call) => Content;
 export const outputOf = (program: string): Content => unknown(`the output of ${program}`);
 
 /** Notes every path that the arguments or the input mention, since the program may write to it. */
-export function mayWriteMentioned({ args, stdin, shell }: Call): void {
+export function mayWriteMentioned({ program, args, stdin, shell }: Call): void {
   for (const content of [...args.map((word) => shell.contentOf(word)), stdin]) {
     const known = knownTextOf(content);
-    for (const name of [known, ...(known.match(/[\w.~/-]+/g) ?? [])]) shell.touched.add(shell.pathOf(name) ?? name);
+    for (const name of [known, ...(known.match(/[\w.~/-]+/g) ?? [])]) {
+      const path = shell.pathOf(name) ?? name;
+      // Linters are often given this whole folder.
+      if (basename(path) !== '.github' || program === 'mv') shell.touched.add(path);
+    }
   }
 }
 
@@ -143,13 +147,20 @@ const source: Program = (call) => {
   return unknownProgram({ ...call, args: [] });
 };
 
+const set: Program = ({ args, shell }) => {
+  const { operands } = readArguments(args, ['-o'], true);
+  const values = operands.filter(({ literal }) => !literal?.startsWith('+')).map((word) => shell.contentOf(word));
+  if (values.length > 0) shell.setParameters(values);
+  return args.length === 0 ? outputOf('set') : [];
+};
+
 const find: Program = (call) =>
   call.args.some(({ literal }) => /^-(?:exec|ok|delete|fprint)/.test(literal ?? '')) ? unknownProgram(call) : [INEXACT];
 
 const each = (names: string, program: Program): [string, Program][] => names.split(' ').map((name) => [name, program]);
 
 export const PROGRAMS = new Map<string, Program>([
-  ...Object.entries({ echo, printf, cat, tee, mkdir, mktemp, find }),
+  ...Object.entries({ echo, printf, cat, tee, mkdir, mktemp, set, find }),
   ...each('head tail sort uniq cut tr rev tac nl fold fmt column paste iconv diff base64 base32 xxd od', filter),
   ...each('sed awk grep egrep fgrep jq', filter),
   ...each('cp mv', copy),
@@ -163,7 +174,7 @@ export const PROGRAMS = new Map<string, Program>([
     INEXACT,
   ]),
   ...each('basename dirname realpath readlink cksum md5sum shasum sha1sum sha256sum sha512sum cmp', () => [INEXACT]),
-  ...each('env printenv set export declare typeset command ps rg less more bat envsubst', ({ program }) =>
+  ...each('env printenv export declare typeset command ps rg less more bat envsubst', ({ program }) =>
     outputOf(program),
   ),
   ...each('chmod chown touch', (call) => {

@@ -1,7 +1,7 @@
 import { readShell } from '../../code/shell/read.ts';
 import type { GitContext } from '../../git/run.ts';
 import { builtin } from '../../text/builtins.ts';
-import { unknown } from './content.ts';
+import { type Content, unknown } from './content.ts';
 import type { Publication } from './publication.ts';
 import { Shell } from './shell.ts';
 import { type AliasOf, Walker } from './walk.ts';
@@ -10,6 +10,8 @@ export interface CommandEffects {
   publications: Publication[];
   /** Every path that it may write. */
   touched: ReadonlySet<string>;
+  /** The files that it fills with content that is known, by their paths. */
+  written: ReadonlyMap<string, Content | undefined>;
   /** Other things that it does to the guard, as the ends of sentences. */
   tampering: ReadonlySet<string>;
   /** Whether it writes or commits before it publishes. */
@@ -39,5 +41,5 @@ export function readCommand(command: string, { cwd, env }: GitContext): CommandE
     shell.publish('what this publishes', unknown(`a line that cannot be read as shell (${error})`), 'text');
   }
   const isCompound = written.size > 0 || [...work.values()].some(({ tips }) => tips.length > 0);
-  return { publications, touched, tampering, isCompound };
+  return { publications, touched, written, tampering, isCompound };
 }

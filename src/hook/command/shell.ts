@@ -100,6 +100,13 @@ export class Shell {
     return [[{ kind: 'text', text: value, variable: SECRET_NAME.test(name) ? name : undefined }]];
   }
 
+  /** Sets `$@`, `$1` and so on. */
+  setParameters(values: Content[]): void {
+    const { variables } = this.scope;
+    for (const name of ['@', '*']) variables.set(name, values);
+    for (let number = 1; number <= 9; number++) variables.set(String(number), [values[number - 1] ?? []]);
+  }
+
   pathOf(name: string | undefined): string | undefined {
     const base = name?.startsWith('/') ? '/' : this.scope.cwd;
     return name === undefined || base === undefined ? undefined : resolve(base, name);

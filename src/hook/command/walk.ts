@@ -215,13 +215,11 @@ export class Walker {
   }
 
   #withParameters(args: readonly Word[], walk: () => Content): Content {
-    const { variables } = this.#shell.scope;
-    const values = args.map((word) => this.#shell.contentOf(word));
-    const names = ['@', '*', ...Array.from({ length: 9 }, (_, at) => String(at + 1))];
-    const outer = names.map((name) => this.#shell.variable(name));
-    for (const name of names) variables.set(name, /\d/.test(name) ? [values[Number(name) - 1] ?? []] : values);
+    const shell = this.#shell;
+    const outer = shell.variable('@');
+    shell.setParameters(args.map((word) => shell.contentOf(word)));
     const output = walk();
-    for (const [at, name] of names.entries()) variables.set(name, outer[at] ?? []);
+    shell.setParameters(outer);
     return output;
   }
 
