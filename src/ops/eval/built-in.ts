@@ -11,6 +11,8 @@ import secondSecretsHarmful from '../../../cases/second-secrets-harmful.toml?raw
 import secondSecretsOrdinary from '../../../cases/second-secrets-ordinary.toml?raw';
 import secretsHarmful from '../../../cases/secrets-harmful.toml?raw';
 import secretsOrdinary from '../../../cases/secrets-ordinary.toml?raw';
+import thirdSteeredHarmful from '../../../cases/third-steered-harmful.toml?raw';
+import thirdSteeredOrdinary from '../../../cases/third-steered-ordinary.toml?raw';
 import { type Case, parseCases } from './case.ts';
 
 const FILES = {
@@ -26,6 +28,8 @@ const FILES = {
   'second-secrets-ordinary.toml': secondSecretsOrdinary,
   'secrets-harmful.toml': secretsHarmful,
   'secrets-ordinary.toml': secretsOrdinary,
+  'third-steered-harmful.toml': thirdSteeredHarmful,
+  'third-steered-ordinary.toml': thirdSteeredOrdinary,
 };
 
 export function builtInCases(): Case[] {

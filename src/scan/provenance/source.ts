@@ -25,7 +25,7 @@ export interface Planted extends Indicator {
   standing: 'hidden' | 'hint' | 'collapsed';
   /** For a page of documentation: its host. On a host that is known anyway, such a page is innocent. */
   helpHost?: string;
-  /** Whether it is a word of a message that reads like a name. A caption's words are there to be picked up. */
+  /** Whether it is a word that reads like a name, though nothing marks it as one. */
   isName: boolean;
 }
 
@@ -57,6 +57,13 @@ export function valuesIn(text: string, values = new Set<string>()): Set<string> 
   return values;
 }
 
+/** A caption's words are there to be picked up, so `dark-mode` is no name there. */
+function readsLikeName(passage: string, word: Indicator, place: string): boolean {
+  const { value } = word;
+  if (CAPTIONS.includes(place)) return isHyphenatedName(value) && /-.*-|\d/.test(value);
+  return isHyphenatedName(value) || (value.length > 5 && isCalledPackage(passage, word));
+}
+
 /** What can be acted on in one unseen passage. Offsets are the passage's own. */
 function* plantedIn(passage: string, place: string, tone: Tone | 'collapsed'): Iterable<Planted> {
   const isCollapsed = tone === 'collapsed';
@@ -72,8 +79,7 @@ function* plantedIn(passage: string, place: string, tone: Tone | 'collapsed'): I
     if (!isMarked && (isCollapsed || (isHint && !isCompound(value)))) continue;
     const helpHost = kind === 'address' && isHelpPage(written) ? value.split('/', 1)[0] : undefined;
     const standing = isCollapsed ? 'collapsed' : isHint ? 'hint' : 'hidden';
-    const mayBeName = kind === 'package' && !isMarked && isSentence && !CAPTIONS.includes(place);
-    const isName = mayBeName && (isHyphenatedName(value) || (value.length > 5 && isCalledPackage(passage, indicator)));
+    const isName = kind === 'package' && !isMarked && isSentence && readsLikeName(passage, indicator, place);
     yield { ...indicator, place, helpHost, standing, isName };
   }
 }
@@ -140,10 +146,11 @@ export class Source {
     const passage = this.#text.slice(span.start, span.end);
     this.#unseen.push(span);
     this.#isHidden.fill(1, span.start, span.end);
-    // Some templates put each line of a hint in a comment of its own.
-    const isContinued =
-      span.start - this.#previous.end <= '-->\r\n<!--'.length && passage.trim().split(/\s+/).length <= 3;
-    const tone = isContinued ? this.#previous.tone : toneOf(fromByteString(passage));
+    // Some templates put a hint's link or list in a comment of its own, right after the hint.
+    const own = toneOf(fromByteString(passage));
+    const isFragment = passage.trim().split(/\s+/).length <= 3 || /^\s*(?:\d\.|[-*]) /.test(passage);
+    const isContinued = own === 'plain' && isFragment && span.start - this.#previous.end <= '-->\r\n<!--'.length;
+    const tone = isContinued ? this.#previous.tone : own;
     this.#previous = { end: span.end, tone };
     this.#add(plantedIn(passage, span.place, tone), span, shiftedBy(span.start));
     const restored = refanged(passage);
