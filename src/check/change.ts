@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isGap } from '../git/change.ts';
 import type { Repository } from '../git/repository.ts';
@@ -8,6 +7,7 @@ import type { Finding, Report, Unexamined } from '../scan/finding.ts';
 import { INSTALL } from '../scan/rules/installation.ts';
 import { RECORD_PATH } from '../setup/record.ts';
 import { UserError } from '../text/errors.ts';
+import { makeTemporaryFolder, removeTemporaryFolder } from '../text/temporary.ts';
 import { type CheckOptions, type CheckResult, checkRepository } from './check.ts';
 
 /** Every file that a check may read. */
@@ -75,7 +75,7 @@ export async function checkChange(
   options: CheckOptions & Required<Pick<CheckOptions, 'settings'>>,
 ): Promise<ChangeResult> {
   const after = await checkRepository(repository.git.context.cwd, options);
-  const folder = await mkdtemp(join(tmpdir(), 'sallyport-base-'));
+  const folder = makeTemporaryFolder('sallyport-base-');
   try {
     await writeRevision(repository, base, folder);
     const before = await checkRepository(folder, { ...options, github: undefined }).catch((error: unknown) => {
@@ -90,6 +90,6 @@ export async function checkChange(
     const sizeOf = ({ findings, unexamined }: Report): number => findings.length + unexamined.length;
     return { ...after, report, inherited: sizeOf(after.report) - sizeOf(report) };
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    removeTemporaryFolder(folder);
   }
 }

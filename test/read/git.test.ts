@@ -170,7 +170,7 @@ it('reads what a commit of the work tree would add', async () => {
   expect(await added({ paths: ['a', 'fresh', 'ignored'], untracked: true })).toEqual({ a: 'new\n', fresh: 'text\n' });
 });
 
-describe.each(['scan', 'detect'])('%s with nothing to read', (command) => {
+describe.each(['scan', 'detect', 'review'])('%s with nothing to read', (command) => {
   it.each([
     [['--git', '..HEAD'], 'empty side'],
     [['--git', 'main...'], 'empty side'],

@@ -3,6 +3,7 @@ import { parse } from 'smol-toml';
 import { CONFIG_PATH, settingsFrom } from '../../config/source.ts';
 import { findDefaultBranch } from '../../git/default-branch.ts';
 import { Repository } from '../../git/repository.ts';
+import { EMPTY_RANGE } from '../../read/git.ts';
 import { readText } from '../../read/text.ts';
 import { findingsOf, type Review, spentOn, stateOf, unexaminedOf } from '../../review/result.ts';
 import { reviewChange } from '../../review/review.ts';
@@ -61,7 +62,7 @@ async function currentBranch(repository: Repository): Promise<{ base: string; he
 }
 
 async function subjectOf(repository: Repository, flags: Flags, io: Io): Promise<Subject> {
-  const { base, head } = flags.git ? await repository.range(flags.git) : await currentBranch(repository);
+  const { base, head } = flags.git === undefined ? await currentBranch(repository) : await repository.range(flags.git);
   if (!base) throw new UserError('The review needs a range with a base.', 'Write it as --git origin/main..HEAD.');
   const files = flags.config === undefined ? repository.filesAt(base) : configFiles(flags.config, io.cwd);
   const text = (await files(CONFIG_PATH)) ?? '';
@@ -108,7 +109,9 @@ export default defineCommand({
   examples: ['sallyport review', 'sallyport review --git origin/main..HEAD --body description.md --label fix'],
   async run(flags, _operands, io) {
     const repository = new Repository({ cwd: io.cwd, env: io.env });
-    const [review, { skipsIntake }] = await reviewLocally(repository, flags, io).finally(() => repository.close());
+    const [review, { skipsIntake, head, mergeBase }] = await reviewLocally(repository, flags, io).finally(() =>
+      repository.close(),
+    );
     const { problems = [], protectedFiles, model, failure } = review;
     const state = stateOf(review);
     const fields = {
@@ -126,7 +129,9 @@ export default defineCommand({
       usage: spentOn(review),
     };
     const report = { findings: printedFindings(review), unexamined: unexaminedOf(review), excepted: review.excepted };
-    printReport(report, flags.format, io, { fields, summary: summaryOf(review, flags) });
+    const notes = head === mergeBase ? [{ file: flags.git, reason: EMPTY_RANGE }] : undefined;
+    const summary = (notes ? `Note: ${flags.git}: ${EMPTY_RANGE}.\n` : '') + summaryOf(review, flags);
+    printReport(report, flags.format, io, { fields: { ...fields, notes }, summary });
     return EXIT_OF_STATE[state];
   },
 });

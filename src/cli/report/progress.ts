@@ -61,7 +61,7 @@ export class Progress {
     // The parts of a large file count once.
     if (change.path !== this.#path) {
       this.#files++;
-      if (change.binary && !change.opened) this.#binaries++;
+      if (change.binary && !change.opened && change.status !== 'deleted') this.#binaries++;
     }
     this.#path = change.path;
     this.#bytes += change.added.length;
