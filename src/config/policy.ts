@@ -17,5 +17,3 @@ export const policySettings = z.strictObject({
   /** Globs of the paths that a person must approve, beside the built-in list of CI files and manifests. */
   protected: z.array(glob).default([]),
 });
-
-export type PolicySettings = z.output<typeof policySettings>;

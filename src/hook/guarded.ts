@@ -26,7 +26,7 @@ export const GUARD_WORDS = [...new Set(HOLDING_FOLDERS.map((folder) => folder.re
   .concat('sallyport', 'lefthook', 'pre-commit', 'pre-push', 'hookspath', 'settings.json', 'hooks.json');
 
 /** Where a path leads once links are followed, even if its last parts do not exist yet. */
-function realPathOf(path: string): string {
+export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

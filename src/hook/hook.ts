@@ -22,7 +22,7 @@ export interface HookResult {
 const unjudged = (cause: string): string =>
   `Sallyport could not judge what this would publish, so it was not run: ${cause}`;
 
-export async function withDeadline<T>(milliseconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function withDeadline<T>(milliseconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise<never>((_, reject) => {

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOOK_FILES } from '../../src/config/hook-files.ts';
+import { flawIn, parseAgentSettings, withHooks, withoutHooks } from '../../src/setup/hooks/agents.ts';
 import { BUILT_CLI, runCli } from '../support/cli.ts';
 import { type Files, scratch, writeFiles } from '../support/scratch.ts';
 import { machine, TOKEN } from './support.ts';
@@ -15,8 +17,8 @@ const OTHERS = `{
 \t\t"PreToolUse": [
 \t\t\t{
 \t\t\t\t"hooks": [] /* Formats */
-\t\t\t}
-\t\t]
+\t\t\t} // The last
+\t\t] // Before tools
 \t}
 }
 `;
@@ -64,7 +66,9 @@ describe('init hooks', () => {
     const before = OTHERS.replaceAll('\n', ending);
     const { init, read } = project({ [CLAUDE]: before });
     await init();
-    expect(read(CLAUDE)).toMatch(/\/\/ Ours.*\/\* Formats \*\/.*\t"command": .*hook --agent claude/s);
+    expect(read(CLAUDE)).toMatch(
+      /\/\/ Ours.*\/\* Formats \*\/.*\}, \/\/ The last.*\t"command": .*hook --agent claude/s,
+    );
     await init('--remove');
     expect(read(CLAUDE)).toBe(before);
   });
@@ -103,6 +107,38 @@ describe('init hooks', () => {
     chmodSync(join(bin, 'sallyport'), 0o755);
     expect(await init('--agent', 'claude')).toMatchObject({ code: 2, stderr: expect.stringContaining('did not deny') });
   });
+});
+
+test('whatever the settings hold, adding our hooks and taking them out keeps it, comments included', () => {
+  const gap = fc.constantFrom('', ' ', '\n', ' /* note */ ', ' // note\n');
+  const parts = [
+    '{',
+    '"a"',
+    ':',
+    '[',
+    '1',
+    ']',
+    ',',
+    '"hooks"',
+    ':',
+    '{',
+    '"PreToolUse"',
+    ':',
+    '[',
+    '{',
+    '}',
+    ']',
+    '}',
+    '}',
+  ];
+  fc.assert(
+    fc.property(fc.array(gap, { minLength: parts.length, maxLength: parts.length }), (gaps) => {
+      const before = parts.map((part, at) => part + gaps[at]).join('');
+      const installed = withHooks('claude', before, 'x', 'sallyport');
+      expect(flawIn('claude', parseAgentSettings(installed, 'x'))).toBeUndefined();
+      expect(withoutHooks('claude', installed, 'x')?.replace(/\s/g, '')).toBe(before.replace(/\s/g, ''));
+    }),
+  );
 });
 
 describe("git's hooks", () => {

@@ -1,13 +1,13 @@
 // What each agent's settings must hold for it to run the hook.
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type JSONPath, type ParseError, parse, printParseErrorCode, stripComments } from 'jsonc-parser';
 import type { Agent } from '../../config/hook-files.ts';
+import { type Table, tableOf } from '../../hook/event.ts';
 import { UserError } from '../../text/errors.ts';
+import { withAdded, without } from './json-edit.ts';
 
 /** Longer than the hook's own deadline, since an agent that stops waiting runs the tool. */
 const TIMEOUT_SECONDS = 60;
 const IS_OURS = /\bhook --agent[ =](\w+)/;
-
-type Table = Record<string, unknown>;
 
 interface Layout {
   events: readonly string[];
@@ -53,8 +53,6 @@ const LAYOUTS: Record<Agent, Layout> = {
   },
 };
 
-const tableOf = (value: unknown): Table => (value && typeof value === 'object' ? (value as Table) : {});
-
 export function parseAgentSettings(text: string, name: string): Table {
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
@@ -66,7 +64,7 @@ export function parseAgentSettings(text: string, name: string): Table {
       'Mend it first.',
     );
   const isTable = (value: unknown): boolean => tableOf(value) === value && !Array.isArray(value);
-  if (isTable(settings) && isTable(tableOf(settings).hooks ?? {})) return tableOf(settings);
+  if (isTable(settings) && isTable({ hooks: {}, ...tableOf(settings) }.hooks)) return tableOf(settings);
   throw new UserError(`${name} is not an object whose "hooks" are an object.`, 'Mend it first.');
 }
 
@@ -111,21 +109,14 @@ export function flawIn(agent: Agent, settings: Table): string | undefined {
   return undefined;
 }
 
-function edited(text: string, path: JSONPath, value: unknown): string {
-  const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: '\n' };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
-}
-
 /** The settings without our hooks, or nothing if only they were there. */
 export function withoutHooks(agent: Agent, text: string, name: string): string | undefined {
   const ours = installedIn(parseAgentSettings(text, name));
   if (ours.length === 0) return text;
-  let result = ours.reduceRight((rest, { path }) => edited(rest, path, undefined), text);
+  let result = ours.reduceRight((rest, { path }) => without(rest, path), text);
   const hooksNow = (): Table => tableOf(parseAgentSettings(result, name).hooks);
-  for (const { event } of ours)
-    if (String(hooksNow()[event]) === '') result = edited(result, ['hooks', event], undefined);
-  if (Object.keys(hooksNow()).length === 0) result = edited(result, ['hooks'], undefined);
+  for (const { event } of ours) if (String(hooksNow()[event]) === '') result = without(result, ['hooks', event]);
+  if (Object.keys(hooksNow()).length === 0) result = without(result, ['hooks']);
   return result.replace(/\s/g, '') === JSON.stringify(LAYOUTS[agent].header ?? {}) ? undefined : result;
 }
 
@@ -137,12 +128,14 @@ export function withHooks(agent: Agent, text: string, name: string, launch: stri
   const present = installedIn(settings).map((each) => JSON.stringify([each.event, each.entry]));
   const isCurrent = wanted.every((each) => present.includes(JSON.stringify([each.event, each.entry])));
   if (isCurrent && present.length === wanted.length) return text;
-  let result = (text.trim() === '' ? undefined : withoutHooks(agent, text, name)) ?? '{}\n';
-  for (const [key, value] of Object.entries(header)) result = edited(result, [key], settings[key] ?? value);
+  let result = withoutHooks(agent, text, name) ?? '';
+  if (stripComments(result).trim() === '') result = `${result.trimEnd()}\n{}\n`.trimStart();
+  const kept = parseAgentSettings(result, name);
+  for (const [key, value] of Object.entries(header)) if (!(key in kept)) result = withAdded(result, [key], value);
   for (const { event, entry: item } of wanted) {
     if (!Array.isArray(tableOf(settings.hooks)[event] ?? []))
       throw new UserError(`${name}: "${event}" is not a list.`, 'Mend it first.');
-    result = edited(result, ['hooks', event, -1], item);
+    result = withAdded(result, ['hooks', event, -1], item);
   }
   return result;
 }

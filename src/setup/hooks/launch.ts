@@ -1,8 +1,9 @@
 // The words with which a hook starts Sallyport.
-import { realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Agent } from '../../config/hook-files.ts';
 import type { GitContext } from '../../git/run.ts';
+import { realPathOf } from '../../hook/guarded.ts';
 
 export type Host = Agent | 'git';
 
@@ -22,27 +23,19 @@ const ROOTS: Partial<Record<Host, string>> = {
 
 const quoted = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Where a command is found, leaving out the folders that `npx` and `npm run` add for their own run. */
 export function findOnPath(name: string, env: GitContext['env']): string | undefined {
   const folders = (env.PATH ?? '').split(delimiter).filter((folder) => folder && !folder.includes('node_modules'));
-  return folders.map((folder) => realPathOf(join(folder, name))).find(Boolean);
+  return folders.map((folder) => join(folder, name)).find(existsSync);
 }
 
 /** `self` starts this program, and `root` is the project's, unless the hooks are the user's. */
 export function launchOf(self: readonly string[], root: string | undefined, env: GitContext['env']): Launch {
   const program = realPathOf(self.at(-1) ?? '');
-  if (root !== undefined && program && realPathOf(join(root, IN_PROJECT)) === program) {
+  if (root !== undefined && realPathOf(join(root, IN_PROJECT)) === program) {
     return { wordsFor: (host) => `${ROOTS[host] ?? './'}${IN_PROJECT}`, isLocal: false };
   }
   if (findOnPath('sallyport', env)) return { wordsFor: () => 'sallyport', isLocal: false };
-  const words = [...self.slice(0, -1), program ?? self.at(-1) ?? ''].map((word) => quoted(word.replaceAll('\\', '/')));
+  const words = [...self.slice(0, -1), program].map((word) => quoted(word.replaceAll('\\', '/')));
   return { wordsFor: () => words.join(' '), isLocal: true };
 }

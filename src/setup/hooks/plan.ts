@@ -1,8 +1,9 @@
 // What `init hooks` writes.
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { AGENTS, type Agent, HOOK_FILES, userFileOf, userFolderOf } from '../../config/hook-files.ts';
 import type { GitContext } from '../../git/run.ts';
+import { realPathOf } from '../../hook/guarded.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Plan, rewrite, type Step } from '../step.ts';
 import type { Workspace } from '../workspace.ts';
@@ -52,12 +53,6 @@ function isInUse(agent: Agent, { root, env, user }: HookRequest): boolean {
   return [...inProject, userFolderOf(agent, env)].some(existsSync) || findOnPath(agent, env) !== undefined;
 }
 
-/** A user's settings are often links into a repository of dotfiles, and are edited there. */
-function followed(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
-}
-
 class Planner {
   readonly plan: Plan = { steps: [], notes: [], remaining: [] };
   readonly #request: HookRequest;
@@ -75,7 +70,8 @@ class Planner {
     executable = false,
   ): Promise<void> {
     const { root, user } = this.#request;
-    const path = relative(root, user ? followed(location) : location).replaceAll(sep, '/');
+    // A user's settings are often links into a repository of dotfiles, and are edited there.
+    const path = relative(root, user ? realPathOf(location) : location).replaceAll(sep, '/');
     const before = await this.#workspace.read(path);
     const after = change(before, path);
     if (typeof after === 'object') this.plan.steps.push(after);
