@@ -98,7 +98,7 @@ const VERDICTS: readonly Row[] = [
   { rule: OVERRIDE, where: [], when: [['override']] },
 ];
 
-export function holds(facts: Facts, condition: Condition): boolean {
+function holds(facts: Facts, condition: Condition): boolean {
   return condition.every((need) => (typeof need === 'string' ? facts.has(need) : need.some((fact) => facts.has(fact))));
 }
 
