@@ -31,7 +31,7 @@ import { OVERRIDE_LABELS } from './workflows.ts';
 const MOST_SHOWN = 25;
 const MOST_CAPABILITIES = 5;
 const NEEDS_WIDER_LABEL = `Only the label \`${OVERRIDE_LABELS.security}\` lifts what the rules could not examine.`;
-const STILL_BLOCKS = 'This blocks the merge, even if the conversation is resolved.';
+const STILL_BLOCKS = 'This is a block, and resolving the conversation does not lift it.';
 const HOW_BLOCKS_END = "A model's block stands until its line changes, or until a maintainer runs the review again.";
 const SUMMARY_LABELS = ['Review: ', 'Case against: '];
 
