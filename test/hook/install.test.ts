@@ -166,7 +166,7 @@ describe("git's hooks", () => {
     [
       'lefthook.yml',
       '# Ours\npre-commit:\n  commands:\n    lint:\n      run: make # Quick\n',
-      /# Quick.*use_stdin: true/s,
+      /# Quick.*files: echo lefthook.yml\n +use_stdin: true/s,
     ],
   ])('go beside those of %s', async (path, before, after) => {
     const { init, read, flaws } = project({ [path]: before });

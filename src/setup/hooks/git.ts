@@ -86,7 +86,10 @@ export function lefthookWith(text: string, name: string, launch: string | undefi
     const path = [hook, 'commands', 'sallyport'];
     if (launch !== undefined) {
       const run = gitHookCommand(launch, hook);
-      document.setIn(path, document.createNode(hook === 'pre-push' ? { run: `${run} {1}`, use_stdin: true } : { run }));
+      // Lefthook skips a command when a push changes no file in all, as when one commit adds a secret and the next
+      // removes it, or only a tag goes. A list of files of the command's own is never empty.
+      const push = { run: `${run} {1} {files}`, files: `echo ${name}`, use_stdin: true };
+      document.setIn(path, document.createNode(hook === 'pre-push' ? push : { run }));
     } else if (document.hasIn(path)) {
       const isLeftEmpty = (node: unknown): boolean => isMap(node) && node.items.length === 0;
       do document.deleteIn(path);
