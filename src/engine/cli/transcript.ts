@@ -6,6 +6,8 @@ import { estimateTokens, type Tokens, throwIfCut } from '../tokens.ts';
 import type { Adapter, CliEvent } from './adapter.ts';
 
 const MAX_FAILED_REQUESTS = 3;
+/** The model did take its turn, though the CLI reports an error. */
+const BILLED: readonly (FailureKind | undefined)[] = ['refused', 'cut_off', 'malformed'];
 /** Sending the request again would not mend these. */
 const FINAL: readonly (FailureKind | undefined)[] = ['auth', 'refused', 'overflow'];
 /** @limit Characters of a CLI's output that are logged | The rest is left out, with a note. */
@@ -146,8 +148,8 @@ export class Transcript {
   /** Left alone, some CLIs repeat a refused request for minutes. */
   #takeError(error: NonNullable<CliEvent['error']>): void {
     this.#errors.push(error);
-    if (error.status) this.#refund();
     const failure = this.failure(1);
+    if (!BILLED.includes(failure?.kind)) this.#refund();
     if (this.#errors.length >= MAX_FAILED_REQUESTS || FINAL.includes(failure?.kind)) throw failure;
   }
 
