@@ -1,7 +1,7 @@
 // What opening containers, encodings and LFS objects, and reading the net change, add to the verdicts on real commits.
 // It lists each such commit, to be read. Other repositories can be named as arguments.
 
-import type { Changes } from '../src/git/change.ts';
+import type { Change, Changes } from '../src/git/change.ts';
 import { Repository } from '../src/git/repository.ts';
 import { GitError } from '../src/git/run.ts';
 import { Documents } from '../src/read/documents.ts';
@@ -34,13 +34,24 @@ async function* pastMissingBlobs(commits: string[], read: (commits: string[]) =>
   }
 }
 
+async function* only(changes: Changes, isWanted: (change: Change) => unknown): Changes {
+  for await (const batch of changes) yield batch.filter(isWanted);
+}
+
+/** What the reader passes on untouched cannot be stopped because of it, and the rules need not spend time on that. */
+function openedOnly(documents: Documents, stored: Changes): Changes {
+  const untouched = new WeakSet<Change>();
+  const opened = documents.of(only(stored, (change) => untouched.add(change)));
+  return only(opened, (change) => change.kind !== 'file' || !untouched.has(change));
+}
+
 /** Why each commit does not pass. */
 async function stopped(changes: Changes): Promise<Map<string | undefined, string>> {
   const reasons = new Map<string | undefined, string>();
   async function* noting(): Changes {
     for await (const batch of changes) {
       for (const gap of batch) if (gap.kind === 'gap') reasons.set(gap.commit, `${gap.path}: ${gap.reason}`);
-      yield batch.filter(({ kind }) => kind !== 'gap');
+      yield batch.filter(({ kind }) => kind === 'file');
     }
   }
   const scanner = new Scanner();
@@ -58,7 +69,9 @@ async function measure(name: string): Promise<number[]> {
   const repository = new Repository({ cwd, env: process.env });
   const commits = linesOf(git(cwd, 'rev-list', '--topo-order', `--max-count=${NEWEST}`, 'HEAD'));
   const [documents, lost] = [new Documents(repository), new Set<string>()];
-  const opened = await stopped(pastMissingBlobs(commits, (some) => documents.of(repository.ofCommits(some)), lost));
+  const opened = await stopped(
+    pastMissingBlobs(commits, (some) => openedOnly(documents, repository.ofCommits(some)), lost),
+  );
   const suspects = commits.filter((commit) => opened.has(commit));
   const asStored = await stopped(pastMissingBlobs(suspects, (some) => repository.ofCommits(some), lost));
   const newly = [...opened].filter(([commit]) => !asStored.has(commit));
@@ -67,8 +80,11 @@ async function measure(name: string): Promise<number[]> {
   const byNetChange: [string, string][] = [];
   let ranges = 0;
   for (const merge of merges) {
-    const reasons = await stopped(readRange(repository, { revisions: [merge, `^${merge}^`] })).catch(() => undefined);
-    if (reasons) ranges++;
+    const range = { revisions: [merge, `^${merge}^`] };
+    const net = only(readRange(repository, range), (change) => change.kind === 'file' && change.net);
+    const inNet = await stopped(net).catch(() => undefined);
+    if (inNet) ranges++;
+    const reasons = inNet?.size ? await stopped(readRange(repository, range)) : undefined;
     if (reasons?.size === 1 && reasons.has(undefined))
       byNetChange.push([merge, `net change: ${reasons.get(undefined)}`]);
   }
