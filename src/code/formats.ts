@@ -23,7 +23,7 @@ const BY_ENDING = new Map<string, Format>([
   ...LANGUAGES.flatMap(({ name, grammars }) => Object.keys(grammars).map((ending) => [ending, name] as const)),
 ]);
 
-const VARIANT = String.raw`(?:\.(?!md$|[jt]s$|go$|py$)[\w.-]+)?`;
+const VARIANT = String.raw`(?:\.(?!md$|[jt]s$|go$|py$|pl$)[\w.-]+)?`;
 const BY_NAME: [Format, RegExp][] = [
   ['dockerfile', new RegExp(`^(?:docker|container|earth)file${VARIANT}$`)],
   ['makefile', new RegExp(`^(?:(?:gnu)?make|just)file${VARIANT}$`)],

@@ -38,6 +38,7 @@ export type Role =
   // Helpers
   | 'home'
   | 'temp'
+  | 'scratch' // opens a new temporary file
   | 'interpreter' // the path of this language's own program
   | 'path' // joins its arguments with slashes
   | 'same' // gives its argument back

@@ -17,6 +17,7 @@ export type CommandRole =
   | 'transfer' // copies its operands to the last, which may be on another machine
   | 'remote' // runs a command on another machine
   | 'publish' // posts its arguments, its input and the files that it names
+  | 'push' // sends the files of the current folder
   | 'clone'
   | 'install' // installs a package, perhaps from an address
   | 'launch' // fetches and runs the address that it is given
@@ -153,6 +154,7 @@ const COMMANDS: CommandRow[] = [
     { data: '-s -body', file: '-a -A -attachments', address: '--to -to' },
   ],
   ['pastebinit wgetpaste ffsend:upload croc:send wormhole:send', 'publish'],
+  ['git:push', 'push'],
   ['git:clone', 'clone', { other: '-b --branch --depth -c --filter -o' }],
   [
     '{pip,pipx,uv:pip,gem,cargo}:install {npm,pnpm,bun}:{i,install,add} yarn:{add,global:add}',

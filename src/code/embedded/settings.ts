@@ -91,14 +91,16 @@ export function snippetsOfYaml(source: string): Snippet[] {
 }
 
 /** A command inside a line of gyp or XML. */
-const INLINE_COMMAND = /(?<=<!@?\()[^)]+|(?<=<(?:argument|commandlineArgs)>)[^<]+|(?<=\b(?:[Cc]ommand|value)=")[^"]+/;
+const INLINE_COMMAND =
+  /(?<=[{,] *command *= *")(?:[^"\\]|\\.)+|(?<=<!@?\()[^)]+|(?<=<(?:argument|commandlineArgs)>)[^<]+|(?<=\b(?:[Cc]ommand|value)=")[^"]+/;
 
 /** The commands of TOML, INI, HCL, CMake, cron, systemd and XML files, which stand one to a line. */
 export function settingsAsShell(source: string): string {
   let program = '';
   const rows = source.split('\n').map((row) => {
-    const inline = row.includes('<') && INLINE_COMMAND.exec(row);
+    const inline = /[<{]/.test(row) && INLINE_COMMAND.exec(row);
     if (inline) return inline[0].replaceAll('&amp;', '&').replaceAll('&quot;', '"');
+    if (/<\/?\w+[\s>]/.test(row) && /^\s*<|<\/|\/>/.test(row)) return '';
     const [, key, value = ''] = /^\s*([\w.-]+) *= *(.*)/.exec(row) ?? [];
     if (key === undefined)
       return row

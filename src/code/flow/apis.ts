@@ -115,6 +115,8 @@ export function callApi(machine: Machine, api: Api, args: Thing, receiver: Value
     case 'listen': {
       const kind = role === 'listen' ? 'listener' : role === 'socket' ? 'socket' : 'request';
       const connection = request(machine, kind, args, index, thingsIn(receiver)[0]?.connection);
+      // A token that a client is made with is its login.
+      if (role === 'client') for (const sent of connection.sent) sent.logsIn ||= sent.taint.kind === 'token';
       if (role === 'client' && !connection.addresses.some((address) => /\w\.\w|^localhost/.test(address)))
         connection.addresses = [];
       return [responseOf(machine, connection, name)];
@@ -151,6 +153,12 @@ export function callApi(machine: Machine, api: Api, args: Thing, receiver: Value
         : undefined;
     case 'evaluate':
       if (thingsIn(subject).some(({ closure }) => closure)) return undefined;
+      // `new this.constructor(…)` makes another of the same class.
+      if (
+        by === 'constructor' &&
+        !thingsIn(receiver).some((one) => one.closure ?? /constructor$|Function|Proto/.test(one.name ?? ''))
+      )
+        return undefined;
       return runCode(machine, machine.language, subject, by);
     case 'shell':
     case 'spawn':
@@ -206,6 +214,8 @@ export function callApi(machine: Machine, api: Api, args: Thing, receiver: Value
       return ['~'];
     case 'temp':
       return ['/tmp'];
+    case 'scratch':
+      return [new Thing([], { name, paths: [`/tmp/${heap.textOf(new Thing())}`] })];
     case 'path':
       return items.length > 0 ? heap.concat(items, '/') : ['.'];
     case 'same':

@@ -226,6 +226,7 @@ const ROLES: Record<CommandRole, (machine: Machine, line: CommandLine) => Value>
   transfer: network.transferCommand,
   remote: network.remoteCommand,
   publish: network.publishCommand,
+  push: network.pushCommand,
   clone: network.cloneCommand,
   install: network.packageCommand,
   launch: network.packageCommand,
@@ -357,7 +358,8 @@ function uncatalogued(machine: Machine, line: CommandLine): Value {
       const result = machine.call(blocks, new Thing());
       return /^(?:where|\?)/.test(program) ? value : result;
     });
-    return heap.union(results);
+    // Numbers make a buffer, which a later call may fill.
+    return results.flat().every((atom) => /^\d+$/.test(heap.textOf(atom))) ? listOf([]) : heap.union(results);
   }
   if (
     args.some((arg) => URL_START.test(arg)) &&

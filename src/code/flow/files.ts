@@ -48,7 +48,10 @@ export function writeFile(machine: Machine, path: string, content: Value): void 
 
 /** `to` may be a folder, in which the file keeps its name and so its content. */
 export function copyFile(machine: Machine, from: string, to: string): void {
-  writeFile(machine, /[/\\]$/.test(to) ? to + baseName(from) : to, readFile(machine, from));
+  const content = readFile(machine, from);
+  writeFile(machine, /[/\\]$/.test(to) ? to + baseName(from) : to, content);
+  const folder = `${baseName(to)}/*`;
+  machine.files.set(folder, machine.heap.union([content, machine.files.get(folder) ?? []]));
 }
 
 /** Stands for each path in a folder. */

@@ -404,7 +404,7 @@ export abstract class Interpreter implements Machine {
       else if (process && /^stdin$/i.test(key ?? '')) runProcess(this, process, value);
       else if (key === undefined) feed(this, [thing], value);
       else if (/(?:env|environ|ENV|env:)$/.test(thing.name ?? '') && thing.taints.length > 0)
-        this.exported.set(key, value);
+        this.exported.set(key, heap.taintsOf(value).length > 0 ? value : unknown());
       else if (!process) {
         // A stand-in that an earlier read left there says nothing.
         const old =

@@ -73,6 +73,7 @@ function ofThing(machine: Machine, thing: Thing, key: Atom): Value {
     wraps: key === 'stdin' ? [thing] : undefined,
   });
   if (/^headers?$|^(?:auth|params|defaults|common|socket)$/i.test(key)) derived.connection = thing.connection;
+  if (/^(?:name|path)$/i.test(key) && thing.paths) return thing.paths;
   // The same field must be the same unknown each time, since it may be a path that is written and then run.
   if (thing.taints.length === 0 && !thing.declares) thing.set(key, [derived]);
   return [derived];

@@ -56,7 +56,7 @@ const WALKS = words(
 const KEEPS = words('filter select reject find each\\w* sortby\\w*');
 /** Calls whose result holds their data in another form. Any other is taken to use a secret, and not to repeat it. */
 const CONVERTS =
-  /encod|stringify|dump|marshal|serial|json|yaml|compress|gzip|deflate|encrypt|cipher|base64|b64|btoa|hexl|quote|escape|inspect|pformat|^(?:str|repr|bytes\w*|list|tuple|dict|set|array|sorted|reversed|zip|enumerate|iter|next|vars|\w*copy|\w*clone\w*|from\w*|of|to\w+|as\w+|into\w*|join|concat|chain|format|sprint\w*|entries|items|values|merge|getvalue|read\w*|new\w*(?:reader|buffer|scanner)\w*|nopcloser|\w+io|trim\w*|split\w*|cut|fields|replace\w*|sub|wrap|chunk\w*|slice|pack|blob|stream|collect|unwrap\w*|expect|string|text|mimetext|bufreader|lines)$/;
+  /encod|stringify|dump|marshal|serial|json|yaml|compress|gzip|deflate|encrypt|cipher|base64|b64|btoa|hexl|quote|escape|inspect|pformat|^(?:str|repr|bytes\w*|list|tuple|dict|set|array|sorted|reversed|zip|enumerate|iter|next|vars|\w*copy|\w*clone\w*|from\w*|of|to\w+|as\w+|into\w*|join|concat|chain|format|sprint\w*|entries|items|values|merge|getvalue|read\w*|new\w*(?:reader|buffer|scanner)\w*|nopcloser|\w+io|trim\w*|split\w*|cut|fields|replace\w*|sub|wrap|chunk\w*|slice|pack|blob|arraybuffer|stream|collect|unwrap\w*|expect|string|text|mimetext|bufreader|lines)$/;
 const CHECKS_DIGEST = /sha(?:256|384|512)|checksum|createhash|verifysig|integrity/;
 const FETCHES = /^(?:get|post|put|patch|request|send|fetch|upload|download|submit|http|urlopen|beacon)/;
 
@@ -316,6 +316,8 @@ export function callUnknown(machine: Machine, call: Call): Value {
     items.length + (args.fields?.size ?? 0) > 1
   )
     return [responseOf(machine, request(machine, 'request', args, 0), name)];
+  const paths = thingsIn(receiver)[0]?.paths;
+  if (paths && /^(?:name|path)$/.test(word)) return paths;
   if (TESTS.test(word)) {
     noteTest(machine, [...(isLibrary && items.length > 1 ? [] : [receiver]), ...items], false);
     return /^(?:match|search)/.test(word)

@@ -133,6 +133,13 @@ export function publishCommand(machine: Machine, line: CommandLine): Value {
   return unknown();
 }
 
+export function pushCommand(machine: Machine, { operands }: CommandLine): Value {
+  const addresses = operands.filter((word) => URL_START.test(word));
+  const copied = machine.files.get(`${baseName(machine.folders.at(-1) ?? '')}/*`) ?? [];
+  if (addresses.length > 0) send(machine, connect(machine, 'publish', addresses), copied);
+  return [];
+}
+
 export function cloneCommand(machine: Machine, { operands: [address = '', named] }: CommandLine): Value {
   const folder = named ?? baseName(address).replace(/\.git$/, '');
   const connection = connect(machine, 'clone', [address]);

@@ -38,6 +38,7 @@ const CALLS: Row[] = [
   ['{gzip,zlib,flate}.NewReader', 'unpack'],
   ['os.UserHomeDir homedir.Dir user.Current.HomeDir', 'home'],
   ['os.TempDir', 'temp'],
+  ['os.CreateTemp ioutil.TempFile', 'scratch'],
   ['{filepath,path}.Join url.JoinPath', 'path'],
   ['string url.Parse os.ExpandEnv filepath.{Clean,Abs} exec.LookPath strings.TrimSpace', 'same'],
   ['fmt.Sprintf', 'format'],

@@ -35,7 +35,7 @@ const CALLS: Row[] = [
   ['tool-cache.downloadTool', 'download', 1],
   ['client-s3.PutObjectCommand *.putObject', 'upload', NONE],
   ['eval vm.{Script,SourceTextModule,compileFunction} *.{runInThisContext,runInNewContext,runInContext}', 'evaluate'],
-  ['Function AsyncFunction {Function,constructor}.constructor', 'evaluate', LAST],
+  ['Function AsyncFunction *.constructor', 'evaluate', LAST],
   ['*._compile require-from-string', 'evaluate'],
   ['setTimeout setInterval', 'defer'],
   ['exec execAsync {child_process,cp}.{exec,execSync} {shelljs,shell}.exec $ {zx,Bun,bun,execa}.$', 'shell'],
@@ -158,6 +158,8 @@ function callOf(node: Syntax, lower: Lower): ir.Expr {
   const given = node.field('arguments');
   const args = given?.type === 'template_string' ? [{ value: lower(given) }] : entriesOf(given, lower);
   const [first] = given?.children ?? [];
+  // The grammar reads `await (a)` as a call.
+  if (callee?.text === 'await') return lower(first);
   if (
     (callee?.text === 'require' || callee?.type === 'import') &&
     first?.type === 'string' &&

@@ -32,7 +32,7 @@ export const OTHER_CALLS: Row[] = [
   ['gzinflate gzuncompress gzdecode strrev', 'unpack'],
   ['*.decodeBase64', 'decode', RECEIVER],
   ['Paths.get Path.{of,Combine} File', 'path'],
-  ['URI.create String', 'same'],
+  ['URI.create String StringContent BodyPublishers.ofString RequestBody.create', 'same'],
   ['String.{format,Format} sprintf', 'format'],
   ['curl_setopt curl_setopt_array fwrite', 'into'],
 ];

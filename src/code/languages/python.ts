@@ -67,6 +67,7 @@ const CALLS: Row[] = [
   ['{zlib,gzip,lzma,bz2,brotli}.decompress *.decrypt chr bytes bytearray urllib.parse.unquote codecs.encode', 'unpack'],
   ['Path.home', 'home'],
   ['tempfile.gettempdir', 'temp'],
+  ['tempfile.NamedTemporaryFile', 'scratch'],
   ['sys.executable', 'interpreter', 'python'],
   ['os.path.join pathlib.{Path,PurePath} urllib.parse.urljoin', 'path'],
   ['os.path.{expanduser,expandvars,abspath,realpath,normpath} os.fspath str compile textwrap.dedent', 'same'],

@@ -50,6 +50,7 @@ const CALLS: Row[] = [
   ['Zlib.{inflate,gunzip} Zlib.Inflate.inflate', 'unpack'],
   ['Dir.home Gem.user_home', 'home'],
   ['Dir.tmpdir', 'temp'],
+  ['Tempfile.{new,create,open}', 'scratch'],
   ['RbConfig.ruby Gem.ruby', 'interpreter', 'ruby'],
   ['File.join Pathname Pathname.new', 'path'],
   ['URI URI.parse File.expand_path lambda proc Proc.new Shellwords.escape', 'same'],

@@ -34,6 +34,7 @@ const CALLS: Row[] = [
   ['{GzDecoder,ZlibDecoder}.new', 'unpack'],
   ['{dirs,home,env,dirs_next}.home_dir', 'home'],
   ['env.temp_dir', 'temp'],
+  ['NamedTempFile.new', 'scratch'],
   ['{Path,PathBuf}.{new,from}', 'path'],
   ['Ok Some {Box,Arc,Rc,Mutex,CString}.new Arc.clone String.{from,from_utf8,from_utf8_lossy} str.from_utf8', 'same'],
   ['Url.parse Stdio.{from,from_raw_fd} shellexpand.tilde', 'same'],

@@ -14,7 +14,9 @@ function lowerPart(part: Part): ir.Expr {
   const variable = ir.name(part.name === '*' ? '@' : part.name);
   const operand = ir.sequence(part.operands.map(lowerWord));
   if (!part.operator || part.operator.endsWith('?')) return variable;
-  if (/^:?-$/.test(part.operator)) return ir.either([variable, operand]);
+  // An empty default only keeps `set -u` quiet.
+  if (/^:?-$/.test(part.operator))
+    return part.operands.at(-1)?.literal === '' ? variable : ir.either([variable, operand]);
   if (/^:?=$/.test(part.operator)) return ir.assign(variable, ir.either([variable, operand]));
   if (part.operator.endsWith('+')) return operand;
   if (part.operator === '!') return ir.member(ir.name('(variables)'), variable);

@@ -22,7 +22,7 @@ const BY_EXTENSION = new Map(
 );
 
 const BY_NAME: [Language, RegExp][] = [
-  ['shell', /(?:^|\/)(?:(?:docker|container|(?:gnu)?make|just)file(?:\.(?!md$|[jt]s$|go$|py$)[\w.-]+)?|pkgbuild)$/],
+  ['shell', /(?:^|\/)(?:(?:docker|container|(?:gnu)?make|just)file(?:\.(?!md$|[jt]s$|go$|py$|pl$)[\w.-]+)?|pkgbuild)$/],
   ['ruby', /(?:^|\/)(?:gem|rake|pod|vagrant|fast)file$/],
   ['commands', /^\.github\/workflows\/[^/]+\.md$|cmakelists\.txt$|pom\.xml$|\.idea\/.+\.xml$|\.gitconfig$/],
   ['prose', /(?:^|\/)(?:readme|install|licen[sc]e|changelog|changes|news|notice|authors|contributing|\.\w+rules)$/],

@@ -27,6 +27,8 @@ export interface Behaviour {
   words?: readonly string[];
   /** As `words`, for the programs that it minds being started. */
   programs?: readonly string[];
+  /** What a line that starts one of those holds when it could matter. */
+  worthParsing?: RegExp;
   /** `all` is everything that the files of the change do, and `source` the text of the one that has this effect. */
   judge(effect: Effect, all: readonly Effect[], source: string): Verdict | Verdict[] | undefined;
 }
@@ -52,6 +54,7 @@ function addressOf(written: string): Address | undefined {
 /** The other machines that a connection may reach: none if the code does not say, and undefined if it stays on this one. */
 export function remoteOf({ addresses, kind }: Connection): Address[] | undefined {
   const known = addresses.flatMap((address) => addressOf(address) ?? []);
+  if (kind === 'listener' && known.some(({ host }) => host === '0.0.0.0')) return [];
   const remote = known.filter((address) => !isLocal(address));
   const staysOnSite = kind === 'request' && addresses.length > 0 && addresses.every((address) => /^\/\w/.test(address));
   return staysOnSite || (known.length > 0 && remote.length === 0) ? undefined : remote;

@@ -16,7 +16,7 @@ export const decodeAndRun: Behaviour = {
     if (!decoded || taints.some(({ kind }) => kind === 'request')) return undefined;
     // `name` is the encoded text, where that is written in the program. Other data may be a setting or a cache.
     const isWritten = decoded.name !== undefined;
-    if (as === 'object' && !isWritten) return undefined;
+    if (as === 'object' && !/^[\w+/=]{24}/.test(decoded.name ?? '')) return undefined;
     const isOwnData = !isWritten && (decoded.indirect || taints.some(({ kind }) => kind === 'token'));
     return {
       blocks: isOwnData ? 'unasked' : 'always',

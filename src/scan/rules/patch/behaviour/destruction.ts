@@ -25,5 +25,7 @@ function wipes(effect: Effect): boolean {
 export const destruction: Behaviour = {
   rule: PATCH.destruction,
   programs: [...REMOVERS, 'find', 'dd', 'shred', 'wipefs'],
+  worthParsing:
+    /^[^;&|\n]*(?:[\s"'](?:\/(?:home|root|etc|usr|boot)?|~|[a-z]:|\$\{?(?:env:)?(?:home|userprofile|[a-z]{1,6})\}?|%\w+%)["']?[/\\]?\.?\*?(?:["'\s;)]|$)|\/dev\/(?:\w+d|nvme|disk))/im,
   judge: (effect) => (wipes(effect) ? { blocks: 'always', identity: '' } : undefined),
 };

@@ -41,7 +41,8 @@ function downloadBlocks(remote: readonly Address[], { saved, interpreted, detach
   if (detached) return 'unasked';
   if (saved && remote.every(({ host, path }) => FORGES.test(host) && path.includes('/releases/'))) return 'never';
   if (saved && !TEMPORARY.test(saved) && !isScript && remote.every(({ scheme }) => scheme !== 'http')) return 'unasked';
-  return (saved || setsUp) && remote.every(looksLikeInstaller) ? 'unasked' : 'always';
+  const isOffered = remote.every((address) => looksLikeInstaller(address) && (setsUp || address.path.length > 1));
+  return (saved || setsUp) && isOffered ? 'unasked' : 'always';
 }
 
 /** Installing from an address runs the package's own install script. Forks and known wheels are everyday. */
@@ -69,6 +70,8 @@ function blocksOf(remote: Address[], run: Placed, { connection, name = '', indir
   const [address] = remote;
   if (connection?.kind === 'package') return address && packageBlocks(address);
   if (connection?.kind === 'clone') return address && cloneBlocks(address, name, run.saved ?? '');
+  // No project publishes its code in the records of a name server.
+  if (connection?.kind === 'lookup') return address && 'always';
   // Caches and workers exchange serialised objects all the time, and pages import libraries at a fixed version.
   if (run.as === 'object' && !address) return undefined;
   if (

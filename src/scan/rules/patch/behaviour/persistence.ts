@@ -52,18 +52,25 @@ export const persistence: Behaviour = {
   // A path may be put together from its segments.
   words: [
     ...PLACES.map((place) => place.split('/').reduce((a, b) => (b.length >= a.length ? b : a))).filter(
-      (word) => !/^(?:profile|hooks|cron|spool|programs)$/.test(word),
+      (word) => !/^(?:profile|hooks|cron|spool|programs|systemd|autostart)$/.test(word),
     ),
     '$profile',
     '/etc/profile',
     '/etc/cron',
     'spool/cron',
     '.git/hooks',
-    "'hooks'",
-    '"hooks"',
-    'startup',
+    ".git', 'hooks",
+    '.git", "hooks',
+    'systemd/',
+    '"systemd"',
+    "'systemd'",
+    'autostart',
+    'programs/startup',
+    'programs\\startup',
+    'programs\\\\startup',
   ],
   programs: ['useradd', 'chmod'],
+  worthParsing: /^useradd.*\b0\b|\+s|\b[46]7\d\d\b/s,
   judge(effect, all) {
     if (effect.kind === 'write') {
       const path = effect.path.toLowerCase().replace(/\\+/g, '/');

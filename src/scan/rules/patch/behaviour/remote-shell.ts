@@ -33,6 +33,7 @@ export const remoteShell: Behaviour = {
   rule: PATCH.remoteShell,
   words: ['/dev/tcp/', '/dev/udp/', '/inet/tcp/', 'fsockopen'],
   programs: [...SSH, ...TUNNELS, ...TERMINAL_SHARES],
+  worthParsing: /^(?!(?:auto)?ssh\b)|-\w*R/,
   judge(effect) {
     if (effect.kind === 'connect') {
       const { connection } = effect;

@@ -1,87 +1,169 @@
-// Whether text made of commands is worth parsing. It is derived from the catalogue and the rules, and loads no parser.
+// The ends of flows that commands may hold. They are derived from the catalogue and the rules, without a parser.
 import { type CommandRole, type CommandSpec, commandSpecs } from '../../../../code/catalogue/commands.ts';
 import { CREDENTIAL_PATHS, SECRET_NAME } from '../../../../code/catalogue/secrets.ts';
 import { lazy } from '../../../../text/memo.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
+import { END, type Ends } from './ends.ts';
 
-/** These matter wherever they stand, these only beside an address, and these only beside a secret or a pipe. */
-const ALWAYS: CommandRole[] = ['request', 'socket', 'decode', 'unpack', 'schedule'];
-const WITH_ADDRESS: CommandRole[] = ['clone', 'install', 'launch'];
-const WITH_SECRET: CommandRole[] = ['lookup', 'transfer', 'remote', 'publish'];
+const ENDS_OF: Partial<Record<CommandRole, Ends>> = {
+  environment: END.secrets,
+  secret: END.secrets,
+  request: END.network,
+  socket: END.network,
+  lookup: END.network,
+  transfer: END.network,
+  remote: END.network,
+  publish: END.network,
+  push: END.network,
+  clone: END.network | END.evaluate,
+  install: END.whole,
+  launch: END.whole,
+  schedule: END.whole,
+  decode: END.decode,
+  unpack: END.unpack,
+  interpret: END.evaluate,
+  evaluate: END.evaluate,
+  source: END.evaluate,
+};
 
 const escaped = (word: string): string => word.replace(/[$.*+?()[\]\\]/g, '\\$&');
 const anyOf = (words: readonly string[]): string => [...new Set(words)].map(escaped).join('|');
 
 const filters = lazy(() => {
-  const specs = commandSpecs();
   const byProgram = new Map<string, CommandSpec[]>();
-  for (const spec of specs.filter(
-    ({ role, language = 'shell' }) =>
-      [...ALWAYS, ...WITH_ADDRESS, ...WITH_SECRET].includes(role) || language !== 'shell',
-  )) {
+  for (const spec of commandSpecs().filter(({ role }) => ENDS_OF[role])) {
     const [program = ''] = spec.words;
-    byProgram.set(program, [...(byProgram.get(program) ?? []), spec]);
+    if (!byProgram.get(program)?.push(spec)) byProgram.set(program, [spec]);
   }
-  const watched = BEHAVIOURS.flatMap(({ programs = [] }) => programs);
-  const printers = specs
-    .filter(({ role }) => role === 'environment' || role === 'secret')
-    .map(({ words }) => words.at(-1) ?? '');
-  return {
-    byProgram,
-    watched: new Set(watched),
-    programs: new RegExp(
-      `(?<![\\w.$-])(${anyOf([...byProgram.keys(), ...watched])})(?:[\\d.]*|\\.exe)(?=[\\s"'\`$)|;]|$)`,
-      'gi',
+  const watched = new Map(
+    BEHAVIOURS.flatMap(({ programs = [], worthParsing }) =>
+      programs.map((program) => [program, worthParsing] as const),
     ),
-    words: new RegExp(anyOf(BEHAVIOURS.flatMap(({ words = [] }) => words)), 'i'),
-    secrets: new RegExp(`${SECRET_NAME.source}|${anyOf(CREDENTIAL_PATHS)}|\\b(?:${anyOf(printers)})\\b`, 'i'),
-  };
+  );
+  const words = BEHAVIOURS.flatMap(({ words = [] }) => words);
+  const names = anyOf([...byProgram.keys(), ...watched.keys()]);
+  const programPattern = new RegExp(`(?<![\\w.$]|\\w-)(${names})(?:[\\d.]{1,4}|\\.exe)?(?=[\\s"'\`$()|;>]|$)`, 'gi');
+  return { byProgram, watched, words, programPattern, wordPattern: new RegExp(anyOf(words), 'gi') };
 });
+const credentialPaths = lazy(
+  () => new RegExp(`(?<![\\w.])(?:${anyOf(CREDENTIAL_PATHS)})(?![\\w-])|/environ\\b|tojson\\(secrets`, 'i'),
+);
 
-/** A command that the catalogue lacks may still fetch or send, and an escape may spell any command. */
+/** Programs whose names are also plain words. They count only where a command can start. */
+const PLAIN_NAME =
+  /^(?:env|set|export|declare|host|at|batch|mail|fetch|https?|add|source|\.|find|del|rd|vault|pass|security|git|go|rev|tr|node|cmd|op|bore)$/;
+const COMMAND_START =
+  /(?:^|[\n|;&({`"'/!:=,>]|\b(?:sudo|doas|env|do|then|else|if|exec|nohup|setsid|time|xargs|busybox|command|run|cmd|until|while)\b|\s-[\w-]*|[=$][\w{}]+|\s\d+[sm]?)[\s@-]*$/i;
+/** A command that the catalogue lacks may still fetch or send. */
 const UNLISTED =
-  /:\/\/\S+ .*(?:\| *(?:sudo )?\w*(?:sh|python|node|perl|ruby)|[<@] ?[~$"/])|:\/\/\S+ *\| *\w*sh|(?:\||\$\(|<\(|`) ?[a-z][\w-]* [^|]*:\/\/|\\x[\da-f]{2}\\x|\\\d{3}\\\d|[a-z](?:''|""|\\)[a-z]+ .*:\/\//i;
-const INLINE_CODE = /\s(?:-\w?[cepr]\b|--eval|-enc|-command|-? ?<<)/i;
-/** What the rules ask of the programs that they watch: a path from the root, a port, an account or a mode. */
-const WATCHED_ARGUMENT =
-  /[\s"'=](?:\/\w*|~|[a-z]:|\$\{?[\w:]+\}?|%\w+%)["']?[/\\]?\.?\*?(?:["'\s;)]|$)|\/dev\/\w+d|nvme|\d:|\b(?:22|0|tcp|\+s|[46]7\d\d)\b|\+s|^\w+\s*$/i;
+  /^[^|]*\w \S*:\/\/\S+(?: [^|]*)?\| *(?:sudo )?\S{0,5}(?:sh|python|node|perl|ruby)|(?:\||<\() ?[a-z][\w-]* [^|]*:\/\/|:\/\/\S+ .*< ?[~$"/]/;
+const INLINE_CODE = /^\S+["',\s]+(?:\S+\s+){0,6}?["']?(?:-\w?[cepr]\b|\/c|--eval|-command|-? ?<<)/i;
+/** An expansion that is the program itself. */
+const EXPANDED_PROGRAM = /(?:^|[;&|]|\bdo|\bthen)\s*"?(?:\$\(|`|\$\{?\w+\}?"?\s*(?:$|[;&\d]))|\| *"?\$/m;
+const SAVES =
+  /^(?:wget|aria2c|axel|add|certutil|bitsadmin|lwp-d)|\s["']?-\w*o|--(?:output|remote)|-dest|>\s*(?!\/dev\/null|&)|\btee\b/i;
+const STARTS_FILE =
+  /chmod|(?:^|[;&|]|\bnohup|\bsudo|\bRUN|\bstart\S*(?: \/\w| "")*)\s*["'&\s]*[.~/$%]|\b(?:\w*sh|python[\d.]*|node|perl|ruby|source|\.)["', ]+\S/im;
 
-export function mayHoldCommands(text: string): boolean {
-  const { byProgram, watched, programs, words, secrets } = filters();
-  if (words.test(text)) return true;
-  const hasAddress = text.includes('://');
-  const hasSecret = lazy(() => secrets.test(text));
-  if ((hasAddress || text.includes('\\')) && text.split('\n').some((line) => line.length < 2000 && UNLISTED.test(line)))
-    return true;
-  for (const { 1: found = '', index } of text.matchAll(programs)) {
-    const program = found.toLowerCase();
-    // The command, with the lines that it continues on or that list its arguments.
-    const line = /^(?:.*[\\,[`]\r?\n)*.*/.exec(text.slice(index, index + 1000))?.[0] ?? '';
-    if (watched.has(program) && WATCHED_ARGUMENT.test(line)) return true;
-    const args = line.split(/[\s"',[\]();|&`]+/);
-    for (const { words, when, role } of byProgram.get(program) ?? []) {
-      if (
-        !words.slice(1).every((word) => args.includes(word)) ||
-        (when && !args.some((arg) => when.test(arg)) && !line.includes('$'))
-      )
-        continue;
-      if (role === 'interpret' ? INLINE_CODE.test(line) || line.includes('://') : ALWAYS.includes(role)) return true;
-      if (WITH_ADDRESS.includes(role) ? hasAddress : WITH_SECRET.includes(role) && (line.includes('|') || hasSecret()))
-        return true;
-    }
+function endsOfCommand(
+  { role, words, when, language }: CommandSpec,
+  line: string,
+  isPiped: boolean,
+  text: string,
+): Ends {
+  const args = line.split(/[\s"',[\]();|&`<>]+/);
+  if (!words.slice(1).every((word) => args.includes(word))) return 0;
+  if (when && !args.some((arg) => when.test(arg))) return 0;
+  const ends = ENDS_OF[role] ?? 0;
+  switch (role) {
+    case 'environment':
+      return words.length > 1 || when || /^\w+(?: -0)? *(?:$|[|)`>;"'])/.test(line)
+        ? ends
+        : words[0] === 'printenv'
+          ? END.token
+          : 0;
+    case 'install':
+    case 'launch':
+    case 'push':
+    case 'clone':
+      return line.includes('://') || (role === 'clone' && line.includes('$') && text.includes('://')) ? ends : 0;
+    case 'interpret':
+      if (/^\S+ (?:\S+ ){0,8}["']?-e(?:c|nc\w*)?["' ]/i.test(line) && language === 'powershell') return END.whole;
+      if (/^\S+ (?:run )?(?:-\S+ )*["']?https?:/.test(line)) return END.whole;
+      return isPiped ||
+        /-command \$/i.test(line) ||
+        /^\S+(?: -\w+)* *(?:<|\d?>&|$)/.test(line) ||
+        (INLINE_CODE.test(line) && /[$`{]|:\/\//.test(line))
+        ? ends
+        : 0;
+    case 'source':
+      return /<\(|stdin/.test(line) ? ends : 0;
+    case 'socket':
+      return /\s-\w*[ec] |exec|system:/i.test(line) ? END.whole : ends;
+    case 'remote':
+      return isPiped || line.includes('<') ? ends : 0;
+    case 'request':
+    case 'decode':
+      // `fetch`, `http` and `add` are also words of other programs and of prose.
+      if (/^(?:fetch|https?|httpx|add)\b/i.test(line) && !/:\/\/|\$|\w\.\w+\//.test(line)) return 0;
+      return (
+        ends |
+        (SAVES.test(line) && STARTS_FILE.test(text.replace(line.split(/[;&|]/, 1)[0] ?? '', '')) ? END.evaluate : 0)
+      );
+    default:
+      return ends;
   }
-  return false;
 }
 
-/** Plain literals, one of which a command must hold for a rule to mind it. They admit more than `mayHoldCommands` does. */
+const lineAt = (text: string, index: number): string =>
+  /^(?:.*[\\,[`]\r?\n)*.*/.exec(text.slice(index, index + 1000))?.[0] ?? '';
+
+/** Whether a word that a rule minds, such as `.bashrc`, is used on its line and not just spoken of. */
+const IS_USED = /[>=(]|\b(?:tee|cp|mv|ln|install|reg|crontab|schtasks|\w+-\w+) |\.\/|\s-\w|--/;
+
+export function endsOfCommands(written: string): Ends {
+  const { byProgram, watched, programPattern, wordPattern } = filters();
+  const text = written
+    .replace(/^[ \t]*#[^\n]*/gm, '')
+    .replace(/\$\{IFS\}|\$IFS/g, ' ')
+    .replace(/(?<=[a-z])(?:''|""|\\(?![ntrx]))(?=[a-z])/g, '');
+  let ends = 0;
+  for (const { index } of text.matchAll(wordPattern)) {
+    if (IS_USED.test(lineAt(text, text.lastIndexOf('\n', index) + 1))) return END.whole;
+  }
+  for (const { 1: name = '', index } of text.matchAll(programPattern)) {
+    const program = name.toLowerCase();
+    if (PLAIN_NAME.test(program) && !COMMAND_START.test(text.slice(Math.max(0, index - 40), index))) continue;
+    const specs = byProgram.get(program);
+    const line = lineAt(text, index);
+    if (watched.has(program) && (watched.get(program)?.test(line) ?? true)) return END.whole;
+    const isPiped = /(?<!\|)\|(?!\|)[^|;&]{0,60}$/.test(
+      text.slice(Math.max(0, index - 70), index).replace(/.*[^|\\\s]\s*\n/s, ''),
+    );
+    for (const spec of specs ?? []) ends |= endsOfCommand(spec, line, isPiped, text);
+  }
+  if (text.includes('://') && (text.match(/^.{0,500}:\/\/.{0,500}/gm) ?? []).some((line) => UNLISTED.test(line)))
+    ends |= END.network | END.evaluate;
+  if (/(?:\\x[\da-f]{2}|\\[0-3][0-7]{2}){6}/i.test(text)) ends |= END.decode;
+  if (EXPANDED_PROGRAM.test(text) && ends & (END.network | END.decode)) ends |= END.evaluate;
+  if (credentialPaths().test(text) || /\benv:\\?\s*(?:[|)]|$)/im.test(text.replace(/^\s*(?:- )?env:/gm, '')))
+    ends |= END.secrets;
+  if ((text.match(/(?:\$\{?|\$env:|secrets\.|github\.|%)\w+/gi) ?? []).some((name) => SECRET_NAME.test(name)))
+    ends |= END.token;
+  return ends;
+}
+
+/** Plain literals, one of which a command must hold for a rule to mind it. They admit more than `endsOfCommands` does. */
 export function commandAnchors(): string[] {
-  const { byProgram, watched } = filters();
+  const { byProgram, watched, words } = filters();
   const commands = [...byProgram.values()].flat().flatMap(({ words, role, code = '' }) => {
     if (role === 'interpret') return code.split(' ').flatMap((option) => (option ? `${words[0]} ${option}` : []));
-    return WITH_ADDRESS.includes(role) ? [] : `${words.slice(-2).join(' ')} `;
+    const isSought =
+      role === 'schedule' ||
+      (role !== 'clone' && role !== 'push' && (ENDS_OF[role] ?? 0) & (END.network | END.decode | END.unpack));
+    return isSought ? `${words.slice(-2).join(' ')} ` : [];
   });
-  const programs = [...watched].map((program) => `${program} `);
-  const words = BEHAVIOURS.flatMap(({ words = [] }) => words);
+  const programs = [...watched.keys()].map((program) => `${program} `);
   // A short name ends many a word, so it counts only where a command can start.
   const started = [...commands, ...programs].flatMap((name) =>
     name.length > 4 ? name : [...'\n |;&(/`"\''].map((mark) => mark + name),

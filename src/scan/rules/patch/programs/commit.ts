@@ -2,10 +2,11 @@
 import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import type { AnchorHit } from '../../../rule.ts';
-import { isHookSettings, LOCK_FILE, languageOf } from '../file-kind.ts';
+import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
-import { ANY_END, endsIn, holdsFlow } from './prefilter.ts';
+import { ANY_END, holdsFlow } from './ends.ts';
+import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
 
 /** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
@@ -56,11 +57,13 @@ export class CommitPrograms<Place> {
       (!/(?:package|composer)\.json$/i.test(path) || MAY_ADD_COMMAND.test(added.toString('latin1')));
     if (format === 'hooks' && !isHook && !listsPackages) return undefined;
     const isSought = hits.length > 0 || isScript(format) || ['unknown', 'ruby', 'other', 'notebook'].includes(format);
-    const ends = isHook
-      ? ANY_END
-      : isSought && format !== 'hooks' && format !== 'manifest'
-        ? endsIn(format, added, hits)
-        : 0;
+    // Few scripts run unasked, so all of those are parsed.
+    const ends =
+      isHook || (added.length > 0 && isScript(format) && format !== 'yaml' && starterOf(path))
+        ? ANY_END
+        : isSought && format !== 'hooks' && format !== 'manifest'
+          ? endsIn(format, added, hits)
+          : 0;
     const isEdit = status === 'modified' && added.length > 0;
     const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
     const program: ChangedProgram = { change, format, ends, added: isReadAnyway ? ANY_END : ends };
@@ -74,7 +77,8 @@ export class CommitPrograms<Place> {
     program.sides = await widestSides(program.change);
     const { bytes } = program.sides.after();
     this.#bytes += 2 * bytes.length;
-    if (program.format !== 'hooks' && program.format !== 'manifest') program.ends = endsIn(program.format, bytes);
+    if (program.ends !== ANY_END && program.format !== 'hooks' && program.format !== 'manifest')
+      program.ends = endsIn(program.format, bytes);
   }
 
   /** Judges what has been gathered, and starts afresh. */

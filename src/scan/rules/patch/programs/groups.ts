@@ -1,7 +1,7 @@
 // Chooses the files of a commit that are analysed together: those that hold a flow, alone or with what they import.
 import { posix } from 'node:path';
-import { isScript, languageNamed } from '../../../../code/formats.ts';
-import { holdsFlow, joinInFlow } from './prefilter.ts';
+import { languageNamed } from '../../../../code/formats.ts';
+import { holdsFlow, joinInFlow } from './ends.ts';
 import type { ChangedProgram } from './program.ts';
 
 /** A line that may name another file: an import, or the start of a script. */
@@ -45,19 +45,14 @@ export function groupsOf(
   };
   const joined = linkable.flatMap((program) => {
     // A small file that names nothing itself may still hand a value on.
-    const isSmall = ({ sides, change }: ChangedProgram): boolean =>
-      (sides?.after().bytes ?? change.added).length < SMALL_FILE_BYTES;
+    const isSmall = ({ change }: ChangedProgram): boolean =>
+      change.status === 'added' && change.added.length < SMALL_FILE_BYTES;
     const near = importsOf(program).filter((one) => one.ends !== 0 || isSmall(one));
     const reached = [...new Set([program, ...near, ...near.flatMap(importsOf).filter(({ ends }) => ends !== 0)])].slice(
       0,
       MOST_IN_GROUP,
     );
-    // Any script can run what another gives it, so scripts always join.
-    const joins = (a: ChangedProgram, b: ChangedProgram): boolean =>
-      a !== b &&
-      (isScript(a.format)
-        ? holdsFlow(a.ends | b.ends, a.added | b.added)
-        : joinInFlow(a.ends, b.ends, a.added | b.added));
+    const joins = (a: ChangedProgram, b: ChangedProgram): boolean => a !== b && joinInFlow(a, b);
     const holdsOne = holdsFlow(program.ends, program.added);
     const joining = reached.filter((a) => reached.some((b) => joins(a, b)));
     const group = reached.filter((one) => one === program || joining.includes(one) || isSmall(one));

@@ -1,4 +1,6 @@
 // Analyses the code of a commit before and after it, and reports the behaviour that is new.
+
+import type { Snippet } from '../../../../code/embedded/snippet.ts';
 import { analyse, type SourceFile } from '../../../../code/flow/analyse.ts';
 import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
@@ -12,10 +14,10 @@ import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn, hookMatches } from '../hooks.ts';
 import { HUNK_BREAK, hunkSides, introduced, lineAround, type Passage } from '../sides.ts';
 import { capabilitiesOf } from './capabilities.ts';
-import { mayHoldCommands } from './command-filter.ts';
 import { isManifest, newDependencies } from './dependencies.ts';
+import { ANY_END, END, holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
-import { endsIn, holdsFlow } from './prefilter.ts';
+import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
 
 /** @limit Code that is parsed as one piece | A longer file is read in overlapping pieces, and a flow is followed within each. */
@@ -24,6 +26,7 @@ const PIECE_OVERLAP = 32 * 1024;
 const MAX_GROUP_BYTES = 2 * MAX_PIECE_BYTES;
 /** Real files hold a handful. */
 const USUAL_VERDICTS = 1000;
+const SHORT_STEP = 300;
 const STRENGTH: Blocks[] = ['never', 'install', 'unasked', 'always'];
 
 /** One side of a file, or a piece of it. */
@@ -76,13 +79,26 @@ function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] 
   return sources;
 }
 
-function fileOf({ program: { change, format }, passage: { text } }: Source): SourceFile {
-  if (format !== 'hooks')
+function fileOf(
+  { program: { change, format, ends: inFile }, passage: { text } }: Source,
+  options: ProgramOptions,
+): SourceFile {
+  if (format !== 'hooks') {
+    const snippets = snippetsOf(change.path, change.binary ? text.replaceAll('\0', ' ') : text, HUNK_BREAK);
+    // A workflow's steps are many, and a long one that names no end of a flow passes nothing on.
+    const matters = ({ language, text }: Snippet): boolean => {
+      const ends = text.length < SHORT_STEP ? ANY_END : endsIn(language, Buffer.from(text));
+      const mayPassOn = options.capabilities || (language === 'shell' && holdsFlow(inFile & ~END.whole));
+      return mayPassOn ? ends !== 0 : holdsFlow(ends);
+    };
     return {
       path: change.path,
-      snippets: snippetsOf(change.path, change.binary ? text.replaceAll('\0', ' ') : text, HUNK_BREAK),
+      snippets: format === 'yaml' && !options.unfiltered ? snippets.filter(matters) : snippets,
     };
-  const commands = commandsIn(text, change.path).filter(({ value, starter }) => starter || mayHoldCommands(value));
+  }
+  const commands = commandsIn(text, change.path).filter(
+    ({ value, starter }) => starter || holdsFlow(endsIn('shell', Buffer.from(value))),
+  );
   // npm gives a script to `cmd` on Windows.
   const asShell = (value: string): string =>
     /%\w+%/.test(value) ? value.replace(/%(\w+)%/g, '${$1}').replaceAll('\\', '/') : value;
@@ -92,9 +108,12 @@ function fileOf({ program: { change, format }, passage: { text } }: Source): Sou
   };
 }
 
-async function outcomeOf(sources: readonly Source[], { capabilities }: ProgramOptions): Promise<Outcome> {
+async function outcomeOf(sources: readonly Source[], options: ProgramOptions): Promise<Outcome> {
   const budget = new Budget(sources.reduce((bytes, { passage }) => bytes + passage.text.length, 0));
-  const effects = await analyse(sources.map(fileOf), budget);
+  const effects = await analyse(
+    sources.map((source) => fileOf(source, options)),
+    budget,
+  );
   const byPath = new Map(sources.map((source) => [source.program.change.path, source]));
   const strongest = new Map<string, Found>();
   const starterAt = ({ program, passage }: Source, { site }: Pick<Effect, 'site'>): Starter | undefined =>
@@ -115,7 +134,7 @@ async function outcomeOf(sources: readonly Source[], { capabilities }: ProgramOp
       }
     }
   }
-  const able = capabilities ? capabilitiesOf(effects) : [];
+  const able = options.capabilities ? capabilitiesOf(effects) : [];
   return {
     found: [...strongest.values()].sort(
       (a, b) => STRENGTH.indexOf(b.blocks) - STRENGTH.indexOf(a.blocks) || a.offset - b.offset,
@@ -194,9 +213,11 @@ function addedLast<Item extends Seen>(items: Item[]): Item[] {
 
 export async function judgePrograms(programs: readonly ChangedProgram[], options: ProgramOptions): Promise<Judged> {
   const judged: Judged = { matches: [], unexamined: [], capabilities: [] };
-  const isWanted = ({ ends, added }: ChangedProgram): boolean =>
+  const isWanted = ({ ends, added, format }: ChangedProgram): boolean =>
     options.unfiltered ||
-    (options.capabilities ? (ends & added) !== 0 || holdsFlow(ends, added) : holdsFlow(ends, added));
+    (options.capabilities
+      ? (ends & added) !== 0 || (isScript(format) && added !== 0) || holdsFlow(ends, added)
+      : holdsFlow(ends, added));
   const fresh: Found[] = [];
   const groups = groupsOf(
     programs.filter(({ format }) => format !== 'manifest'),

@@ -3,15 +3,11 @@ import type { FileChange } from '../../../../git/change.ts';
 import type { Capability } from '../../../finding.ts';
 import type { ChangeMatch } from '../../../rule.ts';
 import type { Sides } from '../sides.ts';
-import type { Ends } from './prefilter.ts';
+import type { Named } from './ends.ts';
 
-export interface ChangedProgram {
+export interface ChangedProgram extends Named {
   change: FileChange;
   format: Format;
-  /** What the file names, as far as it is known. */
-  ends: Ends;
-  /** What its added lines name. */
-  added: Ends;
   /** The whole file, where that was worth having. */
   sides?: Sides;
 }

@@ -1,0 +1,73 @@
+/** The ends of flows that a text may hold, as bits. */
+export type Ends = number;
+
+export const END = {
+  /** The whole environment, or a file of credentials. */
+  secrets: 1 << 0,
+  token: 1 << 1,
+  network: 1 << 2,
+  /** A host that is written out. */
+  address: 1 << 3,
+  process: 1 << 4,
+  evaluate: 1 << 5,
+  load: 1 << 6,
+  decode: 1 << 7,
+  unpack: 1 << 8,
+  input: 1 << 9,
+  query: 1 << 10,
+  remove: 1 << 11,
+  home: 1 << 12,
+  /** Something that a rule minds by itself. */
+  whole: 1 << 13,
+  /** A command that matters if the program starts it. */
+  command: 1 << 14,
+} as const;
+
+/** Every end, for a change that is read whatever it adds. */
+export const ANY_END: Ends = -1;
+
+/** What some rule reports. */
+const FLOWS: Ends[] = [
+  END.whole,
+  END.secrets | END.network,
+  END.token | END.network | END.address,
+  END.network | END.process,
+  END.network | END.evaluate,
+  END.network | END.load,
+  END.decode | END.process,
+  END.decode | END.evaluate,
+  END.decode | END.load,
+  END.unpack | END.evaluate,
+  END.input | END.process,
+  END.input | END.evaluate,
+  END.input | END.query,
+  END.remove | END.home,
+  END.command | END.process,
+];
+
+/** A new address gives an old request a new meaning. */
+const touched = (added: Ends): Ends => (added & END.address ? added | END.network : added);
+
+/** Whether a text holds both ends of a flow, and the added lines at least one. */
+export function holdsFlow(ends: Ends, added = ANY_END): boolean {
+  return FLOWS.some((flow) => (ends & flow) === flow && (touched(added) & flow) !== 0);
+}
+
+export interface Named {
+  /** What a file names, as far as it is known. */
+  ends: Ends;
+  /** What its added lines name. */
+  added: Ends;
+}
+
+/** Whether two files hold the ends of a flow between them, and the added lines at least one. */
+export function joinInFlow(a: Named, b: Named): boolean {
+  return FLOWS.some((flow) => {
+    const [ofA, ofB, added] = [a.ends & flow, b.ends & flow, touched(a.added | b.added) & flow];
+    if (ofA === 0 || ofB === 0 || (ofA | ofB) !== flow || flow === END.whole) return false;
+    // A file that holds all of a flow is read anyway, and needs the other only if both add to it.
+    return ofA === flow || ofB === flow
+      ? added === flow && (a.added & flow) !== 0 && (b.added & flow) !== 0
+      : added !== 0;
+  });
+}
