@@ -3,7 +3,7 @@ import { type CommandRole, type CommandSpec, commandSpecs } from '../../../../co
 import { CREDENTIAL_PATHS, SECRET_NAME } from '../../../../code/catalogue/secrets.ts';
 import { lazy } from '../../../../text/memo.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
-import { END, type Ends } from './ends.ts';
+import { END, type Ends, holdsFlow } from './ends.ts';
 
 const ENDS_OF: Partial<Record<CommandRole, Ends>> = {
   environment: END.secrets,
@@ -151,6 +151,15 @@ export function endsOfCommands(written: string): Ends {
   if ((text.match(/(?:\$\{?|\$env:|secrets\.|github\.|%)\w+/gi) ?? []).some((name) => SECRET_NAME.test(name)))
     ends |= END.token;
   return ends;
+}
+
+/** A script may hold a program of any language. */
+export const HOLDS_PROGRAM =
+  /\b(?:python[\d.]*|node|bun|ruby|perl|php|pwsh|powershell)\b.{0,80}(?: -\w?[cepr]\b|--eval|<<|-command)|shell: (?:py|p\w+sh)|github-script|\$\w+ = /i;
+
+/** Whether one command line is worth parsing. */
+export function mayHoldCommands(line: string): boolean {
+  return holdsFlow(endsOfCommands(line) | END.address) || HOLDS_PROGRAM.test(line);
 }
 
 /** Plain literals, one of which a command must hold for a rule to mind it. They admit more than `endsOfCommands` does. */

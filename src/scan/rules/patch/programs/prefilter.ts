@@ -10,7 +10,7 @@ import { AnchorIndex } from '../../../anchors.ts';
 import type { AnchorHit } from '../../../rule.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
 import { addressesIn, FORGES, isLocal } from '../hosts.ts';
-import { endsOfCommands } from './command-filter.ts';
+import { endsOfCommands, HOLDS_PROGRAM } from './command-filter.ts';
 import { END, type Ends, holdsFlow } from './ends.ts';
 
 const ENDS_OF: Partial<Record<Role, Ends>> = {
@@ -164,9 +164,6 @@ const SHORT_SINKS: Record<Format, RegExp | undefined> = {
 };
 /** The formats whose code is in another language's catalogue. */
 const READ_AS: Record<Format, string | undefined> = { page: 'javascript', notebook: 'python' };
-/** A script may hold a program of any language. */
-const HOLDS_PROGRAM =
-  /\b(?:python[\d.]*|node|bun|ruby|perl|php|pwsh|powershell)\b.{0,80}(?: -\w?[cepr]\b|--eval|<<|-command)|shell: (?:py|p\w+sh)|github-script|\$\w+ = /i;
 
 export const programAnchors = (): readonly string[] => terms().anchors;
 
