@@ -5,6 +5,7 @@ import { machine } from '../test/hook/support.ts';
 import { withCleanup } from '../test/support/cleanup.ts';
 import { BUILT_CLI, ROOT } from '../test/support/cli.ts';
 import { measure, printTable, SCRATCH } from './support/measure.ts';
+import { cloneOf, git } from './support/repositories.ts';
 
 const SOURCE = readFileSync(join(ROOT, 'src/scan/scanner.ts'), 'utf8');
 const before = (tool_name: string, tool_input: object): object => ({
@@ -29,12 +30,33 @@ const EVENTS: Record<string, object> = {
   'Before `gh pr view`': command('gh pr view 12'),
   'After `gh issue view`': after('gh issue view 12', readFileSync(join(ROOT, 'README.md'), 'utf8')),
   'Before `gh issue comment`': command('gh issue comment 12 --body "This is mended on main."'),
-  'Before a push of 20 commits': command('git push'),
 };
 
+const PUSHED = [
+  'github/github-mcp-server',
+  'anthropics/claude-code-action',
+  'Aider-AI/aider',
+  'simonw/llm',
+  'nvm-sh/nvm',
+];
+
+/** A clone whose remote lacks the newest 20 commits of a real repository. */
+function aheadOfRemote(name: string): string {
+  const cwd = join(SCRATCH, name);
+  git(SCRATCH, 'init', '--quiet', '--initial-branch=main', cwd);
+  writeFileSync(join(cwd, '.git/objects/info/alternates'), `${join(cloneOf(name), 'objects')}\n`);
+  const commits = git(cloneOf(name), 'rev-list', '--topo-order', '--max-count=21', 'HEAD').toString().split('\n');
+  git(cwd, 'update-ref', 'refs/heads/main', commits[0]);
+  git(cwd, 'update-ref', 'refs/remotes/origin/main', commits[20]);
+  return cwd;
+}
+
+for (const name of PUSHED) {
+  EVENTS[`Before a push of 20 commits of ${name}`] = { ...command('git push origin main'), cwd: aheadOfRemote(name) };
+}
+
 await withCleanup(async () => {
-  const { cwd, commit } = machine();
-  for (let at = 0; at < 20; at++) commit({ [`src/file-${at}.ts`]: SOURCE, 'CHANGES.md': `Change ${at}.\n` });
+  const { cwd } = machine();
   const fed = (event: object, at: number, program: readonly string[]): string[] => {
     const file = join(SCRATCH, `event-${at}.json`);
     writeFileSync(file, JSON.stringify({ session_id: 'bench', cwd, ...event }));
