@@ -1,6 +1,7 @@
 // What re-reviews send on real pull requests, where each commit of a merged branch stands for one push.
 // SALLYPORT_BEFORE may name the dist/sallyport.cjs of an earlier release, which is then run on the same pushes.
 import { execFileSync } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { Repository } from '../src/git/repository.ts';
 import type { Purse } from '../src/review/lenses/opinion.ts';
@@ -11,16 +12,16 @@ import { printTable, SCRATCH } from './support/measure.ts';
 import { cloneOf, git } from './support/repositories.ts';
 import { bytesOf, type Change, median, model, percent, requestsFor } from './support/reviews.ts';
 
-const SETS: Record<string, string[]> = {
-  Tuning: ['psf/requests', 'sharkdp/fd'],
-  'Held out': ['pallets/click', 'cli/cli', 'sharkdp/bat', 'sinatra/sinatra'],
+/** The newest pull requests of each repository that change at least so many lines. */
+const SETS: Record<string, { names: string[]; fewestLines: number; pullsEach: number }> = {
+  Any: { names: ['pallets/click', 'cli/cli', 'sharkdp/bat', 'sinatra/sinatra'], fewestLines: 0, pullsEach: 7 },
+  Large: { names: ['cli/cli'], fewestLines: 1000, pullsEach: 4 },
 };
-const PULLS_EACH = 7;
 const COMMITS = { fewest: 2, most: 20 };
 const BEFORE = process.env.SALLYPORT_BEFORE;
 
 /** The heads of each pull request, as copies that are signed off, since an earlier release reviews nothing else. */
-function* pullsIn(cwd: string): Generator<{ base: string; heads: string[] }> {
+function* pullsIn(cwd: string, fewestLines: number): Generator<{ base: string; heads: string[] }> {
   const text = (...args: string[]): string =>
     git(cwd, ...args)
       .toString()
@@ -31,6 +32,8 @@ function* pullsIn(cwd: string): Generator<{ base: string; heads: string[] }> {
     if (!/#\d+/.test(entry) || /stable|\d\.x|release/i.test(entry)) continue;
     const commits = text('rev-list', '--first-parent', '--reverse', '--parents', `${base}..${tip}`).split('\n');
     if (commits.length < COMMITS.fewest || commits.length > COMMITS.most) continue;
+    const counts = text('diff', '--shortstat', `${base}...${tip}`).match(/\d+(?= insertion| deletion)/g) ?? [];
+    if (counts.reduce((sum, count) => sum + Number(count), 0) < fewestLines) continue;
     const heads: string[] = [];
     for (const [commit, first, ...merged] of commits.map((line) => line.split(' '))) {
       const parents = [heads.at(-1) ?? first, ...merged].flatMap((parent) => ['-p', parent]);
@@ -55,13 +58,13 @@ async function wholeBytes(change: Change, cwd: string): Promise<number> {
 
 type Push = { whole: number; sent: number };
 
-async function measure(name: string): Promise<Push[]> {
-  const cwd = join(SCRATCH, name.replace('/', '+'));
+async function measure(name: string, { fewestLines, pullsEach }: (typeof SETS)[string]): Promise<Push[]> {
+  const cwd = mkdtempSync(join(SCRATCH, 'pulls-'));
   git(SCRATCH, 'clone', '--quiet', '--bare', '--shared', cloneOf(name), cwd);
   const repository = new Repository({ cwd, env: { PATH: process.env.PATH } });
   const pushes: Push[] = [];
   let pulls = 0;
-  for (const { base, heads } of pullsIn(cwd)) {
+  for (const { base, heads } of pullsIn(cwd, fewestLines)) {
     let marker = '';
     const purse: Purse = {
       recall: async () => unpackOpinion(marker),
@@ -79,7 +82,7 @@ async function measure(name: string): Promise<Push[]> {
           `${name} ${pulls}.${at}: ${review.model?.reread ?? 0} of ${review.files?.changed} files, ${bytesOf(requests)} of ${whole} bytes`,
         );
     }
-    if (++pulls === PULLS_EACH) break;
+    if (++pulls === pullsEach) break;
   }
   await repository.close();
   return pushes;
@@ -95,18 +98,12 @@ function rowOf(title: string, pushes: readonly Push[]): (string | number)[] {
 const rows: (string | number)[][] = [];
 for (const set of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SETS)) {
   const all: Push[] = [];
-  for (const name of SETS[set] ?? [set]) {
-    const pushes = await measure(name);
+  for (const name of SETS[set].names) {
+    const pushes = await measure(name, SETS[set]);
     all.push(...pushes);
     rows.push(rowOf(name, pushes));
   }
   rows.push(rowOf(`**${set}**`, all));
-  rows.push(
-    rowOf(
-      'Where a whole review is over 100 KB',
-      all.filter(({ whole }) => whole > 100_000),
-    ),
-  );
 }
 model.close();
 const whole = BEFORE ? 'Earlier release, KB' : 'Whole reviews, KB';
