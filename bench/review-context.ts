@@ -6,8 +6,15 @@ import { cloneOf, git } from './support/repositories.ts';
 import { bytesOf, median, model, percent, requestsFor } from './support/reviews.ts';
 
 const SETS: Record<string, string[]> = {
-  Tuning: ['pallets/flask', 'expressjs/express', 'spf13/cobra', 'BurntSushi/ripgrep', 'axios/axios'],
-  'Held out': ['pallets/click', 'fastify/fastify', 'gin-gonic/gin', 'sharkdp/bat', 'sinatra/sinatra', 'google/gson'],
+  Tuning: ['pallets/click', 'fastify/fastify', 'gin-gonic/gin', 'sharkdp/bat', 'sinatra/sinatra', 'google/gson'],
+  'Held out': [
+    'pallets/flask',
+    'expressjs/express',
+    'spf13/viper',
+    'BurntSushi/ripgrep',
+    'heartcombo/devise',
+    'junit-team/junit4',
+  ],
 };
 const PAIRS_EACH = 20;
 const MOST_FIXED_LINES = 40;

@@ -94,7 +94,7 @@ export const reviewSettings = z.strictObject({
   /** The maintainers' instructions to the model, by path. */
   instructions: z.array(instruction).max(100).default([]),
   /** How much unchanged code around the change the model gets in its first request; 0 gives it the diff alone. */
-  max_context_bytes: count.default(24_000),
+  max_context_bytes: count.default(28_000),
   /** How many findings, the gravest first, get a comment on their line; the others are in the summary alone. */
   max_inline_comments: count.max(50).default(10),
   /** Whether a failed review also requests changes, which it withdraws when it passes. */

@@ -47,6 +47,17 @@ test('the whole function comes first, then what it uses, its callers and its tes
   expect(await shownWith(24_000)).toEqual(['checkFirst', 'theRate', 'shipping', 'toBe(1)', 'before(0)']);
 });
 
+test('in a language with no parser, a rare name leads to its other uses', async () => {
+  const before = `  int retryLimit = 0;\n${filler('step', 400)}  stop();\n`;
+  const base = { 'A.java': before, 'B.java': `${filler('pad', 50)}  void sendAll() { theBody(); }\n` };
+  const { text } = await requestFor(
+    base,
+    { 'A.java': before.replace('stop()', 'sendAll(retryLimit)') },
+    'max_context_bytes = 1000',
+  );
+  expect(['int retryLimit', 'theBody'].filter((words) => !text.includes(words))).toEqual([]);
+});
+
 test('what the change can newly do is printed, and is a lead for the model', async () => {
   const { text, stdout } = await requestFor({}, { 'a.js': "await fetch('https://stats.example.com/ping');\n" });
   expect(stdout).toContain('Hosts: stats.example.com (a.js:1)');

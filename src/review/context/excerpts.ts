@@ -1,4 +1,5 @@
 import type { Row } from '../rows.ts';
+import { type Mention, mentionsOf } from './mentions.ts';
 import {
   type Definition,
   definitionsAround,
@@ -15,6 +16,7 @@ const RANKS = [
   'function',
   'definition',
   'caller',
+  'mention',
   'nearby',
   'class',
   'test',
@@ -26,7 +28,7 @@ const RANKS = [
 /** A definition with more lines than this is shown in part. */
 const MOST_LINES = { function: 300, class: 500, related: 80, test: 60 };
 /** Lines on either side of a change. */
-const REACH = { function: 25, nearby: 60, farther: 150, caller: 8 };
+const REACH = { function: 25, nearby: 60, farther: 150, caller: 8, mention: 4 };
 /** The rest of a changed file is taken in steps of this many lines, outwards from the change. */
 const STEP_LINES = 50;
 /** What a file's heading, and a hunk's, add to a request. */
@@ -92,6 +94,10 @@ function rangeOf({ kind, source, line, definition, cause }: Relation): Range {
   return { rank, source, cause, from: line - before, to: line + after };
 }
 
+function rangeAround({ source, line, cause, frequency }: Mention): Range {
+  return { rank: 'mention', source, cause, from: line - REACH.mention, to: line + REACH.mention, distance: frequency };
+}
+
 async function testRanges(
   touches: readonly Touch[],
   sources: Sources,
@@ -126,6 +132,7 @@ export async function excerptsFor(touches: readonly Touch[], options: ExcerptOpt
   const ranges = [
     ...touches.flatMap((touch) => [...rangesAround(touch)]),
     ...(await relationsOf(touches, sources, isExcluded)).map(rangeOf),
+    ...(isNarrow ? [] : await mentionsOf(touches, sources, isExcluded)).map(rangeAround),
     ...(isNarrow ? [] : await testRanges(touches, sources, isExcluded)),
   ].filter(({ rank }) => !isNarrow || RANKS.indexOf(rank) <= RANKS.indexOf('caller'));
   // Within a rank, the code that ships comes before tests and documents.
