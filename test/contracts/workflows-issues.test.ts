@@ -108,7 +108,7 @@ test('the schedule triages an issue whose run was lost', async () => {
   addIssue(site.repo, { body: form(), by: 'second' });
   site.hub.clock.advance({ hours: 6 });
   expectJobs(await site.fire('schedule', {}, /sallyport-issues/), [{}, TRIAGED]);
-  expect(posted(site, 2)[0]).toContain('The parser crashes');
+  expect(posted(site, 2).at(-1)).toContain('The parser crashes');
 });
 
 test('the schedule answers a discussion whose run was lost', async () => {

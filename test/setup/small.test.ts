@@ -49,7 +49,7 @@ describe('init scan', () => {
   test('copies what its workflow runs and no more, until another workflow uses more', async () => {
     const site = project();
     await site.init('scan');
-    expect(site.read(`${COPY}/NOTICES`)).not.toMatch(/@ai-sdk|undici/);
+    expect(site.read(`${COPY}/NOTICES.txt`)).not.toMatch(/@ai-sdk|undici/);
     expect(await runCopy(site, 'check')).toMatchObject({ code: 0 });
     expect(await runCopy(site, 'sanitize')).toMatchObject({
       code: 2,
@@ -60,7 +60,9 @@ describe('init scan', () => {
     expect((await check(site.directory)).messages).toMatch(/no code for "sanitize".*no code for "google"/s);
     await site.init('--update');
     expect(await runCopy(site, 'sanitize')).toMatchObject({ code: 0 });
-    expect(site.read(`${COPY}/NOTICES`).match(/@ai-sdk\/(?:google|openai|anthropic)\b/g)).toEqual(['@ai-sdk/google']);
+    expect(site.read(`${COPY}/NOTICES.txt`).match(/@ai-sdk\/(?:google|openai|anthropic)\b/g)).toEqual([
+      '@ai-sdk/google',
+    ]);
     expect((await check(site.directory)).code).toBe(0);
   });
 });

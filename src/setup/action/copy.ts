@@ -15,7 +15,7 @@ export function actionContents(build: ActionBuild, chunks: readonly Chunk[]): Re
   return {
     'action.yml': metadata.replaceAll('\r\n', '\n').replace('main: dist/', 'main: '),
     ...link(chunks, PART_BYTES),
-    NOTICES: noticesFor(build, chunks),
+    'NOTICES.txt': noticesFor(build, chunks),
   };
 }
 
