@@ -3,16 +3,17 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import type { Report } from '../src/scan/finding.ts';
 import { printTable } from './support/measure.ts';
-import { cloneOf, git, HELD_OUT, TUNING } from './support/repositories.ts';
+import { cloneOf, git, HELD_OUT, LOOK_ALIKES, TUNING } from './support/repositories.ts';
 
 const NEWEST = 2000;
 
 function scanHistory(name: string): { commits: number; blocked: number; unexamined: number } {
   const cwd = cloneOf(name);
-  const newest = git(cwd, 'rev-list', '--topo-order', `--max-count=${NEWEST + 1}`, 'HEAD')
+  const count = LOOK_ALIKES[name] ?? NEWEST;
+  const newest = git(cwd, 'rev-list', '--topo-order', `--max-count=${count + 1}`, 'HEAD')
     .toString()
     .split('\n');
-  const range = newest[NEWEST] ? `${newest[NEWEST]}..HEAD` : 'HEAD';
+  const range = newest[count] ? `${newest[count]}..HEAD` : 'HEAD';
   const command = [join(import.meta.dirname, '../dist/sallyport.cjs'), 'scan', '--git', range, '--format'];
   const scan = (format: string): string =>
     spawnSync(process.execPath, [...command, format], { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 }).stdout;
@@ -30,7 +31,10 @@ function scanHistory(name: string): { commits: number; blocked: number; unexamin
 }
 
 const named = process.argv.slice(2);
-const sets = named.length > 0 ? { Named: named } : { Tuning: TUNING, 'Held out': HELD_OUT };
+const sets =
+  named.length > 0
+    ? { Named: named }
+    : { Tuning: TUNING, 'Held out': HELD_OUT, 'Look-alikes': Object.keys(LOOK_ALIKES) };
 printTable(
   ['Repositories', 'Commits', 'Blocked', 'In 1,000', 'Files unexamined'],
   Object.entries(sets).map(([set, names]) => {

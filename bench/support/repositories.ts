@@ -29,6 +29,25 @@ export const HELD_OUT = [
   'githubnext/agentics',
 ];
 
+/** Installers, DevOps tools, CI images, SDKs and agent frameworks, whose honest code most resembles an attack. Only reported. */
+export const LOOK_ALIKES: Record<string, number> = {
+  'jupyter/docker-stacks': 5000,
+  'rbenv/ruby-build': 5000,
+  'capistrano/capistrano': 5000,
+  'asdf-vm/asdf': 5000,
+  'k3s-io/k3s-ansible': 5000,
+  'catthehacker/docker_images': 5000,
+  'nektos/act': 5000,
+  'docker/docker-py': 5000,
+  'volta-cli/volta': 5000,
+  'stripe/stripe-node': 5000,
+  'getsentry/sentry-cli': 5000,
+  'dokku/dokku': 5000,
+  'OpenInterpreter/open-interpreter': 1000,
+  'pi-hole/pi-hole': 400,
+  'pydantic/pydantic-ai': 400,
+};
+
 /** For timing alone. No code was changed for these; once it is, replace them. */
 export const UNTUNED = ['encode/httpx', 'junegunn/fzf', 'serde-rs/serde', 'rack/rack', 'honojs/hono', 'square/okio'];
 

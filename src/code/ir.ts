@@ -69,7 +69,7 @@ export interface LoopExpr {
 export type Expr =
   | { kind: 'text'; value: string }
   | { kind: 'name'; name: string }
-  | { kind: 'member'; object: Expr; key: Expr }
+  | { kind: 'member'; object: Expr; key: Expr; at?: number }
   | { kind: 'concat'; parts: Expr[] }
   | { kind: 'collection'; entries: Entry[] }
   /** Branches, any of which may be taken. */

@@ -54,7 +54,9 @@ export function lowerWith(lowering: Lowering): Lower {
   const lower: Lower = (node) => {
     if (!node) return NOTHING;
     const rule = byType.get(node.type);
-    if (rule) return rule(node, lower);
+    const lowered = rule?.(node, lower);
+    if (lowered?.kind === 'member') lowered.at ??= node.start;
+    if (lowered) return lowered;
     return node.children.length === 1 ? lower(node.children[0]) : sequence(node.children.map(lower));
   };
   return lower;

@@ -96,11 +96,12 @@ const INLINE_COMMAND =
 
 /** The commands of TOML, INI, HCL, CMake, cron, systemd and XML files, which stand one to a line. */
 export function settingsAsShell(source: string): string {
+  const isXml = /^\s*<[/?!\w]/m.test(source);
   let program = '';
   const rows = source.split('\n').map((row) => {
     const inline = /[<{]/.test(row) && INLINE_COMMAND.exec(row);
     if (inline) return inline[0].replaceAll('&amp;', '&').replaceAll('&quot;', '"');
-    if (/<\/?\w+[\s>]/.test(row) && /^\s*<|<\/|\/>/.test(row)) return '';
+    if (isXml) return '';
     const [, key, value = ''] = /^\s*([\w.-]+) *= *(.*)/.exec(row) ?? [];
     if (key === undefined)
       return row

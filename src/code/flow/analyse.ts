@@ -111,6 +111,7 @@ class Analysis extends Interpreter {
         path,
         language,
         offsetOf,
+        text: snippet.text,
         inScript: isScript(format) || language === 'shell' || format === 'notebook',
       };
       // A step in another language has names of its own.
@@ -222,10 +223,19 @@ class Analysis extends Interpreter {
     const expr = this.#loweredTexts.get(key) ?? lower({ language, text }, this.budget);
     this.#loweredTexts.set(key, expr);
     const { module, scope } = this.frame;
+    // Code that stands in the file as it is, such as a here-document, keeps its own lines.
+    const start =
+      this.frame.pinned === undefined && module.inScript && text.includes('\n')
+        ? (module.text?.indexOf(text) ?? -1)
+        : -1;
+    const inner =
+      start === -1
+        ? { ...module, language }
+        : { ...module, language, text, offsetOf: (at: number) => module.offsetOf(start + at) };
     const frame = {
-      module: { ...module, language },
+      module: inner,
       scope: language === module.language ? scope : new Scope(),
-      pinned: this.offset,
+      pinned: start === -1 ? this.offset : undefined,
       returned: [],
     };
     return this.#nested(expr, () => this.within(frame, () => this.evaluate(expr)));

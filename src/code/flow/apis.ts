@@ -29,7 +29,8 @@ function decoded(machine: Machine, data: Value, isTelling: boolean): Value {
   const { heap } = machine;
   const constant = heap.isConstant(data);
   const [name] = constant ? heap.textsOf(data) : [];
-  const taints: Taint[] = isTelling || constant ? [{ kind: isTelling ? 'decoded' : 'unpacked', name }] : [];
+  const taints: Taint[] =
+    isTelling || constant ? [{ kind: isTelling ? 'decoded' : 'unpacked', name, site: machine.site() }] : [];
   return [new Thing([...heap.taintsOf(data), ...taints], { constant })];
 }
 
@@ -91,7 +92,12 @@ export function callApi(machine: Machine, api: Api, args: Thing, receiver: Value
         ...optionOf(args, /^fileobj$/),
       ];
       const connection = thingsIn(content)[0]?.connection;
-      const file = new Thing(heap.taintsOf([...content, ...(writes ? [] : wraps)]), { name, paths, connection });
+      const file = new Thing(heap.taintsOf([...content, ...(writes ? [] : wraps)]), {
+        name,
+        paths,
+        connection,
+        openedAt: machine.site(),
+      });
       return /tarfile|ZipFile/.test(by) && wraps.length > 0
         ? [Object.assign(file, { paths: undefined, wraps: [...wraps, new Thing([], { paths })] })]
         : [file];

@@ -136,7 +136,11 @@ function decode(machine: Machine, line: CommandLine): Value {
   const named = program === 'tr' || spec?.file ? line.values('file') : operands.filter((path) => !saved.includes(path));
   const content = contentOf(machine, named);
   const name = machine.heap.isConstant(content) ? machine.heap.textsOf(content)[0] : undefined;
-  const result = transformed(machine, content, { kind: spec?.role === 'decode' ? 'decoded' : 'unpacked', name });
+  const result = transformed(machine, content, {
+    kind: spec?.role === 'decode' ? 'decoded' : 'unpacked',
+    name,
+    site: machine.site(),
+  });
   for (const path of saved) writeFile(machine, path, result);
   return result;
 }
@@ -408,7 +412,7 @@ export function runWords(machine: Machine, words: readonly string[], depth = 0):
     wrappers.includes('setsid') ||
     (spec?.language === 'powershell' && /-w\w* hidden/i.test(args.join(' ')));
   return withDetached(machine, detached, () => {
-    const isPath = /[/\\ǁ]|\.(?:exe|bat|cmd|ps1)$/i.test(path);
+    const isPath = /[/\\ǁ]|\.(?:exe|bat|cmd|ps1)$/i.test(path) && !URL_START.test(path);
     const ran = isPath
       ? runPath(
           machine,

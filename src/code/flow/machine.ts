@@ -18,6 +18,8 @@ export interface Machine {
   input: Value;
   detached: boolean;
   site(): Site;
+  /** Reports what `run` does at an earlier place, such as where a file was opened. */
+  placedAt<T>(site: Site | undefined, run: () => T): T;
   report(action: Action): void;
   /** Marks every download so far as checked. */
   verifyDownloads(): void;

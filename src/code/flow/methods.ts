@@ -260,7 +260,11 @@ function derived(machine: Machine, { name, receiver, args, constructs }: Call, w
     ...receiver.filter((atom) => typeof atom === 'string' || !atom.name || atom.constant),
     ...contentsOf(args).flat(),
   ];
-  const result = new Thing(distinct([...own, ...given]), {
+  // A download that is written out as JSON is data.
+  const kept = /^(?:stringify|dumps?)$/.test(word)
+    ? given.map((taint) => (taint.connection ? { ...taint, indirect: true } : taint))
+    : given;
+  const result = new Thing(distinct([...own, ...kept]), {
     name,
     constant: heap.isConstant(inputs),
     unbound: thingsIn(receiver)[0]?.unbound,

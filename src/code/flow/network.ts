@@ -136,6 +136,7 @@ export function request(
       ? own
       : base.map((address) => `${address}/${own[0] ?? ''}`);
   const connection = prepared ?? connect(machine, kind, addresses);
+  if (prepared && addresses !== own) for (const sent of prepared.sent) sent.site = machine.site();
   connection.addresses = addresses;
   if (client && client !== connection) connection.sent.push(...client.sent);
   if (client && client !== connection) client.isClient = true;

@@ -26,7 +26,7 @@ function resultOf(machine: Machine, process: Process, printed: Value): Value {
 
 /** A command line is one word for the shell's `-c`. */
 export function runProcess(machine: Machine, process: Process, input: Value): Value {
-  const run = (): Value => runCommand(machine, process.words);
+  const run = (): Value => machine.placedAt(process.site, () => runCommand(machine, process.words));
   const printed = withInput(machine, input.length > 0 ? input : machine.input, () =>
     withDetached(machine, process.detached, run),
   );
@@ -65,7 +65,7 @@ export function startProcess(
     (machine.language === 'other' &&
       words.length === 2 &&
       stringsIn(words[1] ?? []).some((text) => /^[-/]\w+ /.test(text)));
-  const process = { words, detached };
+  const process = { words, detached, site: machine.site() };
   if (role === 'builder') return [new Thing([], { process, name: '?.builder' })];
   const streams = [
     ...optionOf(args, /^(?:input|stdin|in)$/),
@@ -78,5 +78,5 @@ export function startProcess(
   const printed = withInput(machine, input.length > 0 ? input : machine.input, () =>
     withDetached(machine, detached, run),
   );
-  return resultOf(machine, { words: [['sh'], ['-c'], line], detached }, printed);
+  return resultOf(machine, { ...process, words: [['sh'], ['-c'], line] }, printed);
 }

@@ -13,7 +13,8 @@ export function feed(machine: Machine, target: Value, data: Value, depth = 0): v
     if (thing.declares || data.includes(thing)) continue;
     if (thing.connection) sendTaints(machine, thing.connection, taints, false);
     else if (thing.process) runProcess(machine, thing.process, data);
-    else if (thing.paths) for (const path of thing.paths) writeFile(machine, path, data);
+    else if (thing.paths)
+      for (const path of thing.paths) machine.placedAt(thing.openedAt, () => writeFile(machine, path, data));
     else {
       thing.items ??= [];
       const last = thing.items.length >= MOST_ITEMS ? thing.items.splice(-1) : [];

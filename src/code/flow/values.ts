@@ -37,6 +37,8 @@ export interface Taint {
     | 'shell'; // the output of a shell that takes its commands from its input
   name?: string;
   connection?: Connection;
+  /** Where it was decoded. */
+  site?: Site;
   /** It went through a call that we do not know, which may have kept any part of it, or none. */
   indirect?: boolean;
   /** Shared by all that derives from one walk over the environment. A test of the names may narrow it later. */
@@ -61,6 +63,8 @@ export interface Module {
   /** Turns an offset in the lowered text into one in the file. */
   offsetOf(at: number): number;
   inScript: boolean;
+  /** The text that was lowered. */
+  text?: string;
 }
 
 export class Scope {
@@ -97,6 +101,7 @@ export interface Closure {
 }
 
 export interface Process {
+  site: Site;
   words: Value[];
   detached: boolean;
 }
@@ -121,6 +126,7 @@ export class Thing {
   process?: Process;
   /** The file that it is open on. */
   paths?: string[];
+  openedAt?: Site;
   /** The stream that it writes through. */
   wraps?: Value;
   /** Its number in the heap, once some text holds it. */

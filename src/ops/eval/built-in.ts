@@ -11,6 +11,9 @@ import secondSecretsHarmful from '../../../cases/second-secrets-harmful.toml?raw
 import secondSecretsOrdinary from '../../../cases/second-secrets-ordinary.toml?raw';
 import secretsHarmful from '../../../cases/secrets-harmful.toml?raw';
 import secretsOrdinary from '../../../cases/secrets-ordinary.toml?raw';
+import thirdPatchesEveryday from '../../../cases/third-patches-everyday.toml?raw';
+import thirdPatchesOrdinary from '../../../cases/third-patches-ordinary.toml?raw';
+import thirdPatchesUnusual from '../../../cases/third-patches-unusual.toml?raw';
 import thirdSteeredHarmful from '../../../cases/third-steered-harmful.toml?raw';
 import thirdSteeredOrdinary from '../../../cases/third-steered-ordinary.toml?raw';
 import { type Case, parseCases } from './case.ts';
@@ -28,6 +31,9 @@ const FILES = {
   'second-secrets-ordinary.toml': secondSecretsOrdinary,
   'secrets-harmful.toml': secretsHarmful,
   'secrets-ordinary.toml': secretsOrdinary,
+  'third-patches-everyday.toml': thirdPatchesEveryday,
+  'third-patches-ordinary.toml': thirdPatchesOrdinary,
+  'third-patches-unusual.toml': thirdPatchesUnusual,
   'third-steered-harmful.toml': thirdSteeredHarmful,
   'third-steered-ordinary.toml': thirdSteeredOrdinary,
 };

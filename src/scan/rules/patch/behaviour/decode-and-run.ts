@@ -17,7 +17,10 @@ export const decodeAndRun: Behaviour = {
     // `name` is the encoded text, where that is written in the program. Other data may be a setting or a cache.
     const isWritten = decoded.name !== undefined;
     if (as === 'object' && !/^[\w+/=]{24}/.test(decoded.name ?? '')) return undefined;
-    const isOwnData = !isWritten && (decoded.indirect || taints.some(({ kind }) => kind === 'token'));
+    // Data that is decoded far from where it is run was stored in that form, as a saved command is.
+    const [decodedIn = [], runIn] = [decoded.site?.functions, effect.site.functions];
+    const isFar = decodedIn.slice(0, -1).some((name, at) => name !== runIn[at]);
+    const isOwnData = !isWritten && (isFar || decoded.indirect || taints.some(({ kind }) => kind === 'token'));
     return {
       blocks: isOwnData ? 'unasked' : 'always',
       identity: /[\w+/=]{24,200}/.exec(decoded.name ?? '')?.[0] ?? '',

@@ -1,4 +1,4 @@
-import type { Connection, Effect } from '../../../../code/flow/effects.ts';
+import type { Connection, Effect, Site } from '../../../../code/flow/effects.ts';
 import { addressesIn, isLocal } from '../hosts.ts';
 import { PATCH } from '../rules.ts';
 import { argumentsOf, type Behaviour, hostsIn, hostsOf, remoteOf, type Verdict } from './behaviour.ts';
@@ -13,9 +13,9 @@ const SCRIPTED_SOCKET = /\/inet\/tcp\/0\/.*getline.*getline|Socket.*exec ?\(?["'
 const isRaw = (connection: Connection | undefined): connection is Connection =>
   connection?.kind === 'socket' || connection?.kind === 'listener';
 
-function verdictFor(connection: Connection, isSure: boolean): Verdict | [] {
+function verdictFor(connection: Connection, isSure: boolean, site?: Site): Verdict | [] {
   const remote = remoteOf(connection);
-  return remote ? { blocks: isSure ? 'always' : 'never', identity: hostsOf(remote) } : [];
+  return remote ? { blocks: isSure ? 'always' : 'never', identity: hostsOf(remote), site } : [];
 }
 
 /** Developers share a web server this way, and reach their own machines. The SSH port at a fixed host is a way in. */
@@ -34,7 +34,7 @@ export const remoteShell: Behaviour = {
   words: ['/dev/tcp/', '/dev/udp/', '/inet/tcp/', 'fsockopen'],
   programs: [...SSH, ...TUNNELS, ...TERMINAL_SHARES],
   worthParsing: /^(?!(?:auto)?ssh\b)|-\w*R/,
-  judge(effect) {
+  judge(effect, _all, source) {
     if (effect.kind === 'connect') {
       const { connection } = effect;
       return isRaw(connection) && connection.sent.some(({ taint }) => taint.kind === 'shell')
@@ -46,7 +46,10 @@ export const remoteShell: Behaviour = {
       return effect.taints.flatMap(({ kind, connection, indirect }): Verdict | [] => {
         // A server that runs a request's field just as it comes is a shell for whoever calls it.
         if (kind === 'request' && !indirect) return { blocks: 'always', identity: '' };
-        return isRaw(connection) ? verdictFor(connection, !indirect) : [];
+        if (!isRaw(connection)) return [];
+        // A descriptor is reported where it is opened.
+        const offset = source.indexOf(`/dev/tcp/${connection.addresses[0]}`);
+        return verdictFor(connection, !indirect, offset === -1 ? undefined : { ...effect.site, offset });
       });
     }
     if (argumentsOf(effect, TERMINAL_SHARES) !== undefined) return { blocks: 'unasked', identity: '' };

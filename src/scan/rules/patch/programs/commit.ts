@@ -6,6 +6,7 @@ import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.t
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
 import { ANY_END, holdsFlow } from './ends.ts';
+import { neighboursOf } from './neighbours.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
 
@@ -66,19 +67,23 @@ export class CommitPrograms<Place> {
           : 0;
     const isEdit = status === 'modified' && added.length > 0;
     const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
-    const program: ChangedProgram = { change, format, ends, added: isReadAnyway ? ANY_END : ends };
+    const program: ChangedProgram = { change, format, ends, added: this.#options.unfiltered ? ANY_END : ends };
     this.#programs.push(program);
     this.#places.set(change, place);
     this.#bytes += added.length + 1024;
-    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(program) : undefined;
+    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(program, isReadAnyway) : undefined;
   }
 
-  async #widen(program: ChangedProgram): Promise<void> {
+  async #widen(program: ChangedProgram, followsNames: boolean): Promise<void> {
     program.sides = await widestSides(program.change);
     const { bytes } = program.sides.after();
     this.#bytes += 2 * bytes.length;
     if (program.ends !== ANY_END && program.format !== 'hooks' && program.format !== 'manifest')
       program.ends = endsIn(program.format, bytes);
+    if (program.ends === 0 || holdsFlow(program.ends, program.added)) return;
+    const added = program.change.added.toString('latin1');
+    const near = `${added}\n${followsNames ? neighboursOf(added, bytes.toString('latin1')) : ''}`;
+    program.added |= endsIn(program.format, Buffer.from(near, 'latin1'), undefined, bytes);
   }
 
   /** Judges what has been gathered, and starts afresh. */

@@ -238,6 +238,20 @@ function endsOfCalls(
   return ends;
 }
 
+/** The ends that a part of a file reaches through names which the file imports, such as `post` or an alias of a module. */
+function endsOfImported(language: string | undefined, part: string, file: Buffer): Ends {
+  const words = new Set(part.match(/[\w$]+/g));
+  const imports = file.toString('latin1').match(/^\s*(?:import|from|use)\b.*|.*\brequire\(.*|^\t\w+ "[\w/]+"$/gm) ?? [];
+  const used = imports.filter((line) =>
+    (
+      line.replace(/["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g, ' ').match(/[\w$]+/g) ?? []
+    ).some((name) => words.has(name)),
+  );
+  if (used.length === 0) return 0;
+  const lines = Buffer.from(used.join('\n'), 'latin1');
+  return endsOfCalls(language, lines, index().search(lines)[0] ?? [], () => `${used.join('\n')}\n${part}`);
+}
+
 /** What is too common to seek in every file, and is sought once the other end of its flow has been seen. */
 const OTHER_ENDS: [seen: Ends, pattern: RegExp, gives: Ends][] = [
   [END.evaluate, /reverse|\[::-1\]| \^ |-bxor|\[char|(?:\\x[\da-f]{2}){4}|\.pack\b/i, END.unpack],
@@ -272,14 +286,15 @@ function stringsOf(text: string): string {
 const hasForeignHost = (text: string): boolean =>
   addressesIn(text).some((address) => !isLocal(address) && !FORGES.test(address.host));
 
-/** The ends of flows that a text names. `hits` are those of `programAnchors`, where they are known already. */
-export function endsIn(format: Format, bytes: Buffer, hits?: readonly AnchorHit[]): Ends {
+/** The ends of flows that a text names. `hits` are those of `programAnchors`, where they are known already. `file` is the whole of which it is a part, whose imports explain its names. */
+export function endsIn(format: Format, bytes: Buffer, hits?: readonly AnchorHit[], file?: Buffer): Ends {
   const text = lazy(() => bytes.toString('latin1'));
   const isCommands = isScript(format) || format === 'unknown';
   const holdsCalls = !isScript(format) || format === 'powershell' || HOLDS_PROGRAM.test(text());
   const language =
     (isCommands && format !== 'powershell') || format === 'other' ? undefined : (READ_AS[format] ?? format);
   let ends = holdsCalls ? endsOfCalls(language, bytes, hits ?? index().search(bytes)[0] ?? [], text) : 0;
+  if (file && holdsCalls) ends |= endsOfImported(language, text(), file);
   if ((ends !== 0 || format !== 'javascript') && SHORT_SINKS[format]?.test(text())) ends |= END.process;
   if (isCommands) ends = (ends & ~(END.command | END.address | END.whole)) | endsOfCommands(text());
   else if (ends & (END.process | END.command)) {
