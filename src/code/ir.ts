@@ -145,7 +145,7 @@ export function update(operator: string, target: Expr, value: Expr, at: number):
   return assign(target, operator === '=' ? value : binary(operator.slice(0, -1), target, value, at));
 }
 
-export function childrenOf(expr: Expr): Expr[] {
+function childrenOf(expr: Expr): Expr[] {
   const ofEntries = (entries: Entry[]): Expr[] => entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));
   switch (expr.kind) {
     case 'member':

@@ -36,7 +36,7 @@ export type CommandRole =
   | 'verify';
 
 /** Each lists options, and all of those take a value. */
-export interface CommandOptions {
+interface CommandOptions {
   /** The command has its role only when one of its arguments matches. */
   when?: RegExp;
   address?: string;

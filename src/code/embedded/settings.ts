@@ -1,4 +1,5 @@
 // Commands in settings. These files also hold text for people and patterns for other tools, which may well quote a command.
+import { countLineBreaks } from '../../text/lines.ts';
 import { BrokenYaml, type Node, parseYaml } from '../../workflow/yaml.ts';
 import { byRows, commandOfList, quoted, type Snippet } from './snippet.ts';
 
@@ -87,7 +88,14 @@ export function snippetsOfYaml(source: string): Snippet[] {
   } catch (error) {
     if (!(error instanceof BrokenYaml)) throw error;
   }
-  return [byRows(source)('shell', yamlRowsAsShell(source))];
+  const snippet = byRows(source);
+  let next = 0;
+  // Each step is read by itself, as it would be in a whole file.
+  return source.split(/\n(?= *- [\w-]+:)/).map((step) => {
+    const first = next;
+    next += countLineBreaks(step) + 1;
+    return snippet('shell', yamlRowsAsShell(step), (row) => first + row);
+  });
 }
 
 /** A command inside a line of gyp or XML. */

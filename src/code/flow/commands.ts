@@ -1,9 +1,10 @@
 // What a command does with its arguments and its input, by its role in the catalogue.
 import type { CommandRole } from '../catalogue/commands.ts';
 import { unescaped } from '../syntax.ts';
+import { builtIn } from './built-ins.ts';
 import { type CommandLine, isCatalogued, programOf, readCommandLine } from './command-line.ts';
 import { copyFile, pathsIn, readFiles, writeFile } from './files.ts';
-import type { Machine } from './machine.ts';
+import { type Machine, withDetached, withInput } from './machine.ts';
 import { elementsOf, noteTest, variableOf } from './members.ts';
 import { URL_START } from './network.ts';
 import * as network from './network-commands.ts';
@@ -40,22 +41,6 @@ function contentOf(machine: Machine, paths: string[]): Value {
 
 function transformed(machine: Machine, content: Value, ...more: Taint[]): Value {
   return [new Thing([...machine.heap.taintsOf(content), ...more], { constant: machine.heap.isConstant(content) })];
-}
-
-export function withInput(machine: Machine, input: Value, run: () => Value): Value {
-  const outer = machine.input;
-  machine.input = input;
-  const result = run();
-  machine.input = outer;
-  return result;
-}
-
-export function withDetached(machine: Machine, detached: boolean, run: () => Value): Value {
-  const outer = machine.detached;
-  machine.detached ||= detached;
-  const result = run();
-  machine.detached = outer;
-  return result;
 }
 
 function interpret(machine: Machine, line: CommandLine): Value {
@@ -279,63 +264,6 @@ const ROLES: Record<CommandRole, (machine: Machine, line: CommandLine) => Value>
   },
 };
 
-/** The shell's own commands that move values or change the folder. */
-function builtIn(machine: Machine, { program, args }: CommandLine): Value | undefined {
-  const operands = args.filter((arg) => arg[0] !== '-');
-  const { folders, heap } = machine;
-  switch (program) {
-    case 'read':
-    case 'mapfile':
-    case 'readarray': {
-      const value = heap.union(
-        elementsOf(machine, heap.taintsOf(machine.input).length > 0 ? machine.input : unknown()).map(
-          ({ value }) => value,
-        ),
-      );
-      for (const name of operands) machine.setVariable(name, value);
-      return [];
-    }
-    case 'shift':
-      machine.setVariable(
-        '@',
-        listOf(thingsIn(machine.variable('@') ?? [])[0]?.items?.slice(Number(args[0] ?? 1)) ?? []),
-      );
-      for (let at = 1; at < 10; at++)
-        machine.setVariable(`${at}`, thingsIn(machine.variable('@') ?? [])[0]?.items?.[at - 1] ?? unknown());
-      return [];
-    case 'pushd':
-      folders.push(operands[0] ?? folders.at(-1) ?? '.');
-      return [];
-    case 'popd':
-      folders.pop();
-      return [];
-    case 'cd':
-    case 'set-location':
-      folders.splice(-1, 1, operands[0] ?? '~');
-      return [];
-    case 'mktemp':
-    case 'new-temporaryfile':
-      return [`/tmp/${heap.textOf(new Thing())}`];
-    case 'join-path':
-      return [operands.join('/')];
-    case 'which':
-    case 'realpath':
-    case 'readlink':
-    case 'resolve-path':
-    case 'command':
-      return operands.slice(-1);
-    case 'trap':
-      return machine.runText('shell', args[0] ?? '');
-    case '<(': {
-      const path = `/dev/fd/${heap.textOf(new Thing())}`;
-      machine.files.set(path.slice(8), machine.input);
-      return [path];
-    }
-    default:
-      return undefined;
-  }
-}
-
 function uncatalogued(machine: Machine, line: CommandLine): Value {
   const { heap, input } = machine;
   const { args, path, program } = line;
@@ -378,7 +306,7 @@ function uncatalogued(machine: Machine, line: CommandLine): Value {
 }
 
 /** Runs one command whose words are known texts, which may have holes. */
-export function runWords(machine: Machine, words: readonly string[], depth = 0): Value {
+function runWords(machine: Machine, words: readonly string[], depth = 0): Value {
   if (words.length === 0 || depth > MOST_WRAPPERS) return [];
   const { heap } = machine;
   if (INERT.has(words[0] ?? '')) return [];

@@ -37,3 +37,19 @@ export interface Machine {
   runFile(path: string, args: Value[], shared: boolean): Value | undefined;
   importModule(name: string): Value;
 }
+
+export function withInput(machine: Machine, input: Value, run: () => Value): Value {
+  const outer = machine.input;
+  machine.input = input;
+  const result = run();
+  machine.input = outer;
+  return result;
+}
+
+export function withDetached(machine: Machine, detached: boolean, run: () => Value): Value {
+  const outer = machine.detached;
+  machine.detached ||= detached;
+  const result = run();
+  machine.detached = outer;
+  return result;
+}

@@ -1,26 +1,16 @@
 // Calls that are neither catalogued nor defined by the program. All these languages name such methods much alike.
 import { format } from './apis.ts';
+import { argumentsOf, type Call, words } from './call.ts';
+import { onConnection, onProcess } from './handles.ts';
 import type { Machine } from './machine.ts';
 import { elementsOf, memberOf, noteTest } from './members.ts';
-import {
-  addressesIn,
-  LOGIN_HEADER,
-  request,
-  responseOf,
-  sendArguments,
-  sendHeaders,
-  sendTaints,
-  URL_START,
-} from './network.ts';
-import { runProcess, wordsIn } from './processes.ts';
+import { request, responseOf, URL_START } from './network.ts';
 import { feed } from './streams.ts';
 import {
-  type Connection,
   contentsOf,
   distinct,
   isSecret,
   listOf,
-  type Process,
   stringsIn,
   type Taint,
   Thing,
@@ -29,18 +19,6 @@ import {
   type Value,
 } from './values.ts';
 
-/** Matched against a name in lower case without its underscores. */
-const words = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(' ', '|')})[?!]?$`);
-
-const REQUESTS = words(
-  'get post put patch delete head request postform do fetch stream (?:get|post|put|send)\\w*async getresponse',
-);
-const SENDS = words(
-  'send\\w* write\\w* end emit publish puts print push body json form query multipart params? field attach data stor\\w+ upload\\w* set\\w* add\\w* append with\\w* post\\w*',
-);
-const READS = words(
-  'json text body content read\\w* recv\\w* bytes blob arraybuffer gets lines getreader intostring toobject',
-);
 const STORES = words(
   'push\\w* append\\w* add\\w* write\\w* put\\w* set\\w* insert extend\\w* update merge! unshift store enqueue send puts print encode concat!',
 );
@@ -59,84 +37,6 @@ const CONVERTS =
   /encod|stringify|dump|marshal|serial|json|yaml|compress|gzip|deflate|encrypt|cipher|base64|b64|btoa|hexl|quote|escape|inspect|pformat|^(?:str|repr|bytes\w*|list|tuple|dict|set|array|sorted|reversed|zip|enumerate|iter|next|vars|\w*copy|\w*clone\w*|from\w*|of|to\w+|as\w+|into\w*|join|concat|chain|format|sprint\w*|entries|items|values|merge|getvalue|read\w*|new\w*(?:reader|buffer|scanner)\w*|nopcloser|\w+io|trim\w*|split\w*|cut|fields|replace\w*|sub|wrap|chunk\w*|slice|pack|blob|arraybuffer|stream|collect|unwrap\w*|expect|string|text|mimetext|bufreader|lines)$/;
 const CHECKS_DIGEST = /sha(?:256|384|512)|checksum|createhash|verifysig|integrity/;
 const FETCHES = /^(?:get|post|put|patch|request|send|fetch|upload|download|submit|http|urlopen|beacon)/;
-
-export interface Call {
-  /** The last segment of the callee, and its whole name. */
-  key: string;
-  name: string;
-  receiver: Value;
-  args: Thing;
-  constructs: boolean;
-  callbacks: Value;
-}
-
-export const argumentsOf = (...items: Value[]): Thing => new Thing([], { items });
-
-function onConnection(
-  machine: Machine,
-  thing: Thing,
-  connection: Connection,
-  { key, args }: Call,
-  word: string,
-): Value | undefined {
-  const [first = [], second = []] = args.items ?? [];
-  const isSocket = connection.kind !== 'request';
-  if (/^(?:connect\w*|open|bind|url|uri|dial\w*|setopt)$/.test(word) || (word === 'sendto' && isSocket)) {
-    const addresses = addressesIn(
-      machine,
-      word === 'sendto' ? argumentsOf(second) : args,
-      word === 'open' || word === 'setopt' ? 1 : 0,
-    );
-    if (addresses.length > 0 && (word !== 'setopt' || addresses.some((address) => URL_START.test(address))))
-      connection.addresses = addresses;
-    if (word === 'bind') connection.kind = 'listener';
-    sendArguments(machine, connection, args);
-  } else if (/auth|login/.test(word)) sendTaints(machine, connection, machine.heap.taintsOf([args]), true);
-  else if (
-    /header/.test(word) ||
-    /headers?$/i.test(thing.name ?? '') ||
-    (/^(?:set|add)/.test(word) && stringsIn(first).some((text) => LOGIN_HEADER.test(text)))
-  ) {
-    sendHeaders(
-      machine,
-      connection,
-      second.length > 0
-        ? machine.heap.concat([first, second], ': ')
-        : [...first, new Thing([], { fields: args.fields })],
-    );
-  } else if (
-    !isSocket &&
-    REQUESTS.test(word) &&
-    first.length + (args.fields?.size ?? 0) > 0 &&
-    !(word === 'get' && /\.(?:get|json|request|fetch)$/i.test(thing.name ?? ''))
-  ) {
-    return [
-      responseOf(
-        machine,
-        request(machine, 'request', args, word === 'request' && second.length > 0 ? 1 : 0, connection),
-        `?.${key}`,
-      ),
-    ];
-  } else if (SENDS.test(word) && (first.length > 0 || args.fields)) {
-    if (isSocket && connection.addresses.length === 0)
-      connection.addresses = stringsIn((args.items ?? []).slice(2).flat());
-    if (/^(?:send|execute)$/.test(word) && thingsIn(first)[0]?.connection)
-      request(machine, 'request', args, 0, connection);
-    else sendTaints(machine, connection, machine.heap.taintsOf([args]), false);
-  } else if (READS.test(word) || /^(?:get|fetch|then|on|once|map)$/.test(word)) return undefined;
-  return [thing];
-}
-
-function onProcess(machine: Machine, thing: Thing, process: Process, { args }: Call, word: string): Value | undefined {
-  const data = machine.heap.union(contentsOf(args));
-  if (word === 'arg' || word === 'args') process.words.push(...wordsIn(args.items ?? []));
-  else if (/^(?:stdin|communicate|write\w*|end|puts|sendline)$/.test(word) && data.length > 0)
-    return runProcess(machine, process, data);
-  else if (thing.name !== '?.builder') return /^(?:unwrap|expect|take|asmut)$/.test(word) ? [thing] : undefined;
-  else if (/^(?:run|start|spawn|status|exec|output|combinedoutput)$/.test(word))
-    return runProcess(machine, process, []);
-  return [thing];
-}
 
 function onText(machine: Machine, text: string, { args }: Call, word: string): Value | undefined {
   const { heap } = machine;

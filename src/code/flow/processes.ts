@@ -1,6 +1,6 @@
 // Processes that a program starts through a library.
-import { runCommand, withDetached, withInput } from './commands.ts';
-import type { Machine } from './machine.ts';
+import { runCommand } from './commands.ts';
+import { type Machine, withDetached, withInput } from './machine.ts';
 import { runCode } from './running.ts';
 import { type Process, stringsIn, Thing, thingsIn, type Value } from './values.ts';
 

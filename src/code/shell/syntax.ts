@@ -69,7 +69,7 @@ export interface Command extends Span {
   redirects: Redirect[];
 }
 
-export interface Pipeline extends Span {
+interface Pipeline extends Span {
   kind: 'pipeline';
   stages: Statement[];
 }
@@ -94,7 +94,7 @@ export interface Block extends Span {
   redirects: Redirect[];
 }
 
-export interface FunctionDefinition extends Span {
+interface FunctionDefinition extends Span {
   kind: 'function';
   name: string;
   body: Statement[];

@@ -38,7 +38,7 @@ export function joinWords(words: readonly Word[]): Word {
   return wordOf(parts.slice(0, -1), { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 });
 }
 
-export interface Option {
+interface Option {
   /** With its dashes. `-sS` is two options. */
   name: string;
   value?: Word;

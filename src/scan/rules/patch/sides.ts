@@ -30,7 +30,7 @@ function keptOf(bytes: Buffer): Span[] {
 }
 
 /** A file before or after a change, or as much of it as is known. It stays in bytes until a passage is asked for. */
-export class Side {
+class Side {
   readonly bytes: Buffer;
   readonly #lineOfRow: (row: number) => number;
   readonly #rowAt: (offset: number) => number;

@@ -126,7 +126,7 @@ export function endsOfCommands(written: string): Ends {
   const text = written
     .replace(/^[ \t]*#[^\n]*/gm, '')
     .replace(/\$\{IFS\}|\$IFS/g, ' ')
-    .replace(/(?<=[a-z])(?:''|""|\\(?![ntrx]))(?=[a-z])/g, '');
+    .replace(/(?:''|""|\\(?![ntrx]))(?=[a-z])(?<=[a-z](?:''|""|\\))/g, '');
   let ends = 0;
   for (const { index } of text.matchAll(wordPattern)) {
     if (IS_USED.test(lineAt(text, text.lastIndexOf('\n', index) + 1))) return END.whole;

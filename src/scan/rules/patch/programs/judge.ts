@@ -1,10 +1,8 @@
 // Analyses the code of a commit before and after it, and reports the behaviour that is new.
 
-import type { Snippet } from '../../../../code/embedded/snippet.ts';
-import { analyse, type SourceFile } from '../../../../code/flow/analyse.ts';
+import { analyse } from '../../../../code/flow/analyse.ts';
 import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
-import { snippetsOf } from '../../../../code/snippets.ts';
 import { Budget, LimitReached } from '../../../../text/budget.ts';
 import type { Capability } from '../../../finding.ts';
 import type { ChangeMatch, Rule } from '../../../rule.ts';
@@ -12,28 +10,18 @@ import type { Blocks, Verdict } from '../behaviour/behaviour.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
 import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn, hookMatches } from '../hooks.ts';
-import { HUNK_BREAK, hunkSides, introduced, lineAround, type Passage } from '../sides.ts';
+import { hunkSides, introduced, lineAround } from '../sides.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isManifest, newDependencies } from './dependencies.ts';
-import { ANY_END, END, holdsFlow } from './ends.ts';
+import { holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
+import { fileOf, runsOf, type Source } from './sources.ts';
 
-/** @limit Code that is parsed as one piece | A longer file is read in overlapping pieces, and a flow is followed within each. */
-const MAX_PIECE_BYTES = 384 * 1024;
-const PIECE_OVERLAP = 32 * 1024;
-const MAX_GROUP_BYTES = 2 * MAX_PIECE_BYTES;
 /** Real files hold a handful. */
 const USUAL_VERDICTS = 1000;
-const SHORT_STEP = 300;
 const STRENGTH: Blocks[] = ['never', 'install', 'unasked', 'always'];
-
-/** One side of a file, or a piece of it. */
-interface Source {
-  program: ChangedProgram;
-  passage: Passage;
-}
 
 interface Seen {
   source: Source;
@@ -50,62 +38,6 @@ interface Found extends Seen, Verdict {
 interface Outcome {
   found: Found[];
   capabilities: (Seen & Pick<Capability, 'kind' | 'name'>)[];
-}
-
-const startsOf = (program: ChangedProgram): Starter | undefined => starterOf(program.change.path);
-
-function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] {
-  const side = (program.sides ?? hunkSides(program.change))[when]();
-  const { bytes } = side;
-  if (bytes.length <= MAX_PIECE_BYTES) return [{ program, passage: side.passage() }];
-  const changed = when === 'after' && program.sides ? program.change.hunks() : undefined;
-  // A piece starts where a statement at the top of the file is likely to.
-  const cutNear = (at: number): number => {
-    const found = [/\n(?=[a-z])/i, /\n/, /;/]
-      .map((mark) => bytes.toString('latin1', at, at + PIECE_OVERLAP / 2).search(mark))
-      .find((index) => index >= 0);
-    return Math.min(bytes.length, at + (found ?? -1) + 1);
-  };
-  const sources: Source[] = [];
-  for (let start = 0; start < bytes.length; start = cutNear(start + MAX_PIECE_BYTES - 2 * PIECE_OVERLAP)) {
-    const end = cutNear(start + MAX_PIECE_BYTES - PIECE_OVERLAP / 2);
-    const [first, last] = [side.lineAt(start), side.lineAt(end)];
-    const isChanged =
-      changed?.some(({ newStart, lines }) => newStart <= last && newStart + lines.length >= first) ?? true;
-    if (isChanged && (program.format === 'hooks' || holdsFlow(endsIn(program.format, bytes.subarray(start, end)))))
-      sources.push({ program, passage: side.passage(start, end) });
-    if (end === bytes.length) break;
-  }
-  return sources;
-}
-
-function fileOf(
-  { program: { change, format, ends: inFile }, passage: { text } }: Source,
-  options: ProgramOptions,
-): SourceFile {
-  if (format !== 'hooks') {
-    const snippets = snippetsOf(change.path, change.binary ? text.replaceAll('\0', ' ') : text, HUNK_BREAK);
-    // A workflow's steps are many, and a long one that names no end of a flow passes nothing on.
-    const matters = ({ language, text }: Snippet): boolean => {
-      const ends = text.length < SHORT_STEP ? ANY_END : endsIn(language, Buffer.from(text));
-      const mayPassOn = options.capabilities || (language === 'shell' && holdsFlow(inFile & ~END.whole));
-      return mayPassOn ? ends !== 0 : holdsFlow(ends);
-    };
-    return {
-      path: change.path,
-      snippets: format === 'yaml' && !options.unfiltered ? snippets.filter(matters) : snippets,
-    };
-  }
-  const commands = commandsIn(text, change.path).filter(
-    ({ value, starter }) => starter || holdsFlow(endsIn('shell', Buffer.from(value))),
-  );
-  // npm gives a script to `cmd` on Windows.
-  const asShell = (value: string): string =>
-    /%\w+%/.test(value) ? value.replace(/%(\w+)%/g, '${$1}').replaceAll('\\', '/') : value;
-  return {
-    path: change.path,
-    snippets: commands.map(({ value, index }) => ({ language: 'shell', text: asShell(value), offsetOf: () => index })),
-  };
 }
 
 async function outcomeOf(sources: readonly Source[], options: ProgramOptions): Promise<Outcome> {
@@ -169,22 +101,6 @@ function matchOf({ rule, blocks, message, starter, source: { passage, program },
     line: passage.lineAt(at),
     evidence: lineAround(passage.text, at),
   };
-}
-
-/** The sets of sources that are analysed in one go. The pieces of a long file, and files past the limit, go alone. */
-function runsOf(group: readonly ChangedProgram[], when: 'before' | 'after'): Source[][] {
-  const ordered = [...group.filter(startsOf), ...group.filter((program) => !startsOf(program))];
-  const [together, apart]: [Source[], Source[][]] = [[], []];
-  let bytes = 0;
-  for (const program of ordered) {
-    if (when === 'before' && program.change.status === 'added') continue;
-    const sources = sourcesOf(program, when);
-    bytes += sources.length === 1 ? (sources[0]?.passage.text.length ?? 0) : 0;
-    const isRepeat = together.some((source) => source.program.change.path === program.change.path);
-    if (sources.length === 1 && bytes <= MAX_GROUP_BYTES && !isRepeat) together.push(...sources);
-    else apart.push(...sources.map((source) => [source]));
-  }
-  return together.length > 0 ? [together, ...apart] : apart;
 }
 
 async function outcomesOf(runs: Source[][], options: ProgramOptions, refused?: Judged['unexamined']): Promise<Outcome> {

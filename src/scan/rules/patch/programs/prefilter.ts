@@ -241,7 +241,11 @@ function endsOfCalls(
 /** The ends that a part of a file reaches through names which the file imports, such as `post` or an alias of a module. */
 function endsOfImported(language: string | undefined, part: string, file: Buffer): Ends {
   const words = new Set(part.match(/[\w$]+/g));
-  const imports = file.toString('latin1').match(/^\s*(?:import|from|use)\b.*|.*\brequire\(.*|^\t\w+ "[\w/]+"$/gm) ?? [];
+  const imports =
+    file
+      .toString('latin1')
+      .match(/^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm) ??
+    [];
   const used = imports.filter((line) =>
     (
       line.replace(/["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g, ' ').match(/[\w$]+/g) ?? []
@@ -294,7 +298,7 @@ export function endsIn(format: Format, bytes: Buffer, hits?: readonly AnchorHit[
   const language =
     (isCommands && format !== 'powershell') || format === 'other' ? undefined : (READ_AS[format] ?? format);
   let ends = holdsCalls ? endsOfCalls(language, bytes, hits ?? index().search(bytes)[0] ?? [], text) : 0;
-  if (file && holdsCalls) ends |= endsOfImported(language, text(), file);
+  if (file && !isCommands) ends |= endsOfImported(language, text(), file);
   if ((ends !== 0 || format !== 'javascript') && SHORT_SINKS[format]?.test(text())) ends |= END.process;
   if (isCommands) ends = (ends & ~(END.command | END.address | END.whole)) | endsOfCommands(text());
   else if (ends & (END.process | END.command)) {
