@@ -89,7 +89,8 @@ const COMMON_WORDS = new Set(
     'client session query resolve lookup parse from join copy rename move remove add stream list env environ args ' +
     'body form json data headers params cookies values files text string decode home command exec sync default config ' +
     'listen dial do upload download file path url uri fetch init socket script cmd sh bind var vars fork all compile ' +
-    'context header walk format unpack connection server agent execute shell task process reader set object eval'
+    'context header walk format unpack connection server agent execute shell task process reader set object eval ' +
+    'system invoke commands websocket'
   ).split(' '),
 );
 

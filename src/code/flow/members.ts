@@ -142,7 +142,7 @@ export function elementsOf(machine: Machine, over: Value): Element[] {
   });
   if (elements.length === 0) return [{ key: unknown(), value: unknown() }];
   const isPlain = ({ value }: Element): boolean =>
-    heap.taintsOf(value, 2).length === 0 &&
+    heap.taintsOf(value, 0).length === 0 &&
     value.every((atom) =>
       typeof atom === 'string' ? !isNotable(machine, atom) : !atom.closure && !atom.items && !atom.fields,
     );

@@ -2,7 +2,7 @@ import { credentialAt, SECRET_NAME } from '../catalogue/secrets.ts';
 import { isCatalogued } from './command-line.ts';
 import { baseName } from './files.ts';
 import type { Machine } from './machine.ts';
-import { type Atom, contentsOf, type Value } from './values.ts';
+import { type Atom, contentsOf, GLANCE, type Value } from './values.ts';
 
 /** A host, what a pipe leads to, a home or system path, a hidden file, or an encoded text. */
 const TELLING =
@@ -25,14 +25,16 @@ export const isNotable = (machine: Machine, text: string): boolean => featuresOf
 /** What in some arguments could make a call differ from an earlier one. Each feature also says which taints came with it. */
 export function featuresOf(machine: Machine, values: Value): string[] {
   const features = new Set<string>();
+  let opened = 0;
   const visit = (atom: Atom, depth: number): void => {
     if (typeof atom === 'string') for (const feature of featuresOfText(machine, atom)) features.add(feature);
     else if (atom.closure) features.add(`function at ${atom.closure.expr.start}`);
-    else if (depth < 3 && !atom.declares)
-      for (const held of contentsOf(atom)) for (const inner of held) visit(inner, depth + (atom.parents ? 2 : 1));
+    else if (depth < 3 && !atom.declares && opened++ < GLANCE)
+      for (const held of contentsOf(atom).slice(0, 4 * GLANCE))
+        for (const inner of held) visit(inner, depth + (atom.parents ? 2 : 1));
   };
   for (const atom of values) visit(atom, 0);
-  const taints = machine.heap.taintsOf(values, 3);
+  const taints = machine.heap.taintsOf(values, 3, GLANCE);
   for (const { kind, name, connection } of taints) {
     features.add(
       connection

@@ -8,10 +8,9 @@ const MOST_ITEMS = 256;
 
 /** Puts data into whatever a value is: a connection, a file, a process's input, a buffer or a collection. */
 export function feed(machine: Machine, target: Value, data: Value, depth = 0): void {
-  const taints = machine.heap.taintsOf(data);
   for (const thing of thingsIn(target)) {
     if (thing.declares || data.includes(thing)) continue;
-    if (thing.connection) sendTaints(machine, thing.connection, taints, false);
+    if (thing.connection) sendTaints(machine, thing.connection, machine.heap.taintsOf(data), false);
     else if (thing.process) runProcess(machine, thing.process, data);
     else if (thing.paths)
       for (const path of thing.paths) machine.placedAt(thing.openedAt, () => writeFile(machine, path, data));

@@ -159,6 +159,8 @@ const MOST_TAINTS = 32;
 const MOST_TEXT = 16 * 1024;
 const DEEPEST_FIELD = 8;
 const VISIT_COST = 8;
+/** How many things are looked into where the answer only steers the analysis. A bundle's objects reach thousands. */
+export const GLANCE = 24;
 
 /** A letter, so that a hole is one word in any language that parses the text. */
 export const HOLE = /ǁ(\d+)ǁ/g;
@@ -231,7 +233,10 @@ export class Heap {
     const matters = (atom: Atom): boolean =>
       typeof atom === 'string' ? /[./]/.test(atom) : Boolean(atom.closure ?? atom.connection);
     const ordered = [...atoms.filter(matters), ...atoms.filter((atom) => !matters(atom))];
-    return [...ordered.slice(0, MOST_ALTERNATIVES - 1), new Thing(this.taintsOf(ordered.slice(MOST_ALTERNATIVES - 1)))];
+    return [
+      ...ordered.slice(0, MOST_ALTERNATIVES - 1),
+      new Thing(this.taintsOf(ordered.slice(MOST_ALTERNATIVES - 1), 2, GLANCE)),
+    ];
   }
 
   /** Each way to join the parts, or where there are many, enough ways to use every alternative once. */
@@ -247,8 +252,8 @@ export class Heap {
     });
   }
 
-  /** The taint of a value and, down to `depth`, of what it holds. */
-  taintsOf(value: Value, depth = DEEPEST_FIELD): readonly Taint[] {
+  /** The taint of a value and, down to `depth`, of what it holds. Past `most` things, only their own taint is taken. */
+  taintsOf(value: Value, depth = DEEPEST_FIELD, most = Number.POSITIVE_INFINITY): readonly Taint[] {
     const taints: Taint[] = [];
     const seen = new Set<Thing>();
     const visit = (atom: Atom, left: number): void => {
@@ -258,7 +263,7 @@ export class Heap {
       seen.add(atom);
       this.#budget.spend(VISIT_COST);
       taints.push(...atom.taints);
-      if (left > 0 && (atom.items || atom.fields))
+      if (left > 0 && seen.size < most && (atom.items || atom.fields))
         for (const held of contentsOf(atom)) for (const inner of held) visit(inner, left - 1);
     };
     for (const atom of value) visit(atom, depth);

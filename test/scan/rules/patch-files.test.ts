@@ -70,6 +70,10 @@ describe('package sources', () => {
     expect(await verdicts(path, after, { before })).toEqual(['certain patch/package-source']);
   });
 
+  it("passes a crate's link to its documentation", async () => {
+    expect(await verdicts('Cargo.toml', 'documentation = "http://docs.example.com/a/index.html"')).toEqual([]);
+  });
+
   it("passes a sponsor's page, and only notes a company's own scope", async () => {
     const before = '"resolved": "https://registry.npmjs.org/a/-/a-1.tgz",\n';
     expect(

@@ -54,8 +54,12 @@ function settingsIn(text: string, listsCommands: boolean): Setting[] {
 export function commandsIn(text: string, path: string): Command[] {
   const settings = settingsIn(text, /composer/i.test(path));
   if (!/(?:package|composer|deno)\.json$/i.test(path)) {
+    // A list of MCP servers may describe each at length, and only its command is ever started.
+    const isServerList = /mcp[^/]*$/i.test(path);
     const runsOnRequest = /tasks\.json$|launch\.json$/i.test(path) && !text.includes('folderOpen');
-    return settings.map((setting) => ({ ...setting, starter: runsOnRequest ? undefined : 'workspace' }));
+    return settings
+      .filter(({ key }) => !isServerList || /^(?:|args)$|command$|helper$/i.test(key))
+      .map((setting) => ({ ...setting, starter: runsOnRequest ? undefined : 'workspace' }));
   }
   const hooks = settings.filter(({ key }) => INSTALL_SCRIPT.test(key));
   const called = new Set(

