@@ -95,10 +95,10 @@ function termsOf(name: string, role: Role, language: string): Term[] {
     python: [
       `import ${owner} as`,
       `from ${owner} `,
-      `__("${owner}"`,
-      `__('${owner}'`,
-      `module("${owner}"`,
-      `module('${owner}'`,
+      `__import__("${owner}"`,
+      `__import__('${owner}'`,
+      `import_module("${owner}"`,
+      `import_module('${owner}'`,
     ],
     rust: [`${owner}::{`, `${owner} as`],
   }[language] ?? [`${owner}'`, `${owner}"`];
