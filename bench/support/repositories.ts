@@ -46,6 +46,9 @@ export const LOOK_ALIKES: Record<string, number> = {
   'OpenInterpreter/open-interpreter': 1000,
   'pi-hole/pi-hole': 400,
   'pydantic/pydantic-ai': 400,
+  'modelcontextprotocol/python-sdk': 1100,
+  'actions/runner': 1100,
+  'cli/cli': 3000,
 };
 
 /** For timing alone. No code was changed for these; once it is, replace them. */

@@ -3,6 +3,9 @@ import { setFlagsFromString } from 'node:v8';
 /** Patterns go straight to machine code, and hot functions get through the optimiser's queue sooner. */
 const QUICK_COMPILING = '--regexp-tier-up-ticks=0 --max-inlined-bytecode-size-cumulative=0 --no-turbo-loop-peeling';
 
+/** Syntax trees are large and short-lived, and by default the heap would grow to four times what is in use. */
+const SMALL_HEAP = '--heap-growing-percent=15';
+
 /** By V8's major version, since it complains on stderr of a flag that it has dropped. */
 const FLAGS: Record<string, string | undefined> = {
   11: `${QUICK_COMPILING} --interrupt-budget=130000`,
@@ -16,5 +19,5 @@ const FLAGS: Record<string, string | undefined> = {
  */
 export function tuneForShortRuns(): void {
   const flags = FLAGS[Number.parseInt(process.versions.v8, 10)];
-  if (flags) setFlagsFromString(flags);
+  if (flags) setFlagsFromString(`${flags} ${SMALL_HEAP}`);
 }

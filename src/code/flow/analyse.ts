@@ -99,7 +99,7 @@ class Analysis extends Interpreter {
     const { state, entry = '' } = this.#modules.get(closure.module.path) ?? {};
     if (state) this.#enter(state, entry);
     const frame = { module: closure.module, scope: closure.scope, returned: [] };
-    this.within(frame, () => this.branches([() => this.call([new Thing([], { closure })], new Thing())]).flat());
+    this.within(frame, () => this.branches.run([() => this.call([new Thing([], { closure })], new Thing())]).flat());
     this.#runPending();
   }
 

@@ -65,11 +65,17 @@ const SAVES =
 const STARTS_FILE =
   /chmod|(?:^|[;&|]|\bnohup|\bsudo|\bRUN|\bstart\S*(?: \/\w| "")*)\s*["'&\s]*[.~/$%]|\b(?:\w*sh|python[\d.]*|node|perl|ruby|source|\.)["', ]+\S/im;
 
+/** What is asked of the whole text, each at most once. */
+interface Script {
+  hasAddress: boolean;
+  startsFile(): boolean;
+}
+
 function endsOfCommand(
   { role, words, when, language }: CommandSpec,
   line: string,
   isPiped: boolean,
-  text: string,
+  script: Script,
 ): Ends {
   const args = line.split(/[\s"',[\]();|&`<>]+/);
   if (!words.slice(1).every((word) => args.includes(word))) return 0;
@@ -86,7 +92,7 @@ function endsOfCommand(
     case 'launch':
     case 'push':
     case 'clone':
-      return line.includes('://') || (role === 'clone' && line.includes('$') && text.includes('://')) ? ends : 0;
+      return line.includes('://') || (role === 'clone' && line.includes('$') && script.hasAddress) ? ends : 0;
     case 'interpret':
       if (/^\S+ (?:\S+ ){0,8}["']?-e(?:c|nc\w*)?["' ]/i.test(line) && language === 'powershell') return END.whole;
       if (/^\S+ (?:run )?(?:-\S+ )*["']?https?:/.test(line)) return END.whole;
@@ -106,10 +112,7 @@ function endsOfCommand(
     case 'decode':
       // `fetch`, `http` and `add` are also words of other programs and of prose.
       if (/^(?:fetch|https?|httpx|add)\b/i.test(line) && !/:\/\/|\$|\w\.\w+\//.test(line)) return 0;
-      return (
-        ends |
-        (SAVES.test(line) && STARTS_FILE.test(text.replace(line.split(/[;&|]/, 1)[0] ?? '', '')) ? END.evaluate : 0)
-      );
+      return ends | (SAVES.test(line) && script.startsFile() ? END.evaluate : 0);
     default:
       return ends;
   }
@@ -127,9 +130,11 @@ export function endsOfCommands(written: string): Ends {
     .replace(/^[ \t]*#[^\n]*/gm, '')
     .replace(/\$\{IFS\}|\$IFS/g, ' ')
     .replace(/(?:''|""|\\(?![ntrx]))(?=[a-z])(?<=[a-z](?:''|""|\\))/g, '');
+  const script = { hasAddress: text.includes('://'), startsFile: lazy(() => STARTS_FILE.test(text)) };
   let ends = 0;
   for (const { index } of text.matchAll(wordPattern)) {
-    if (IS_USED.test(lineAt(text, text.lastIndexOf('\n', index) + 1))) return END.whole;
+    const lead = text.slice(Math.max(0, index - 500), index);
+    if (IS_USED.test(lead.slice(lead.lastIndexOf('\n') + 1) + lineAt(text, index))) return END.whole;
   }
   for (const { 1: name = '', index } of text.matchAll(programPattern)) {
     const program = name.toLowerCase();
@@ -140,7 +145,7 @@ export function endsOfCommands(written: string): Ends {
     const isPiped = /(?<!\|)\|(?!\|)[^|;&]{0,60}$/.test(
       text.slice(Math.max(0, index - 70), index).replace(/.*[^|\\\s]\s*\n/s, ''),
     );
-    for (const spec of specs ?? []) ends |= endsOfCommand(spec, line, isPiped, text);
+    for (const spec of specs ?? []) ends |= endsOfCommand(spec, line, isPiped, script);
   }
   if (text.includes('://') && (text.match(/^.{0,500}:\/\/.{0,500}/gm) ?? []).some((line) => UNLISTED.test(line)))
     ends |= END.network | END.evaluate;

@@ -105,7 +105,11 @@ function matchOf({ rule, blocks, message, starter, source: { passage, program },
 
 async function outcomesOf(runs: Source[][], options: ProgramOptions, refused?: Judged['unexamined']): Promise<Outcome> {
   const all: Outcome = { found: [], capabilities: [] };
+  const spent = new Set<ChangedProgram>();
   for (const sources of runs) {
+    const { program } = sources[0] as Source;
+    // Once one piece of a file is refused, the file is unexamined and its other pieces would only cost time.
+    if (sources.length === 1 && spent.has(program)) continue;
     try {
       const { found, capabilities } = await outcomeOf(sources, options);
       all.found.push(...found);
@@ -114,7 +118,10 @@ async function outcomesOf(runs: Source[][], options: ProgramOptions, refused?: J
       if (!(error instanceof LimitReached)) throw error;
       // Each file is tried alone, so that one cannot hide the findings of the others.
       if (sources.length > 1) runs.push(...sources.map((source) => [source]));
-      else refused?.push({ change: (sources[0] as Source).program.change, reason: error.message });
+      else {
+        spent.add(program);
+        refused?.push({ change: program.change, reason: error.message });
+      }
     }
   }
   return all;

@@ -201,8 +201,7 @@ function endsOfHit(term: Term, bytes: Buffer, offset: number): Ends {
     const name = ONE_VARIABLE.exec(after)?.[1];
     if (name !== undefined) return SECRET_NAME.test(name) ? END.token : 0;
     // One variable that is read by a name which is itself a value.
-    if (/^(?:\[|\.get\(|\()\s*[\w.]+\s*[\]),]/.test(after))
-      return END.token | (/keys\(|\bin (?:os|process)\./.test(bytes.toString('latin1')) ? ends : 0);
+    if (/^(?:\[|\.get\(|\()\s*[\w.]+\s*[\]),]/.test(after)) return END.token;
   }
   // A word in a sentence is followed by another word.
   if (
@@ -272,6 +271,7 @@ const OTHER_ENDS: [seen: Ends, pattern: RegExp, gives: Ends][] = [
     /\[(?:\s*\w{2,4},){3}|(?:compress|decrypt|[sS]ync|pack)\w*\(\s*(?:b?["']|[A-Z_]{3})|\]\.pack|\bchr\(\d|CharCode\(\d/,
     END.decode,
   ],
+  [END.token, /keys\((?:os|process)\.|\bin (?:os|process)\.|\bin ENV\b/, END.secrets],
   [END.remove, /["']~\/?["']|\(\s*["']\/["']|\bHOME\b|USERPROFILE/, END.home],
   [
     END.token | END.network,
