@@ -31,6 +31,7 @@ describe('an artifact directory', () => {
       notes: [{ file: 'experiments/state.json', reason: expect.any(String) }],
       findings: [],
       unexamined: [],
+      capabilities: expect.any(Array),
     });
   });
 

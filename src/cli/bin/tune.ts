@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 const QUICK_COMPILING = '--regexp-tier-up-ticks=0 --max-inlined-bytecode-size-cumulative=0 --no-turbo-loop-peeling';
 
 /** Syntax trees are large and short-lived, and by default the heap would grow to four times what is in use. */
-const SMALL_HEAP = '--heap-growing-percent=15';
+const SMALL_HEAP = '--heap-growing-percent=10';
 
 /** By V8's major version, since it complains on stderr of a flag that it has dropped. */
 const FLAGS: Record<string, string | undefined> = {

@@ -10,7 +10,7 @@ import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, ProgramOptions } from './program.ts';
 
 /** @limit Code that is parsed as one piece | A longer file is read in overlapping pieces, and a flow is followed within each. */
-const MAX_PIECE_BYTES = 256 * 1024;
+const MAX_PIECE_BYTES = 192 * 1024;
 const PIECE_OVERLAP = 32 * 1024;
 const MAX_GROUP_BYTES = 2 * MAX_PIECE_BYTES;
 const SHORT_STEP = 300;
