@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { WorkflowFiles } from '../src/check/files.ts';
 import type { Report } from '../src/scan/finding.ts';
-import { jobsOf } from '../src/scan/rules/workflow/walk.ts';
+import { jobsOf } from '../src/workflow/walk.ts';
 import { tool } from '../test/support/tools.ts';
 import { printTable, SCRATCH } from './support/measure.ts';
 

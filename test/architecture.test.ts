@@ -73,3 +73,21 @@ test('flows are handed an open gate, and cannot open one with a grant of their o
   const opens = (to: string) => ['gate/gate.ts', 'gate/ledger/export.ts'].includes(to);
   expect(offenders(({ from, to, isType }) => !isType && opens(to) && layerOf(from) !== 'cli')).toEqual([]);
 });
+
+test('no files import each other in a circle', () => {
+  const edges = new Map(files.map((file) => [file, imports.filter(({ from, isOurs }) => isOurs && from === file)]));
+  const done = new Set<string>();
+  const circles: string[] = [];
+  const visit = (file: string, trail: string[]) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(' -> '));
+    if (done.has(file) || trail.includes(file)) return;
+    for (const { to } of edges.get(file) ?? []) visit(to, [...trail, file]);
+    done.add(file);
+  };
+  for (const file of files) visit(file, []);
+  expect(circles).toEqual([]);
+});
+
+test("nothing outside the scanner reaches into a rule's folder", () => {
+  expect(offenders(({ from, to }) => to.startsWith('scan/rules/') && layerOf(from) !== 'scan')).toEqual([]);
+});

@@ -1,8 +1,7 @@
-import { auditJobs, worstOfEach } from '../scan/rules/workflow/audit.ts';
-import { warnsOnly } from '../scan/rules/workflow/checks/gates.ts';
-import { sharedCaches, unpinnedActions } from '../scan/rules/workflow/checks/supply.ts';
-import type { Definition, Job, Neighbours, Weakness } from '../scan/rules/workflow/model.ts';
-import { jobsOf } from '../scan/rules/workflow/walk.ts';
+import type { Weakness } from '../scan/workflows.ts';
+import { auditJobs, sharedCaches, unpinnedActions, warnsOnly, worstOfEach } from '../scan/workflows.ts';
+import type { Definition, Job, Neighbours } from '../workflow/model.ts';
+import { jobsOf } from '../workflow/walk.ts';
 import type { WorkflowFiles } from './files.ts';
 import { type AttackPath, attackPaths } from './paths.ts';
 

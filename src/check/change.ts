@@ -4,7 +4,7 @@ import { isGap } from '../git/change.ts';
 import type { Repository } from '../git/repository.ts';
 import { readFileSafely } from '../read/open.ts';
 import type { Finding, Report, Unexamined } from '../scan/finding.ts';
-import { INSTALL } from '../scan/rules/installation.ts';
+import { INSTALL } from '../scan/installation-rules.ts';
 import { RECORD_PATH } from '../setup/record.ts';
 import { UserError } from '../text/errors.ts';
 import { makeTemporaryFolder, removeTemporaryFolder } from '../text/temporary.ts';

@@ -3,9 +3,9 @@ import { basename, join, posix } from 'node:path';
 import { isGap } from '../git/change.ts';
 import { gapOfError, readFileSafely } from '../read/open.ts';
 import type { Unexamined } from '../scan/finding.ts';
-import type { Definition, Neighbours } from '../scan/rules/workflow/model.ts';
 import { LimitReached } from '../text/budget.ts';
 import { decodeText } from '../text/decode.ts';
+import type { Definition, Neighbours } from '../workflow/model.ts';
 import { BrokenYaml, MAX_WORKFLOW_BYTES, parseYaml } from '../workflow/yaml.ts';
 import { ACTION_FILES, locate, YAML } from './locate.ts';
 

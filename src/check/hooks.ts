@@ -6,7 +6,7 @@ import { readShell } from '../code/shell/read.ts';
 import { AGENTS, type Agent, HOOK_FILES, userFileOf } from '../config/hook-files.ts';
 import { type GitContext, GitError } from '../git/run.ts';
 import { readOptionalText } from '../read/text.ts';
-import { INSTALL } from '../scan/rules/installation.ts';
+import { INSTALL } from '../scan/installation-rules.ts';
 import { flawIn, installedIn, parseAgentSettings } from '../setup/hooks/agents.ts';
 import { GIT_HOOK_NAMES, gitHookPlaceOf } from '../setup/hooks/git.ts';
 import { findOnPath, type Host } from '../setup/hooks/launch.ts';

@@ -1,8 +1,8 @@
-import type { Agent } from '../scan/rules/workflow/agents.ts';
-import type { Way } from '../scan/rules/workflow/audience.ts';
-import { wayToAgent } from '../scan/rules/workflow/checks/agents.ts';
-import { type Holdings, holdingsOf, isPrivileged } from '../scan/rules/workflow/holdings.ts';
-import type { Job } from '../scan/rules/workflow/model.ts';
+import { wayToAgent } from '../scan/workflows.ts';
+import type { Agent } from '../workflow/agents.ts';
+import type { Way } from '../workflow/audience.ts';
+import { type Holdings, holdingsOf, isPrivileged } from '../workflow/holdings.ts';
+import type { Job } from '../workflow/model.ts';
 
 /** How a stranger's text reaches an agent in a job that has something to lose. */
 export interface AttackPath {

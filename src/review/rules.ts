@@ -1,7 +1,7 @@
 import type { Changes } from '../git/change.ts';
 import { readCommits, readDiff } from '../read/git.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
-import { STATUS_NAME } from '../scan/rules/installation.ts';
+import { STATUS_NAME } from '../scan/installation-rules.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { compileScanSettings } from '../scan/settings.ts';

@@ -1,8 +1,8 @@
 import { lazy } from '../text/memo.ts';
+import { INSTALL, STATUS_NAME } from './installation-rules.ts';
 import { KNOWN_SECRET } from './known-secrets.ts';
 import type { ChangeRules, Rule } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
-import { INSTALL, STATUS_NAME } from './rules/installation.ts';
 import { BEHAVIOURS } from './rules/patch/behaviour/index.ts';
 import { patchRules } from './rules/patch/index.ts';
 import { POLICY } from './rules/policy/rules.ts';

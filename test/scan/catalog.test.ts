@@ -3,7 +3,7 @@ import { allRules } from '../../src/scan/catalog.ts';
 import type { Rule } from '../../src/scan/rule.ts';
 import { PREFIXED, PUBLISHABLE } from '../../src/scan/rules/secret/shapes/index.ts';
 import { NAMED } from '../../src/scan/rules/secret/shapes/named.ts';
-import { VENDOR_PAGES } from '../../src/scan/rules/secret/shapes/pages.ts';
+import { VENDOR_PAGES } from '../../src/scan/vendor-pages.ts';
 import introduction from './rules-introduction.md?raw';
 
 const FAMILIES = {

@@ -1,5 +1,5 @@
 import { CONFIG_PATH } from '../../config/source.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { ENTRY_FILE } from '../../setup/action/build.ts';
 import { ACTION_FOLDER, isInAction } from '../../setup/action/copy.ts';
 import { commandOf, commandsIn, enginesIn, stepsUsingCopy } from '../../setup/action/usage.ts';

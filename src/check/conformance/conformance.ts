@@ -2,7 +2,7 @@ import type { Settings } from '../../config/schema.ts';
 import { CONFIG_PATH, loadSettings, type TrustedFiles } from '../../config/source.ts';
 import type { GitHubReader } from '../../github/reader.ts';
 import { compileExceptions } from '../../scan/exceptions.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { filesFor, optionsOf } from '../../setup/files.ts';
 import { pullRequestTemplate } from '../../setup/flows/review.ts';
 import type { SetupFile } from '../../setup/setup-file.ts';

@@ -3,9 +3,9 @@ import type { Settings } from '../../config/schema.ts';
 import { hasName, sameName } from '../../github/issues.ts';
 import { isOptedOut } from '../../issues/form.ts';
 import { namesOf } from '../../issues/labels.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
-import type { Definition } from '../../scan/rules/workflow/model.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { listIn } from '../../setup/project/yaml.ts';
+import type { Definition } from '../../workflow/model.ts';
 import type { Node } from '../../workflow/yaml.ts';
 import { advisory, type Problem, problem } from '../problem.ts';
 

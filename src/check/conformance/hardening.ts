@@ -1,8 +1,8 @@
-import { INSTALL } from '../../scan/rules/installation.ts';
-import type { Definition } from '../../scan/rules/workflow/model.ts';
-import { actionOf, unpinnedMessage } from '../../scan/rules/workflow/pins.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { commandOf } from '../../setup/action/usage.ts';
+import { actionOf, unpinnedMessage } from '../../workflow/action.ts';
 import { embeddedIn } from '../../workflow/expression.ts';
+import type { Definition } from '../../workflow/model.ts';
 import { type Node, parseYaml } from '../../workflow/yaml.ts';
 import { type Problem, problem } from '../problem.ts';
 import { scopesBeyond } from './narrowing.ts';

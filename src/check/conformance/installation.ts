@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGap } from '../../git/change.ts';
 import { readFileSafely } from '../../read/open.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { FLOWS } from '../../setup/files.ts';
 import { FLOW_NAMES, type FlowName, isWorkflow } from '../../setup/flow.ts';
 import { type Installed, readInstalled } from '../../setup/record.ts';

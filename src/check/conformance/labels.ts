@@ -2,7 +2,7 @@ import { LABELS_PATH, type Label } from '../../config/labels.ts';
 import type { Settings } from '../../config/schema.ts';
 import { hasName } from '../../github/issues.ts';
 import { namesOf } from '../../issues/labels.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { type Problem, problem } from '../problem.ts';
 
 /** The numbers of days that a label's description may name. */

@@ -1,5 +1,5 @@
 import { type Expr, Grouping, Logical } from '@actions/expressions/ast';
-import { actionOf } from '../../scan/rules/workflow/pins.ts';
+import { actionOf } from '../../workflow/action.ts';
 import { embeddedIn, parseExpression } from '../../workflow/expression.ts';
 import { Node } from '../../workflow/yaml.ts';
 

@@ -1,7 +1,7 @@
 import { jobsNamedLikeStatus } from '../../review/status-name.ts';
 import { WORKFLOWS } from '../../review/workflows.ts';
+import { INSTALL, STATUS_NAME } from '../../scan/installation-rules.ts';
 import type { Rule } from '../../scan/rule.ts';
-import { INSTALL, STATUS_NAME } from '../../scan/rules/installation.ts';
 import { commandOf, stepsIn } from '../../setup/action/usage.ts';
 import { scheduleName } from '../../setup/schedule.ts';
 import { advisory, type Problem, problem } from '../problem.ts';

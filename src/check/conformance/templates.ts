@@ -1,5 +1,5 @@
 import { CONFIG_PATH } from '../../config/source.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { ENGINE_FOLDER } from '../../setup/engine-package.ts';
 import { isWorkflow } from '../../setup/flow.ts';
 import { RECORD_PATH } from '../../setup/record.ts';

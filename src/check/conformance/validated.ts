@@ -1,5 +1,5 @@
 import type { TrustedFiles } from '../../config/source.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Problem, problem } from '../problem.ts';
 import type { Installation } from './installation.ts';

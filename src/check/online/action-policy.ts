@@ -2,12 +2,12 @@ import picomatch from 'picomatch';
 import { GitHubError, hasStatus, orMissing } from '../../github/errors.ts';
 import { sameName } from '../../github/issues.ts';
 import type { Schemas } from '../../github/routes.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
-import { actionOf } from '../../scan/rules/workflow/pins.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { stepsIn } from '../../setup/action/usage.ts';
 import { filesFor } from '../../setup/files.ts';
 import { isWorkflow } from '../../setup/flow.ts';
 import { splitRepository } from '../../text/repository.ts';
+import { actionOf } from '../../workflow/action.ts';
 import { advisory, type Problem } from '../problem.ts';
 import { isInOrganisation, onGitHub, type Site, settingsPage } from './site.ts';
 

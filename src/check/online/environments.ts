@@ -1,5 +1,5 @@
 import { hasName, sameName } from '../../github/issues.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { usesEngine } from '../../setup/files.ts';
 import { AGENT_ENVIRONMENT, AGENT_KEY } from '../../setup/flows/gate.ts';
 import { AUDIT_ENVIRONMENT, KEY_ENVIRONMENT, keyNamesOf } from '../../setup/steps.ts';

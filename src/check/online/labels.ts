@@ -1,7 +1,7 @@
 import { LABELS_PATH, loadLabels } from '../../config/labels.ts';
 import { hasName } from '../../github/issues.ts';
 import { OVERRIDE_LABELS } from '../../review/workflows.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { AGENT_LABEL, LABEL_VARIABLE } from '../../setup/flows/gate.ts';
 import { validated } from '../conformance/validated.ts';
 import { advisory, type Problem } from '../problem.ts';

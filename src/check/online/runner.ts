@@ -1,5 +1,5 @@
 import { orMissing } from '../../github/errors.ts';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { ASSISTANT_PARTS } from '../../setup/flow.ts';
 import { RUNNER_VARIABLE } from '../../setup/flows/triage.ts';
 import { FIREWALL_RUNNER } from '../../setup/steps.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { INSTALL } from '../../scan/rules/installation.ts';
+import { INSTALL } from '../../scan/installation-rules.ts';
 import { filesFor } from '../../setup/files.ts';
 import { isWorkflow } from '../../setup/flow.ts';
 import type { Problem } from '../problem.ts';

@@ -1,6 +1,6 @@
 import { allRules } from '../../scan/catalog.ts';
 import type { Rule } from '../../scan/rule.ts';
-import { vendorPageOf } from '../../scan/rules/secret/shapes/pages.ts';
+import { vendorPageOf } from '../../scan/vendor-pages.ts';
 import { UserError } from '../../text/errors.ts';
 import { didYouMean } from '../../text/suggest.ts';
 import { defineCommand, EXIT, helpTable } from '../command.ts';

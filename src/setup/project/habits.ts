@@ -2,7 +2,7 @@ import { Repository } from '../../git/repository.ts';
 import { GitError, linesOf } from '../../git/run.ts';
 import { isBot } from '../../github/roles.ts';
 import { isSignedOff } from '../../review/intake/sign-off.ts';
-import { actionOf } from '../../scan/rules/workflow/pins.ts';
+import { actionOf } from '../../workflow/action.ts';
 import type { Node } from '../../workflow/yaml.ts';
 import { stepsIn } from '../action/usage.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,4 +1,4 @@
-import { actionOf } from '../../scan/rules/workflow/pins.ts';
+import { actionOf } from '../../workflow/action.ts';
 import type { Node } from '../../workflow/yaml.ts';
 import { stepsIn } from '../action/usage.ts';
 import type { Workspace } from '../workspace.ts';

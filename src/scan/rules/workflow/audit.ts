@@ -1,11 +1,12 @@
 import { embeddedIn, parseExpression } from '../../../workflow/expression.ts';
+import type { Job } from '../../../workflow/model.ts';
+import { PLAIN_PATH, Scope, type Source } from '../../../workflow/sources.ts';
 import { agents } from './checks/agents.ts';
 import { forkCode } from './checks/fork-code.ts';
 import { weakGates } from './checks/gates.ts';
 import { textInScripts } from './checks/scripts.ts';
 import { secretDumps } from './checks/secrets.ts';
-import type { Job, Weakness } from './model.ts';
-import { PLAIN_PATH, Scope, type Source } from './sources.ts';
+import type { Weakness } from './weakness.ts';
 
 const CHECKS = [textInScripts, forkCode, agents, secretDumps, weakGates];
 

@@ -1,12 +1,12 @@
 import type { FileChange } from '../../../git/change.ts';
 import { LimitReached } from '../../../text/budget.ts';
+import { outlineOf } from '../../../workflow/fragments.ts';
+import { jobsOf } from '../../../workflow/walk.ts';
 import { type Node, parseYaml } from '../../../workflow/yaml.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import { introduced } from '../patch/sides.ts';
 import { auditJobs, isWorthParsing } from './audit.ts';
-import { outlineOf } from './fragments.ts';
-import type { Weakness } from './model.ts';
-import { jobsOf } from './walk.ts';
+import type { Weakness } from './weakness.ts';
 
 const keyOf = ({ rule, confidence, identity }: Weakness): string => `${rule.id} ${confidence} ${identity}`;
 

@@ -1,23 +1,7 @@
 import type { Hunk } from '../../../git/change.ts';
+import { type Action, actionOf, unpinnedMessage } from '../../../workflow/action.ts';
 import type { ChangeMatch } from '../../rule.ts';
 import { WORKFLOW } from './rules.ts';
-
-export interface Action {
-  /** In lower case, without the version: `owner/repository`, a path, or an image. */
-  name: string;
-  version: string;
-  /** Local actions count: they are as fixed as the workflow. */
-  pinned: boolean;
-}
-
-export function actionOf(uses: string): Action {
-  const text = uses.trim();
-  const at = text.includes('@') || !text.startsWith('docker://') ? text.indexOf('@') : text.indexOf(':', 9);
-  const name = at < 0 ? text : text.slice(0, at);
-  const version = text.slice(name.length + 1);
-  const pinned = /^[.$]\//.test(name) || name === '' || /^(?:[\da-f]{40}|sha256:[\da-f]{64})$/i.test(version);
-  return { name: name.toLowerCase(), version, pinned };
-}
 
 export const MAY_BE_UNPINNED = /uses:\s(?!\.\/|[\w./-]{1,200}@[\da-f]{40}\s)/;
 
@@ -25,10 +9,6 @@ function actionOnLine(line: string): Action | undefined {
   if (!line.includes('uses:')) return undefined;
   const uses = /^[\s-]*uses:\s+['"]?([\w./:@+-]+)['"]?\s*(?:#[^$]*)?$/.exec(line)?.[1];
   return uses === undefined ? undefined : actionOf(uses);
-}
-
-export function unpinnedMessage({ name, version }: Action): string {
-  return `${name} is taken from ${version ? `"${version}"` : 'its newest version'}, which its owner can move to other code.`;
 }
 
 function judgePin(action: Action, wasPinned: boolean | undefined): ChangeMatch | undefined {

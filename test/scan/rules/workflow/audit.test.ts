@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { auditJobs } from '../../../../src/scan/rules/workflow/audit.ts';
-import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
+import { jobsOf } from '../../../../src/workflow/walk.ts';
 import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import {

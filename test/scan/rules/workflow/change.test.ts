@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { auditJobs } from '../../../../src/scan/rules/workflow/audit.ts';
-import { outlineOf } from '../../../../src/scan/rules/workflow/fragments.ts';
 import { onlyMovesPins } from '../../../../src/scan/rules/workflow/pins.ts';
-import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
 import { LimitReached } from '../../../../src/text/budget.ts';
 import { embeddedIn } from '../../../../src/workflow/expression.ts';
+import { outlineOf } from '../../../../src/workflow/fragments.ts';
+import { jobsOf } from '../../../../src/workflow/walk.ts';
 import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import { CHECKOUT, claude, OPEN_TO_ALL, PATH, PIN, verdicts, workflow, x } from '../../../support/workflows.ts';

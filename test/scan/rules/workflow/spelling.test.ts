@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Document, Scalar, visit } from 'yaml';
 import { auditJobs, isWorthParsing } from '../../../../src/scan/rules/workflow/audit.ts';
-import { jobsOf } from '../../../../src/scan/rules/workflow/walk.ts';
+import { jobsOf } from '../../../../src/workflow/walk.ts';
 import { parseYaml } from '../../../../src/workflow/yaml.ts';
 import { scanFile } from '../../../support/scan.ts';
 import { CHECKOUT, claude, job, OPEN_TO_ALL, PATH, PIN, workflow, x } from '../../../support/workflows.ts';

@@ -1,8 +1,8 @@
+import { VENDOR_PAGES } from '../../../vendor-pages.ts';
 import { exposureRule } from '../exposure.ts';
 import { anchorOf, expand, partsOf, sourceOf } from '../form.ts';
 import { PREFIXED, PUBLISHABLE } from './index.ts';
 import { NAMED } from './named.ts';
-import { VENDOR_PAGES } from './pages.ts';
 
 /** What is wrong with a shape's forms. A scan compiles a form only when it meets its prefix, and would fail only then. */
 export function faultsOfForms(forms: string, { needsAnchor }: { needsAnchor: boolean }): string[] {

@@ -1,11 +1,12 @@
+import { NAMES_AN_AGENT } from '../../../../workflow/agent-programs.ts';
+import { AGENT_ACTIONS, type Agent } from '../../../../workflow/agents.ts';
+import { behind, describeWay, easiest, type Way } from '../../../../workflow/audience.ts';
+import { TELLTALE_INPUTS, UNSEEN_KEY } from '../../../../workflow/fragments.ts';
+import { describeHoldings, holdingsOf, secretsGivenTo } from '../../../../workflow/holdings.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
 import type { Rule } from '../../../rule.ts';
-import { NAMES_AN_AGENT } from '../agent-programs.ts';
-import { AGENT_ACTIONS, type Agent } from '../agents.ts';
-import { behind, describeWay, easiest, type Way } from '../audience.ts';
-import { TELLTALE_INPUTS, UNSEEN_KEY } from '../fragments.ts';
-import { describeHoldings, holdingsOf, secretsGivenTo } from '../holdings.ts';
-import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
+import type { Weakness } from '../weakness.ts';
 import { anyOf, type Check } from './check.ts';
 import { isCompiled } from './gates.ts';
 

@@ -1,5 +1,6 @@
-import type { Job, Weakness } from '../model.ts';
-import type { Source } from '../sources.ts';
+import type { Job } from '../../../../workflow/model.ts';
+import type { Source } from '../../../../workflow/sources.ts';
+import type { Weakness } from '../weakness.ts';
 
 /** A workflow, or what a patch shows of one, before it is parsed. */
 export interface Unparsed {

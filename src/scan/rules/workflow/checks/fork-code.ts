@@ -1,10 +1,11 @@
-import { behind, describeWay, easiest, type Way } from '../audience.ts';
-import type { Command } from '../commands.ts';
-import { describeHoldings, holdingsOf, isPrivileged, SELF_HOSTED } from '../holdings.ts';
-import type { Job, Step, Weakness } from '../model.ts';
-import { runsProjectCode } from '../project-code.ts';
+import { behind, describeWay, easiest, type Way } from '../../../../workflow/audience.ts';
+import type { Command } from '../../../../workflow/commands.ts';
+import { describeHoldings, holdingsOf, isPrivileged, SELF_HOSTED } from '../../../../workflow/holdings.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
+import { runsProjectCode } from '../../../../workflow/project-code.ts';
+import type { Source } from '../../../../workflow/sources.ts';
 import { WORKFLOW } from '../rules.ts';
-import type { Source } from '../sources.ts';
+import type { Weakness } from '../weakness.ts';
 import { anyOf, type Check } from './check.ts';
 
 /** Triggers that give a job the base repository's secrets although a fork is behind them. */

@@ -1,8 +1,9 @@
+import { UNSEEN_KEY } from '../../../../workflow/fragments.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
 import type { Node } from '../../../../workflow/yaml.ts';
-import { UNSEEN_KEY } from '../fragments.ts';
-import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
 import { WARN_ONLY, warnOnlyAt } from '../warn-only.ts';
+import type { Weakness } from '../weakness.ts';
 import { anyOf, type Check } from './check.ts';
 
 const PUBLISHING_JOB = 'safe_outputs';

@@ -1,15 +1,16 @@
+import { describeWay, easiest } from '../../../../workflow/audience.ts';
+import { type Command, plainPath } from '../../../../workflow/commands.ts';
 import { canHold } from '../../../../workflow/condition.ts';
+import { eventTextOf } from '../../../../workflow/event-text.ts';
 import { embeddedIn } from '../../../../workflow/expression.ts';
+import { UNSEEN_KEY } from '../../../../workflow/fragments.ts';
+import { describeHoldings } from '../../../../workflow/holdings.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
+import { Script, sourcesOfPrinted } from '../../../../workflow/script.ts';
+import type { Source } from '../../../../workflow/sources.ts';
 import type { Node } from '../../../../workflow/yaml.ts';
-import { describeWay, easiest } from '../audience.ts';
-import { type Command, plainPath } from '../commands.ts';
-import { eventTextOf } from '../event-text.ts';
-import { UNSEEN_KEY } from '../fragments.ts';
-import { describeHoldings } from '../holdings.ts';
-import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
-import { Script, sourcesOfPrinted } from '../script.ts';
-import type { Source } from '../sources.ts';
+import type { Weakness } from '../weakness.ts';
 import { anyOf, type Check } from './check.ts';
 
 /** Inputs that an action runs as code. */

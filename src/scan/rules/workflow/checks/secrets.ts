@@ -1,9 +1,10 @@
+import { type Command, plainPath, type Write } from '../../../../workflow/commands.ts';
 import { embeddedIn } from '../../../../workflow/expression.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
+import { Scope, type Source, secretOf } from '../../../../workflow/sources.ts';
 import type { Node } from '../../../../workflow/yaml.ts';
-import { type Command, plainPath, type Write } from '../commands.ts';
-import type { Job, Step, Weakness } from '../model.ts';
 import { WORKFLOW } from '../rules.ts';
-import { Scope, type Source, secretOf } from '../sources.ts';
+import type { Weakness } from '../weakness.ts';
 import { anyOf, type Check } from './check.ts';
 
 /** Programs that get a value past the masking of logs. */

@@ -1,6 +1,7 @@
-import type { Job, Step, Weakness } from '../model.ts';
-import { actionOf, unpinnedMessage } from '../pins.ts';
+import { actionOf, unpinnedMessage } from '../../../../workflow/action.ts';
+import type { Job, Step } from '../../../../workflow/model.ts';
 import { WORKFLOW } from '../rules.ts';
+import type { Weakness } from '../weakness.ts';
 import { wayToAgent } from './agents.ts';
 import { forkCode } from './fork-code.ts';
 import { textInScripts } from './scripts.ts';

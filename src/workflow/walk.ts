@@ -1,13 +1,13 @@
-import { LimitReached } from '../../../text/budget.ts';
-import { Node } from '../../../workflow/yaml.ts';
+import { LimitReached } from '../text/budget.ts';
+import { actionOf } from './action.ts';
 import { agentOfAction, agentOfScript } from './agents.ts';
 import { afterStep, behind, mayBeGate, through, type Way } from './audience.ts';
 import type { Definition, Job, Neighbours, Step } from './model.ts';
 import { bindResults } from './outputs.ts';
-import { actionOf } from './pins.ts';
 import { inOrder, openWays, waysToJob } from './reach.ts';
 import { Script } from './script.ts';
 import { Scope } from './sources.ts';
+import { Node } from './yaml.ts';
 
 /** @limit Jobs and steps of a workflow, with its local calls written out | The workflow is unexamined. */
 const MAX_STEPS = 20_000;

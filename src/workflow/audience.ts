@@ -1,5 +1,5 @@
-import { canHold, type Facts, FOREIGN, PRESENT, type Value } from '../../../workflow/condition.ts';
-import type { Node } from '../../../workflow/yaml.ts';
+import { canHold, type Facts, FOREIGN, PRESENT, type Value } from './condition.ts';
+import type { Node } from './yaml.ts';
 
 /** One way in which someone without write access reaches a job or a step. */
 export interface Way {

@@ -1,5 +1,5 @@
-import { firstFrom } from '../../../text/sorted.ts';
-import type { Node } from '../../../workflow/yaml.ts';
+import { firstFrom } from '../text/sorted.ts';
+import type { Node } from './yaml.ts';
 
 interface Line {
   start: number;

@@ -1,7 +1,7 @@
 /** Rebuilds as much of a workflow as the hunks of a patch show, so that the same rules can judge it. */
 
-import type { Hunk } from '../../../git/change.ts';
-import { BrokenYaml, Node, parseYaml } from '../../../workflow/yaml.ts';
+import type { Hunk } from '../git/change.ts';
+import { BrokenYaml, Node, parseYaml } from './yaml.ts';
 
 /** Marks a workflow that is only partly seen, and a step made of lines that may not be a script. */
 export const UNSEEN_KEY = ' unseen';

@@ -1,10 +1,10 @@
 /** How strangers get from a workflow's triggers to each of its jobs. */
 
-import { LimitReached } from '../../../text/budget.ts';
-import type { Facts } from '../../../workflow/condition.ts';
-import type { Node } from '../../../workflow/yaml.ts';
+import { LimitReached } from '../text/budget.ts';
 import { behind, through, type Way, waysIn } from './audience.ts';
+import type { Facts } from './condition.ts';
 import type { Neighbours } from './model.ts';
+import type { Node } from './yaml.ts';
 
 /** @limit Jobs in a workflow | The workflow is unexamined. */
 const MAX_JOBS = 1000;

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule.ts';
+import type { Rule } from './rule.ts';
 
 // Only named here, so that they are listed and can be excepted like the others. `check` and `review` apply them.
 

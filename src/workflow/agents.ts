@@ -1,9 +1,9 @@
-import type { Node } from '../../../workflow/yaml.ts';
 import { claudeFileGrants, type ReadFile } from './agent-files.ts';
 import { NAMES_AN_AGENT } from './agent-programs.ts';
 import { claudeShell, codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
 import type { Script } from './script.ts';
 import type { Scope } from './sources.ts';
+import type { Node } from './yaml.ts';
 
 export interface Agent {
   name: string;

@@ -1,5 +1,5 @@
-import { LimitReached } from '../../../text/budget.ts';
-import { parseYaml } from '../../../workflow/yaml.ts';
+import { LimitReached } from '../text/budget.ts';
+import { parseYaml } from './yaml.ts';
 
 /** A file of the repository, where the files are at hand and have it. */
 export type ReadFile = (path: string) => string | undefined;

@@ -1,10 +1,9 @@
-import type { Node } from '../../../workflow/yaml.ts';
-import type { Judgement } from '../../rule.ts';
+import type { Action } from './action.ts';
 import type { Agent } from './agents.ts';
 import type { Way } from './audience.ts';
-import type { Action } from './pins.ts';
 import type { Script } from './script.ts';
 import type { Scope } from './sources.ts';
+import type { Node } from './yaml.ts';
 
 /** A workflow or an action's definition. */
 export interface Definition {
@@ -46,12 +45,4 @@ export interface Job {
   /** Missing where the repository's default applies. */
   permissions: Node;
   steps: readonly Step[];
-}
-
-export interface Weakness extends Judgement {
-  path: string;
-  line: number;
-  evidence: string;
-  /** Stays the same when the lines around it, or the job's name, change. */
-  identity: string;
 }

@@ -1,4 +1,4 @@
-import { exposureRule } from '../exposure.ts';
+import { exposureRule } from './rules/secret/exposure.ts';
 
 /**
  * The vendor's own page on a credential, by the shape's name. The addresses are those that Kingfisher's and Titus's rule

@@ -1,7 +1,7 @@
 import { type Expr, FunctionCall, Literal, Logical } from '@actions/expressions/ast';
-import { LimitReached } from '../../../text/budget.ts';
-import { accessOf, embeddedIn, parseExpression, pathOf } from '../../../workflow/expression.ts';
-import type { Node } from '../../../workflow/yaml.ts';
+import { LimitReached } from '../text/budget.ts';
+import { accessOf, embeddedIn, parseExpression, pathOf } from './expression.ts';
+import type { Node } from './yaml.ts';
 
 /** Where a value, or part of it, comes from. */
 export interface Source {

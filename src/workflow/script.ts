@@ -1,13 +1,13 @@
-import { invocationOf, SHELLS } from '../../../code/shell/invocation.ts';
-import { readShell, readWordAsScript } from '../../../code/shell/read.ts';
-import type * as Shell from '../../../code/shell/syntax.ts';
-import { firstFrom } from '../../../text/sorted.ts';
-import { type Embedded, embeddedIn } from '../../../workflow/expression.ts';
-import type { Node } from '../../../workflow/yaml.ts';
+import { invocationOf, SHELLS } from '../code/shell/invocation.ts';
+import { readShell, readWordAsScript } from '../code/shell/read.ts';
+import type * as Shell from '../code/shell/syntax.ts';
+import { firstFrom } from '../text/sorted.ts';
 import { agentStartedBy } from './agent-programs.ts';
 import type { Command, Printed, Write } from './commands.ts';
+import { type Embedded, embeddedIn } from './expression.ts';
 import { ScriptLines } from './script-lines.ts';
 import { distinct, type Scope, type Source } from './sources.ts';
+import type { Node } from './yaml.ts';
 
 /** Stands for each character of a `${{ }}`. The runner pastes text there, and to the shell this is plain text. */
 const FILLER = '%';
