@@ -53,6 +53,7 @@ function choicesOf(schema: Schema, meaning: string): string {
 
 export function settingsPage(): string {
   const objects = commentedObjects();
+  const undocumented: string[] = [];
 
   function sections(heading: string, path: string, { properties = {}, required = [] }: Schema, about = ''): string[] {
     const entries = Object.entries(properties) as [string, Schema][];
@@ -66,7 +67,7 @@ export function settingsPage(): string {
       const meaning = comments?.get(key);
       const inner = innerTable(name, schema);
       if (inner) nested.push(...sections(...inner, meaning));
-      else if (meaning === undefined) throw new Error(`The setting ${name} has no doc comment.`);
+      else if (meaning === undefined) undocumented.push(name);
       else rows.push([`\`${key}\``, defaultOf(schema, required.includes(key)), meaning + choicesOf(schema, meaning)]);
     }
     const own = `### \`${heading}\`\n\n${about && `${about}\n\n`}${table(['Key', 'Default', 'Meaning'], rows)}`;
@@ -77,5 +78,6 @@ export function settingsPage(): string {
     `## \`${name}\`\n`,
     ...sections('', '', z.toJSONSchema(schema, { io: 'input' })),
   ]);
+  if (undocumented.length > 0) throw new Error(`These settings have no doc comment: ${undocumented.join(', ')}.`);
   return [INTRODUCTION, ...files].join('\n');
 }

@@ -29,7 +29,14 @@ export const engineSettings = z.strictObject({
   /** The most US dollars that one run may spend. */
   max_budget_usd: z.number().positive().max(100).default(1),
   /** Your own prices for `input` and `output` tokens, in place of the vendor's list. */
-  usd_per_million_tokens: z.strictObject({ input: price, output: price }).optional(),
+  usd_per_million_tokens: z
+    .strictObject({
+      /** Dollars for a million tokens that the model reads. */
+      input: price,
+      /** Dollars for a million tokens that the model writes. */
+      output: price,
+    })
+    .optional(),
   /** The model's time for the whole run, with any waiting for a busy provider. */
   timeout_seconds: z.number().positive().max(21_600).default(600),
   /** Further attempts after a model ends without an answer. */
