@@ -12,7 +12,7 @@ import { markedEncoding } from '../text/decode.ts';
 import { messageOf } from '../text/errors.ts';
 import { ByteReader } from './byte-reader.ts';
 import { type Member, type Opener, Unsupported } from './containers/container.ts';
-import { type Format, formatOf, ZIP } from './containers/formats.ts';
+import { type Format, formatOf, lateFormatOf, ZIP } from './containers/formats.ts';
 import { Allowance, Meter } from './containers/meter.ts';
 import { endsInZip } from './containers/zip-end.ts';
 import { inUtf8, withReadingsOfNuls } from './encoding.ts';
@@ -24,7 +24,7 @@ import { Spool } from './spool.ts';
 const MAX_DEPTH = 10;
 const HEAD_BYTES = 8 * 1024;
 /** What the one member of a compressed file is called once it is unpacked. */
-const COMPRESSED_NAME = /\.(?:gz|bz2|xz|zstd?)$/i;
+const COMPRESSED_NAME = /\.(?:gz|bz2|xz|zstd?|br)$/i;
 
 /** Reads text, or data that is no container. It may find a patch or a bundle there. */
 export type PlainReader = (file: FileIdentity, input: ByteReader) => Changes;
@@ -36,6 +36,8 @@ interface Nest {
 }
 
 const gapAt = ({ path, commit, container }: FileIdentity, gap: Gap): Gap => ({ ...gap, path, commit, container });
+
+const unsupported = ({ name }: Format): Unsupported => new Unsupported(`its format, ${name}, is not supported`);
 
 function gapOfFailure(error: unknown): Gap {
   if (error instanceof LimitReached) return { kind: 'gap', cause: 'limit', reason: error.message };
@@ -69,15 +71,15 @@ async function* readAsItStands(file: FileIdentity, input: ByteReader): Changes {
 
 export const unpackedName = (path: string): string => path.replace(COMPRESSED_NAME, '');
 
-export const isEncodedOrPacked = (bytes: Buffer): boolean =>
-  markedEncoding(bytes)?.startsWith('utf-16') === true || formatOf(bytes) !== undefined;
+export const isEncodedOrPacked = (bytes: Buffer, path?: string): boolean =>
+  markedEncoding(bytes)?.startsWith('utf-16') === true || formatOf(bytes, path) !== undefined;
 
 /** Whether these bytes, which are all of a file, can go to the rules as they are. */
 export const isPlainText = (bytes: Buffer): boolean => !bytes.includes(0) && !isEncodedOrPacked(bytes);
 
 /** The same for a change, which has looked for a NUL already. */
 export const isSelfEvident = (change: ChangedFile): boolean =>
-  !change.hasNul && !isEncodedOrPacked(change.addition.bytes);
+  !change.hasNul && !isEncodedOrPacked(change.addition.bytes, change.path);
 
 export class ContentReader {
   readonly #allowance: Allowance;
@@ -92,7 +94,7 @@ export class ContentReader {
     const input = new ByteReader(chunks);
     try {
       const head = await input.peek(HEAD_BYTES);
-      const format = formatOf(head);
+      const format = formatOf(head, file.innerPath ?? file.path);
       if (format) yield* this.#readPacked(file, format, input, nest);
       else if (markedEncoding(head)?.startsWith('utf-16')) yield* this.#readWide(file, input, nest);
       else yield* this.#readUnpacked(file, input, nest);
@@ -114,6 +116,8 @@ export class ContentReader {
     if (nest && isOfficeMarkup(document)) return yield await withWords(document);
     yield withReadingsOfNuls(document);
     const { bytes, part, whole } = document.addition;
+    const late = document.binary && whole && lateFormatOf(bytes, document.path);
+    if (late) return yield [gapAt(document, gapOfFailure(unsupported(late)))];
     if (!document.hasNul || !whole || part?.next || !endsInZip(bytes)) return;
     if (part) yield [gapAt(document, unreadable('it is a large file with a zip archive behind it'))];
     else yield* this.#open(document, ZIP, new ByteReader([bytes]), nest, false);
@@ -152,7 +156,7 @@ export class ContentReader {
       if (givesOwnBytes) yield* readWholeFile(file, input.pieces());
       const failure = format.load
         ? new LimitReached(`containers are nested more than ${MAX_DEPTH} deep`)
-        : new Unsupported(`its format, ${format.name}, is not supported`);
+        : unsupported(format);
       return yield [gapAt(file, gapOfFailure(failure))];
     }
     const own = new OwnBytes(file, givesOwnBytes);
@@ -187,7 +191,7 @@ export class ContentReader {
 function unpackedFile(file: FileIdentity, head: Buffer): FileIdentity {
   const path = file.innerPath ?? file.path;
   const unpacked = unpackedName(path);
-  if (formatOf(head)?.load) return { ...file, innerPath: unpacked };
+  if (formatOf(head, unpacked)?.load) return { ...file, innerPath: unpacked };
   return { ...memberOf(file, posix.basename(unpacked), file.mode), innerPath: unpacked };
 }
 

@@ -134,7 +134,7 @@ export class Matcher {
       const own = hits[group];
       if (!own && revealer.anchors.length > 0) continue;
       try {
-        const views = revealer.reveal(bytes, own ?? NONE);
+        const views = revealer.reveal(bytes, own ?? NONE, layer.subject.disguises.length > 0);
         if (views.length > 0) for (const view of views) this.#enter(view, layer, budgetOf(search, group), search);
       } catch (error) {
         noteLimit(error, search);

@@ -28,6 +28,7 @@ export type Origin = 'trusted' | 'mixed' | 'untrusted' | 'memory' | 'output' | '
 export type Disguise =
   | 'base64'
   | 'gzip'
+  | 'zip'
   | 'hex'
   | 'escapes'
   | 'ROT13'

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { CODECS } from './codecs.ts';
 import type { Opener } from './container.ts';
 
@@ -15,6 +16,8 @@ const compressed = (name: keyof typeof CODECS): Format => ({
 export const ZIP: Format = { name: 'zip', load: async () => (await import('./zip.ts')).openZip };
 const TAR: Format = { name: 'tar', load: async () => (await import('./tar.ts')).openTar };
 const PDF: Format = { name: 'PDF', load: async () => (await import('./pdf/open.ts')).openPdf };
+const BROTLI = compressed('Brotli');
+const OPENPGP: Format = { name: 'OpenPGP message' };
 
 /** How each starts, with one character for a byte. */
 const MAGIC: [start: string, format: Format][] = [
@@ -42,6 +45,14 @@ const MAGIC: [start: string, format: Format][] = [
   ['xar!\0', { name: 'xar' }],
   ['hsqs', { name: 'SquashFS' }],
   ['PACK\0\0\0\x02', { name: 'git pack' }],
+  ['PAR1\x15', { name: 'Parquet' }],
+  ['Obj\x01', { name: 'Avro' }],
+  ['age-encryption.org/v1\n', { name: 'age encryption' }],
+  ['-----BEGIN AGE ENCRYPTED FILE-----', { name: 'age encryption' }],
+  ['-----BEGIN PGP MESSAGE-----', OPENPGP],
+  ['Salted__', { name: 'OpenSSL encryption' }],
+  ['\0GITCRYPT\0', { name: 'git-crypt' }],
+  ['\x03\xd9\xa2\x9a', { name: 'KeePass' }],
 ];
 
 /** Filed under their first two bytes, since every added file is looked up. */
@@ -70,10 +81,40 @@ function isEncryptedOffice(head: Buffer): boolean {
   );
 }
 
-/** The container that these bytes start, whatever the file is called. */
-export function formatOf(head: Buffer): Format | undefined {
+/** RFC 9580: a session key for a public key or for a passphrase, in either framing, or compressed data. In hex. */
+const OPENPGP_START =
+  /^(?:(?:84..|85....|c1(?:[0-9ab].|[cd]...))(?:03.{16}(?:0[12]|1[029])|06(?:15|21)0[46])|(?:8c|c3)[0-7].(?:040[1-9a-d]0[0-4]|(?:05|06..)0[7-9a-d]0[1-3])|a3(?:01|0278|03425a))/;
+
+/** Brotli has no magic, so only the name tells. `README.br` may be a text in Breton. */
+function isBrotli(head: Buffer, path: string): boolean {
+  if (!path.endsWith('.br') && !path.endsWith('.BR')) return false;
+  const start = head.subarray(0, TAR_BLOCK_BYTES);
+  return start.some((byte) => byte < 0x09) || (start.length < TAR_BLOCK_BYTES && !isUtf8(start));
+}
+
+const ISO_DESCRIPTOR_START = 0x8001;
+const DMG_TRAILER_BYTES = 512;
+const COMPOUND_FILE = 'd0cf11e0a1b11ae1';
+/** The class of an installer's root storage, and the start of a cabinet. */
+const INSTALLER_MARKS = ['84100c0000000000c000000000000046', '4d53434600000000'];
+
+/** A container that shows what it is only further into a binary file. None of these can be opened. */
+export function lateFormatOf(bytes: Buffer, path: string): Format | undefined {
+  const has = (text: string, at: number): boolean => at >= 0 && bytes.toString('latin1', at, at + text.length) === text;
+  if (has('CD001', ISO_DESCRIPTOR_START) || has('BEA01', ISO_DESCRIPTOR_START)) return { name: 'ISO image' };
+  if (has('koly\0\0\0\x04', bytes.length - DMG_TRAILER_BYTES)) return { name: 'Apple disk image' };
+  if (bytes.toString('hex', 0, 8) !== COMPOUND_FILE) return undefined;
+  const isInstaller = /\.ms[imp]$/i.test(path) || INSTALLER_MARKS.some((mark) => bytes.includes(mark, 0, 'hex'));
+  return isInstaller ? { name: 'Windows Installer' } : undefined;
+}
+
+/** The container that these bytes start. The path counts only for a format that has no magic. */
+export function formatOf(head: Buffer, path = ''): Format | undefined {
   if (isTar(head)) return TAR;
   const known = BY_START.get(((head[0] as number) << 8) | (head[1] as number));
   const format = known?.find(([start]) => head.toString('latin1', 0, start.length) === start)?.[1];
-  return format ?? (isEncryptedOffice(head) ? { name: 'encrypted Office' } : undefined);
+  if (format) return format;
+  if (isBrotli(head, path)) return BROTLI;
+  if ((head[0] as number) >= 0x84 && OPENPGP_START.test(head.toString('hex', 0, 16))) return OPENPGP;
+  return isEncryptedOffice(head) ? { name: 'encrypted Office' } : undefined;
 }

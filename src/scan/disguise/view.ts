@@ -20,7 +20,8 @@ export interface View {
 export interface Revealer {
   /** With none, it sees every text. */
   anchors: readonly string[];
-  reveal(bytes: Buffer, hits: readonly AnchorHit[]): View[];
+  /** `isView` says that another disguise hid these bytes. */
+  reveal(bytes: Buffer, hits: readonly AnchorHit[], isView?: boolean): View[];
 }
 
 const ASCII = String.fromCharCode(...Array(128).keys());
