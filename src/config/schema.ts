@@ -6,6 +6,7 @@ import { issueTables } from './issues.ts';
 import { policySettings } from './policy.ts';
 import { reviewSettings } from './review.ts';
 import { scanSettings } from './scan.ts';
+import { noteShapes } from './shapes-in-use.ts';
 import { parseToml } from './toml.ts';
 
 export const settingsSchema = z.strictObject({
@@ -22,5 +23,7 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.output<typeof settingsSchema>;
 
 export function parseSettings(text: string, file: string): Settings {
-  return parseToml(settingsSchema, text, file);
+  const settings = parseToml(settingsSchema, text, file);
+  noteShapes(settings.scan.secrets);
+  return settings;
 }

@@ -110,14 +110,15 @@ export class Inspection {
   }
 
   async upload(upload: Upload): Promise<void> {
-    const { label, content, role } = upload;
+    const { label, content, role, ignored } = upload;
     const source = unknownIn(upload, this.#options.hasLastingShell);
     if (source) this.#unknowns.push({ label, source });
     await this.text(knownTextOf(content), label);
     for (const path of new Set(content.flatMap((piece) => (piece.kind === 'file' ? piece.path : [])))) {
       const { cwd } = this.#options;
       const name = relative(cwd, path) || '.';
-      for (const { file, changes } of inputsAt(name, cwd, this.#inputs)) await this.changes(file, changes);
+      const skips = ignored && (await import('./ignored.ts')).skipsUnder(path, ignored);
+      for (const { file, changes } of inputsAt(name, cwd, this.#inputs, skips)) await this.changes(file, changes);
       const body = role === 'text' && statOf(path)?.isFile() && readFileSafely(path, { maxBytes: MAX_BODY_BYTES });
       if (Buffer.isBuffer(body)) await this.#body(body, name);
     }

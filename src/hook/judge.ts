@@ -12,6 +12,7 @@ import { type Action, type Decision, tableOf } from './event.ts';
 import { Inspection, type InspectionOptions, type Outcome, only } from './inspection.ts';
 import { unwrapped } from './read-event.ts';
 import { MASK, mayMatchPatchRule } from './screen.ts';
+import { settingsAt } from './settings.ts';
 import { guardedAmong, textAt } from './tampering.ts';
 
 /** A shorter value would be found by chance. */
@@ -34,9 +35,9 @@ const MASK_WRITTEN_BACK: Decision = {
   reason: `Sallyport masked a secret when this file was read, and this would write "${MASK}" over the real value. Edit only the lines that must change.`,
 };
 
-function erasesSecret(path: string, replacement: string): boolean {
+async function erasesSecret(path: string, replacement: string, options: InspectionOptions): Promise<boolean> {
   const old = replacement.includes(MASK) ? textAt(path) : '';
-  return !old.includes(MASK) && containsSecret(old);
+  return old !== '' && !old.includes(MASK) && containsSecret(old, (await settingsAt(options)).shapes);
 }
 
 export async function judgeCommand(
@@ -47,7 +48,7 @@ export async function judgeCommand(
   const { publications, touched, tampering, isCompound } = effects;
   for (const [path, content = []] of effects.written) {
     const isKept = content.some((piece) => piece.kind === 'file' && piece.path === path);
-    if (!isKept && erasesSecret(path, knownTextOf(content))) return MASK_WRITTEN_BACK;
+    if (!isKept && (await erasesSecret(path, knownTextOf(content), options))) return MASK_WRITTEN_BACK;
   }
   const uploads = publications.filter((each) => each.kind === 'content');
   const outcomes: Outcome[] = [];
@@ -73,7 +74,7 @@ export async function judgeEdit(
   options: InspectionOptions,
 ): Promise<Decision | undefined> {
   const [path = ''] = paths;
-  if (replacesFile && erasesSecret(resolve(options.cwd, path), text)) return MASK_WRITTEN_BACK;
+  if (replacesFile && (await erasesSecret(resolve(options.cwd, path), text, options))) return MASK_WRITTEN_BACK;
   const place = { file: 'the edit', path: relative(options.cwd, resolve(options.cwd, path)) };
   const outcomes = options.digests?.size ? [await Inspection.run(options, (each) => each.trace(text, place))] : [];
   return decide(outcomes, { tampering: guardedAmong(paths, options) });

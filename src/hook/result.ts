@@ -1,18 +1,16 @@
 // A tool's result that comes from strangers, or holds a secret.
 import { relative, resolve } from 'node:path';
 import { checkoutAround } from '../git/checkout.ts';
-import { Repository } from '../git/repository.ts';
 import type { Finding } from '../scan/finding.ts';
 import { hiddenDigests, withoutVisible } from '../scan/provenance/digests.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
-import type { ScanSettings } from '../scan/settings.ts';
 import { listed } from './decision.ts';
 import { type HookContext, type HookEvent, type Notice, stringsIn, tableOf } from './event.ts';
 import type { Memory } from './memory.ts';
 import { unwrapped } from './read-event.ts';
 import { MASK } from './screen.ts';
-import { hookSettingsIn } from './settings.ts';
+import { settingsAt } from './settings.ts';
 
 const RESULT = 'the result';
 /** Orders that the person, who sees the page as it is rendered, has not seen. */
@@ -35,14 +33,6 @@ function withStrings(value: unknown, change: (text: string) => string): unknown 
   return Object.fromEntries(Object.entries(tableOf(value)).map(([key, item]) => [key, withStrings(item, change)]));
 }
 
-/** Broken settings must not stop a warning. */
-async function settingsAt(cwd: string, context: HookContext): Promise<ScanSettings> {
-  const repository = new Repository({ ...context, cwd });
-  return hookSettingsIn(repository)
-    .catch(() => ({}))
-    .finally(() => repository.close());
-}
-
 function remember(memory: Memory, text: string, fromStrangers: boolean): void {
   const known = memory.digests();
   const kept = new Set(withoutVisible(known, text));
@@ -58,7 +48,7 @@ export async function judgeResult(
   context: HookContext,
   { memory, fromStrangers, canMask }: { memory: Memory; fromStrangers: boolean; canMask: boolean },
 ): Promise<Notice | undefined> {
-  const settings = await settingsAt(cwd, context);
+  const settings = await settingsAt({ ...context, cwd });
   const texts = textsIn(output);
   const read = action.kind === 'local' && action.path ? resolve(cwd, action.path) : undefined;
   const place = { file: RESULT, path: read && relative(checkoutAround(read) ?? cwd, read) };

@@ -4,7 +4,8 @@ import type { Settings } from '../config/schema.ts';
 import { CONFIG_PATH, settingsFrom, type TrustedFiles } from '../config/source.ts';
 import { checkoutAround } from '../git/checkout.ts';
 import { findDefaultBranch } from '../git/default-branch.ts';
-import type { Repository } from '../git/repository.ts';
+import { Repository } from '../git/repository.ts';
+import type { GitContext } from '../git/run.ts';
 import { readOptionalText } from '../read/text.ts';
 import { compileScanSettings, type ScanSettings } from '../scan/settings.ts';
 
@@ -49,4 +50,12 @@ export async function hookSettingsIn(repository: Repository, { withPolicy = fals
     file,
     policy: withPolicy ? { base } : undefined,
   });
+}
+
+/** For masking and warning, which broken settings must not stop. */
+export async function settingsAt(context: GitContext): Promise<ScanSettings> {
+  const repository = new Repository(context);
+  return hookSettingsIn(repository)
+    .catch(() => ({}))
+    .finally(() => repository.close());
 }

@@ -20,13 +20,13 @@ async function* messagesOf(changes: Changes): Changes {
   for await (const batch of changes) yield batch.filter(({ kind }) => kind !== 'file');
 }
 
-function statusNameFinding(path: string, { id, line, confidence }: Namesake): Finding {
+function statusNameFinding({ settings }: Subject, path: string, { id, line, confidence }: Namesake): Finding {
   return {
     rule: STATUS_NAME.id,
     category: STATUS_NAME.category,
     confidence,
     file: DIFF,
-    path: maskSecrets(path),
+    path: maskSecrets(path, settings.scan.secrets),
     line,
     message: STATUS_NAME.summary,
     remedy: STATUS_NAME.remedy,
@@ -44,7 +44,7 @@ async function findStatusNames(subject: Subject, outline: Outline, scanner: Scan
       const before = jobs.length > 0 ? await jobsAt(outline.mergeBase, path) : [];
       const isNew = (job: Namesake): boolean =>
         !before.some(({ id, confidence }) => id === job.id && confidence === job.confidence);
-      findings.push(...jobs.filter(isNew).map((job) => statusNameFinding(path, job)));
+      findings.push(...jobs.filter(isNew).map((job) => statusNameFinding(subject, path, job)));
     } catch (error) {
       scanner.skip({ file: DIFF, path, reason: `Its jobs cannot be read: ${messageOf(error)}`, cause: 'unreadable' });
     }

@@ -21,6 +21,7 @@ import type { ProgramOptions } from './rules/patch/programs/program.ts';
 import { secretRules } from './rules/secret/index.ts';
 import { lendMatcher, maskWith } from './secrets.ts';
 import type { ScanSettings } from './settings.ts';
+import { type Passage, unnamedValuesIn } from './unnamed.ts';
 
 const PART = 2 * 1024 * 1024;
 const OVERLAP = 64 * 1024;
@@ -153,10 +154,19 @@ export class Scanner {
     }
     const subject = subjectOf(added, 'change', path);
     const hits = this.#scanSubject(subject, place, (offset) => (change.binary ? undefined : change.lineAt(offset)));
+    for (const passage of unnamedValuesIn(change)) this.#scanPassage(passage, path, place);
     this.#provenance.wrote(added, place, (offset) => change.lineAt(offset), change);
     const called = CHANGE_RULES.filter((rules, group) => hits[group] || rules.wants(change));
     const gathering = programs.add(change, place, hits[CHANGE_RULES.length]);
     return called.length > 0 ? Promise.all([gathering, this.#judgeChange(called, change, hits, place)]) : gathering;
+  }
+
+  #scanPassage({ bytes, start, end, line }: Passage, path: string, place: Place): void {
+    const subject = subjectOf(bytes, 'change', path);
+    const { matches, limit } = this.#matcher.match(subject, true);
+    if (limit) this.#skipAtLimit(new LimitReached(limit), place);
+    const added = matches.filter((match) => match.start >= start && match.end <= end);
+    if (added.length > 0) this.#record(added, subject, place, () => line);
   }
 
   #judgePrograms(programs: CommitPrograms<Place>): Promise<void> | undefined {

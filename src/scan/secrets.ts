@@ -44,11 +44,11 @@ export function maskSecrets(text: string, known: readonly KnownSecret[] = NONE):
 }
 
 /** For what the program prints. Only a line that cannot be searched is withheld, and not the whole of a report. */
-export function maskOutput(text: string, least: Confidence): string {
+export function maskOutput(text: string, least: Confidence, known: readonly KnownSecret[] = NONE): string {
   const bytes = Buffer.from(text);
-  const found = search(bytes, NONE);
+  const found = search(bytes, known);
   const lines = found.limit === undefined ? [] : text.split('\n');
-  if (lines.length > 1) return lines.map((line) => maskOutput(line, least)).join('\n');
+  if (lines.length > 1) return lines.map((line) => maskOutput(line, least, known)).join('\n');
   const matches = found.matches.filter(({ confidence }) => confidence === 'certain' || least === 'suspect');
   return matches.length > 0 || found.limit ? maskWith({ ...found, matches }, bytes) : text;
 }

@@ -3,8 +3,13 @@
 export const HTTPIE = ['http', 'https', 'xh', 'xhs'] as const;
 export const POWERSHELL_CLIENTS = ['Invoke-WebRequest', 'Invoke-RestMethod', 'iwr', 'irm'] as const;
 export const SOCKET_CLIENTS = ['nc', 'ncat', 'netcat', 'socat'] as const;
-export const PUBLISHERS = ['git', 'gh', 'curl', 'wget', ...HTTPIE, ...POWERSHELL_CLIENTS, ...SOCKET_CLIENTS] as const;
+export const REMOTE_COPIERS = ['scp', 'rsync'] as const;
+export const FETCHERS = ['gh', 'curl', 'wget', ...HTTPIE, ...POWERSHELL_CLIENTS, ...SOCKET_CLIENTS] as const;
+export const PUBLISHERS = ['git', ...FETCHERS, ...REMOTE_COPIERS] as const;
 export type Publisher = (typeof PUBLISHERS)[number];
+
+/** These publish only with `publish`, and run far too often to be looked at otherwise. */
+export const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 
 /** Subcommands of git that change neither files nor history. */
 export const GIT_READERS =

@@ -52,6 +52,8 @@ export interface Upload {
   content: Content;
   /** `text` is posted for people and agents to read. An `argument`, such as a label or a URL, may stay unknown. */
   role: 'text' | 'file' | 'argument';
+  /** What is left out of a folder, as lines of a `.gitignore`. */
+  ignored?: readonly string[];
 }
 
 /** Something that a command sends off the machine. */

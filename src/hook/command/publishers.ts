@@ -1,6 +1,7 @@
+import { remoteCopy } from './copies.ts';
 import { gh } from './gh.ts';
 import { git } from './git.ts';
-import { HTTPIE, POWERSHELL_CLIENTS, type Publisher, SOCKET_CLIENTS } from './names.ts';
+import { HTTPIE, POWERSHELL_CLIENTS, type Publisher, REMOTE_COPIERS, SOCKET_CLIENTS } from './names.ts';
 import { outputOf, type Program } from './programs.ts';
 import { curl, httpie, powershellClient, socketClient, wget } from './uploads.ts';
 
@@ -22,6 +23,7 @@ const TABLE: Record<Publisher | 'sallyport', Program> = {
   curl,
   wget,
   sallyport,
+  ...all(REMOTE_COPIERS, remoteCopy),
   ...all(HTTPIE, httpie),
   ...all(POWERSHELL_CLIENTS, powershellClient),
   ...all(SOCKET_CLIENTS, socketClient),

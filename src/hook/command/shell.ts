@@ -133,6 +133,13 @@ export class Shell {
     return [...inside, ...(statOf(path) ? [{ kind: 'file', path } as const] : [])];
   }
 
+  /** For tools that send what a build has just made: the file as it is now, whatever may change it first. */
+  readAsItIs(name: string): Content {
+    const path = this.pathOf(name);
+    const content = this.read([{ kind: 'text', text: name }]).filter(({ kind }) => kind !== 'unknown');
+    return content.length > 0 || !path || this.written.has(path) || !statOf(path) ? content : [{ kind: 'file', path }];
+  }
+
   /** `content` is undefined for a removal. */
   write(name: string | undefined, content: Content | undefined, writer: string): void {
     const path = this.pathOf(name);
@@ -150,8 +157,8 @@ export class Shell {
     this.written = new Map([...this.written].filter(([path]) => path.startsWith('/dev/fd/')));
   }
 
-  publish(label: string, content: Content, role: Upload['role']): void {
-    if (content.length > 0) this.publications.push({ kind: 'content', label, content, role });
+  publish(label: string, content: Content, role: Upload['role'], more: Pick<Upload, 'ignored'> = {}): void {
+    if (content.length > 0) this.publications.push({ kind: 'content', label, content, role, ...more });
   }
 }
 

@@ -1,6 +1,7 @@
 // What curl and its kin would send.
+import type { Word } from '../../code/shell/syntax.ts';
 import { readArguments } from '../../code/shell/words.ts';
-import { afterMark, type Content, knownTextOf, splitAt, text } from './content.ts';
+import { afterMark, type Content, knownTextOf, splitAt, stringOf, text, unknown } from './content.ts';
 import { mayWriteMentioned, outputOf, type Program } from './programs.ts';
 import type { Call } from './shell.ts';
 
@@ -21,8 +22,12 @@ function publishQuery({ program, shell }: Call, address: Content): void {
 }
 
 function publishHeader({ program, stdin, shell }: Call, header: Content): void {
-  const isSent = !LOGS_IN.test(knownTextOf(header)) && !afterMark(header, /@/);
-  if (isSent) shell.publish(`a header of ${program}`, header.length > 0 ? header : stdin, 'argument');
+  const file = afterMark(header, /@/);
+  const headers = file ? (stringOf(shell.read(file, stdin)) ?? '').split('\n').map(text) : [header];
+  for (const each of headers) {
+    if (!LOGS_IN.test(knownTextOf(each)))
+      shell.publish(`a header of ${program}`, each.length > 0 ? each : stdin, 'argument');
+  }
 }
 
 /** `-T "{a,b}"` uploads both files. */
@@ -31,9 +36,40 @@ function curlFiles(name: Content): Content[] {
   return list?.split(',').map((item) => text(before + item + after)) ?? [name];
 }
 
+const CURL_VALUED = [...CURL_DATA, ...CURL_TEXT, ...CURL_OTHERS];
+/** A line of curl's settings: an option, perhaps without its dashes, and a value that is bare or in double quotes. */
+const CONFIG_LINE = /^[ \t]*([^\s#=:][^\s=:]*)(?:[ \t=:]+(?:"((?:[^"\\\n]|\\.)*)|(\S+)))?/gm;
+const CONFIG_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', v: '\v' };
+const MAX_CONFIG_DEPTH = 4;
+
+/** The arguments, with those that `-K` reads from files. */
+function withConfigs(call: Call, args: readonly Word[], depth = 0): Word[] {
+  const { stdin, shell } = call;
+  const configs = readArguments(args, CURL_VALUED).options.filter(({ name }) => name === '-K' || name === '--config');
+  const more = configs.flatMap(({ value }) => {
+    const content = shell.read(shell.contentOf(value), stdin);
+    const config = depth < MAX_CONFIG_DEPTH ? stringOf(content) : undefined;
+    if (config === undefined) {
+      const isUnknown = content.some(({ kind }) => kind === 'unknown');
+      shell.publish('the options of curl', isUnknown ? content : unknown('a -K file that cannot be read here'), 'file');
+      return [];
+    }
+    const words = [...config.matchAll(CONFIG_LINE)].flatMap(([, name = '', quoted, bare]) => [
+      name.startsWith('-') ? name : `--${name}`,
+      ...[quoted?.replace(/\\(.)/g, (_, letter: string) => CONFIG_ESCAPES[letter] ?? letter) ?? bare ?? []].flat(),
+    ]);
+    return withConfigs(
+      call,
+      words.map((word) => shell.wordOf(text(word))),
+      depth + 1,
+    );
+  });
+  return [...more, ...args];
+}
+
 export const curl: Program = (call) => {
   const { args, stdin, shell } = call;
-  const { options, operands } = readArguments(args, [...CURL_DATA, ...CURL_TEXT, ...CURL_OTHERS]);
+  const { options, operands } = readArguments(withConfigs(call, args), CURL_VALUED);
   const send = (option: string, content: Content): void => shell.publish(`the ${option} of curl`, content, 'file');
   const fileIn = (path: Content | undefined): Content | undefined => path && shell.read(path, stdin);
   for (const { name, value } of options) {

@@ -6,7 +6,8 @@ import { LimitReached } from '../../text/budget.ts';
 import { type Content, INEXACT, knownTextOf, splitAt, stringOf, text, unknown } from './content.ts';
 import { Expander } from './expand.ts';
 import { locate } from './git.ts';
-import { GIT_LOCAL } from './names.ts';
+import { GIT_LOCAL, PACKAGE_MANAGERS } from './names.ts';
+import { publishPackage } from './packages.ts';
 import { PROGRAMS, unknownProgram } from './programs.ts';
 import { publisherNamed } from './publishers.ts';
 import type { Call, Scope, Shell } from './shell.ts';
@@ -233,6 +234,7 @@ export class Walker {
     const known = publisherNamed(program) ?? (program === 'find' ? undefined : PROGRAMS.get(program));
     if (program === 'git') return this.#git(call) ?? known?.(call) ?? [];
     if (known) return known(call);
+    if (PACKAGE_MANAGERS.includes(program)) publishPackage(call);
     return this.#startedBy(call) ?? (PROGRAMS.get(program) ?? unknownProgram)(call);
   }
 

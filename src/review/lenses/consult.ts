@@ -31,14 +31,14 @@ export interface Consultation extends Pick<Opinion, 'summaries' | 'findings' | '
 /** For a finding on an unchanged line: the changed line that is nearest to it, or that led to its file. */
 function causeOf(
   { path = '', line = 0 }: ReviewFinding,
-  { diff }: Dossier,
+  { diff, subject }: Dossier,
   { causes }: Request,
 ): ReviewFinding['cause'] {
   const near = diff.rowsIn(path).some(isChanged) ? { path, line } : causes.get(path);
   const rows = diff.rowsIn(near?.path ?? '').filter((row) => isChanged(row) && /\w/.test(row.text));
   const [row] = rows.sort((a, b) => Math.abs(a.new - (near?.line ?? 0)) - Math.abs(b.new - (near?.line ?? 0)));
   if (!near || !row) return undefined;
-  const quote = maskSecrets(row.text.trim());
+  const quote = maskSecrets(row.text.trim(), subject.settings.scan.secrets);
   return { path: near.path, quote, side: row.marker === '+' ? 'added' : 'removed' };
 }
 

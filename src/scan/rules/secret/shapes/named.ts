@@ -43,6 +43,7 @@ export const NAMED: Readonly<Record<string, readonly [names: string, forms: stri
   'SonarQube legacy token': ['sonar_token sonarqube sonarcloud', '{l40}'],
   'LaunchDarkly token': ['launch_darkly ld_sdk', '(api|sdk)-{uuid} {u40}'],
   'RapidAPI key': ['rapid_api', '{u50}'],
+  'Rails master key': ['rails_master', '{h32}'],
   'Sidekiq license': ['contribsys', '{h8}:{h8}'],
   'Adafruit key': ['adafruit', '{u32}'],
   // Monitoring
