@@ -1,5 +1,6 @@
 import { chmod, rm, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
+import type { OutputChunk } from 'rolldown';
 import { bytecodeOf, compileChunk } from '../src/cli/bin/load.ts';
 import { tuneForShortRuns } from '../src/cli/bin/tune.ts';
 import { checkShapes } from '../src/scan/rules/secret/shapes/check.ts';
@@ -9,12 +10,23 @@ import { noticesOf } from './notices.ts';
 
 const COMMANDS = ['sallyport', 'threat-detect'];
 
-async function storeBytecode(file: string): Promise<void> {
+/** Where a hook starts. Most of its calls end within these modules and what they import. */
+const HOOK_MODULES = /src.(?:cli.(?:bin.sallyport|commands.hook)|hook.(?:before|after)|scan.command-filter)\.ts$/;
+
+function hookChunks(program: readonly OutputChunk[]): Set<OutputChunk> {
+  const chunks = new Set(program.filter(({ moduleIds }) => moduleIds.some((id) => HOOK_MODULES.test(id))));
+  for (const { imports } of chunks) {
+    for (const chunk of program) if (imports.includes(chunk.fileName)) chunks.add(chunk);
+  }
+  return chunks;
+}
+
+async function storeBytecode(file: string, tuned: boolean): Promise<void> {
   // V8 would otherwise leave each function until its first call.
   setFlagsFromString('--no-lazy');
   const script = compileChunk(file);
   setFlagsFromString('--lazy');
-  await writeFile(bytecodeOf(file), script.createCachedData());
+  await writeFile(bytecodeOf(file, tuned), script.createCachedData());
 }
 
 async function buildLauncher(command: string): Promise<void> {
@@ -37,6 +49,7 @@ const [program] = await Promise.all([
   buildAction('dist'),
   ...COMMANDS.map(buildLauncher),
 ]);
+for (const { fileName } of hookChunks(program)) await storeBytecode(`dist/program/${fileName}`, false);
 tuneForShortRuns();
-for (const { fileName } of program) await storeBytecode(`dist/program/${fileName}`);
+for (const { fileName } of program) await storeBytecode(`dist/program/${fileName}`, true);
 await writeFile('dist/NOTICES.md', noticesOf(program));

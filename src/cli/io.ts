@@ -14,6 +14,8 @@ export interface Io {
   env: Environment;
   cwd: string;
   stdin: Readable;
+  /** The same bytes as `stdin` without the cost of a stream, for a command that has nothing else to do while it waits. */
+  blockingStdin?: AsyncIterable<Buffer>;
   stdout: Output;
   stderr: Output;
   /** Aborted by SIGINT or SIGTERM. Until a command asks for it, a signal ends the process at once. */

@@ -1,11 +1,13 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, readSync } from 'node:fs';
 import { codeOf, UserError } from '../text/errors.ts';
+import { lazy } from '../text/memo.ts';
 import { beforeFirstTemporaryFolder, removeTemporaryFolders } from '../text/temporary.ts';
 import { EXIT } from './command.ts';
-import type { Io } from './io.ts';
+import type { Io, Output } from './io.ts';
 import { MaskedStreams } from './masked-io.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const BLOCK_BYTES = 64 * 1024;
 
 function interruption(): AbortSignal {
   const controller = new AbortController();
@@ -34,6 +36,45 @@ function readableStdin(): Io['stdin'] {
   throw new UserError('Cannot read stdin: it is not a file or a pipe.', 'Check what stands after "<".');
 }
 
+async function* blockingStdin(): AsyncGenerator<Buffer> {
+  for (;;) {
+    const block = Buffer.allocUnsafe(BLOCK_BYTES);
+    let size: number;
+    try {
+      size = readSync(0, block);
+    } catch {
+      // The stream can wait for a pipe that does not block, and reports any other failure.
+      return yield* readableStdin();
+    }
+    if (size === 0) return;
+    yield block.subarray(0, size);
+  }
+}
+
+/** Node takes milliseconds to open a standard stream, and a hook mostly says nothing. */
+function openedAtFirstUse(name: 'stdout' | 'stderr', onError: (error: Error) => void): Output {
+  const stream = lazy(() => process[name].on('error', onError));
+  return {
+    write: (text) => stream().write(text),
+    get isTTY() {
+      return stream().isTTY;
+    },
+    get errored() {
+      return stream().errored;
+    },
+  };
+}
+
+function failAtExit(error: Error, stderr: Output): void {
+  // A reader that leaves early, such as `head`, does not change the verdict.
+  if (codeOf(error) === 'EPIPE') return;
+  process.once('exit', (code) => {
+    // A program that has failed has had the last word.
+    if (code !== EXIT.undecided) stderr.write(`error: cannot write the result: ${error.message}\n`);
+    process.exitCode = EXIT.undecided;
+  });
+}
+
 /** Runs a program on the real process. */
 export async function main(
   program: (args: string[], io: Io) => Promise<number>,
@@ -42,26 +83,18 @@ export async function main(
 ): Promise<void> {
   // A program that ends without an answer has failed.
   process.exitCode = EXIT.undecided;
-  const streams = new MaskedStreams(process, args);
+  const stderr = openedAtFirstUse('stderr', () => undefined);
+  const stdout = openedAtFirstUse('stdout', (error) => failAtExit(error, stderr));
+  const streams = new MaskedStreams({ stdout, stderr, env: process.env }, args);
   process.on('uncaughtException', (error) => {
     streams.stderr.write(`error: ${error.message}\n`);
     const exit = (): never => process.exit(EXIT.undecided);
     streams.flushed().then(exit, () => {
-      process.stderr.write('error: Sallyport could not be loaded. Install or build it again.\n');
+      stderr.write('error: Sallyport could not be loaded. Install or build it again.\n');
       exit();
     });
   });
   beforeFirstTemporaryFolder(removeFoldersAtTheEnd);
-  process.stdout.on('error', (error) => {
-    // A reader that leaves early, such as `head`, does not change the verdict.
-    if (codeOf(error) === 'EPIPE') return;
-    process.once('exit', (code) => {
-      // A program that has failed has had the last word.
-      if (code !== EXIT.undecided) process.stderr.write(`error: cannot write the result: ${error.message}\n`);
-      process.exitCode = EXIT.undecided;
-    });
-  });
-  process.stderr.on('error', () => undefined);
   let signal: AbortSignal | undefined;
   const code = await program(args, {
     env: process.env,
@@ -69,6 +102,7 @@ export async function main(
     get stdin() {
       return readableStdin();
     },
+    blockingStdin: blockingStdin(),
     stdout: streams.stdout,
     stderr: streams.stderr,
     interruption: () => {

@@ -51,7 +51,9 @@ export class MaskedStreams {
         if (!this.#rules && !this.#waiting && MAY_HOLD_SECRET.test(text)) this.#load();
         return this.#waiting ? this.#waiting.push(write) : write();
       },
-      isTTY: output.isTTY,
+      get isTTY() {
+        return output.isTTY;
+      },
       get errored() {
         return output.errored;
       },

@@ -1,8 +1,11 @@
-import type { Readable } from 'node:stream';
 import { UserError } from '../text/errors.ts';
 
 /** All that a pipe brings. It has no size to ask for and may never end, so reading stops at the limit. */
-export async function readPiped(pipe: Readable, maxBytes: number, advice: string): Promise<Buffer> {
+export async function readPiped(
+  pipe: AsyncIterable<Buffer | string>,
+  maxBytes: number,
+  advice: string,
+): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of pipe) {

@@ -1,14 +1,17 @@
-import { setFlagsFromString } from 'node:v8';
+import { builtin } from '../../text/builtins.ts';
 
 /** Patterns go straight to machine code, and hot functions get through the optimiser's queue sooner. */
 const QUICK_COMPILING = '--regexp-tier-up-ticks=0 --max-inlined-bytecode-size-cumulative=0 --no-turbo-loop-peeling';
 
-/** Syntax trees are large and short-lived, and by default the heap would grow to four times what is in use. */
-const SMALL_HEAP = '--heap-growing-percent=10';
+/**
+ * Syntax trees are large and short-lived. So the young generation takes its full size at once, and the old one does not
+ * grow to four times what is in use, as it would by default.
+ */
+const HEAP = '--semi-space-growth-factor=16 --heap-growing-percent=50';
 
 /** By V8's major version, since it complains on stderr of a flag that it has dropped. */
 const FLAGS: Record<string, string | undefined> = {
-  11: `${QUICK_COMPILING} --interrupt-budget=130000`,
+  11: `${QUICK_COMPILING} --interrupt-budget=500000`,
   12: QUICK_COMPILING,
   13: QUICK_COMPILING,
 };
@@ -19,5 +22,8 @@ const FLAGS: Record<string, string | undefined> = {
  */
 export function tuneForShortRuns(): void {
   const flags = FLAGS[Number.parseInt(process.versions.v8, 10)];
-  if (flags) setFlagsFromString(`${flags} ${SMALL_HEAP}`);
+  if (!flags) return;
+  // Node's own modules lose their stored bytecode once a flag changes, and output to a pipe or a terminal needs this one.
+  builtin('node:net');
+  builtin('node:v8').setFlagsFromString(`${flags} ${HEAP}`);
 }

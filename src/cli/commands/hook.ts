@@ -11,7 +11,7 @@ import { readPiped } from '../piped.ts';
 const MAX_EVENT_BYTES = 256 * 1024 * 1024;
 
 const readInput = async (io: Io): Promise<string> =>
-  decodeText(await readPiped(io.stdin, MAX_EVENT_BYTES, 'Send less in one tool call.'));
+  decodeText(await readPiped(io.blockingStdin ?? io.stdin, MAX_EVENT_BYTES, 'Send less in one tool call.'));
 
 /** Git cannot ask, and people use it too, so the policy only warns here. */
 async function runGitHook([name, remote = 'origin']: string[], io: Io): Promise<number> {
