@@ -1,3 +1,4 @@
+import { shapesInUse } from '../config/shapes-in-use.ts';
 import { countLineBreaks } from '../text/lines.ts';
 import type { Confidence } from './finding.ts';
 import { type KnownSecret, knownSecretRules } from './known-secrets.ts';
@@ -44,11 +45,11 @@ export function maskSecrets(text: string, known: readonly KnownSecret[] = NONE):
 }
 
 /** For what the program prints. Only a line that cannot be searched is withheld, and not the whole of a report. */
-export function maskOutput(text: string, least: Confidence, known: readonly KnownSecret[] = NONE): string {
+export function maskOutput(text: string, least: Confidence): string {
   const bytes = Buffer.from(text);
-  const found = search(bytes, known);
+  const found = search(bytes, shapesInUse());
   const lines = found.limit === undefined ? [] : text.split('\n');
-  if (lines.length > 1) return lines.map((line) => maskOutput(line, least, known)).join('\n');
+  if (lines.length > 1) return lines.map((line) => maskOutput(line, least)).join('\n');
   const matches = found.matches.filter(({ confidence }) => confidence === 'certain' || least === 'suspect');
   return matches.length > 0 || found.limit ? maskWith({ ...found, matches }, bytes) : text;
 }
