@@ -1,3 +1,4 @@
+import { shapesInUse } from '../config/shapes-in-use.ts';
 import type { Io, Output } from './io.ts';
 
 type Mask = (text: string) => string;
@@ -6,6 +7,9 @@ type Mask = (text: string) => string;
 const MAY_HOLD_SECRET = /[\w+/=%-]{20}|[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|:\S+@/;
 const TOKEN_VARIABLES = ['GITHUB_TOKEN', 'GH_TOKEN'];
 const SHORTEST_SECRET = 6;
+
+const mayHoldSecret = (text: string): boolean =>
+  MAY_HOLD_SECRET.test(text) || shapesInUse().some(({ prefix }) => text.includes(prefix));
 
 /** The values that the command line calls secret, and GitHub's token. */
 function secretValues(args: readonly string[], env: Io['env']): string[] {
@@ -48,7 +52,7 @@ export class MaskedStreams {
     return {
       write: (text) => {
         const write = (): unknown => output.write(mask(text));
-        if (!this.#rules && !this.#waiting && MAY_HOLD_SECRET.test(text)) this.#load();
+        if (!this.#rules && !this.#waiting && mayHoldSecret(text)) this.#load();
         return this.#waiting ? this.#waiting.push(write) : write();
       },
       get isTTY() {

@@ -46,6 +46,7 @@ export async function sallyport(args: string[], io: Io): Promise<number> {
   try {
     return await dispatch(args, io);
   } catch (error) {
+    await import('./own-shapes.ts').then(({ noteNearbyShapes }) => noteNearbyShapes(args, io)).catch(() => undefined);
     const advice = error instanceof UserError && error.advice ? `\n${error.advice}` : '';
     for (const line of `error: ${messageOf(error)}${advice}`.split('\n')) io.stderr.write(`${logLine(line)}\n`);
     return EXIT.undecided;

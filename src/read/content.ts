@@ -116,7 +116,7 @@ export class ContentReader {
     if (nest && isOfficeMarkup(document)) return yield await withWords(document);
     yield withReadingsOfNuls(document);
     const { bytes, part, whole } = document.addition;
-    const late = document.binary && whole && lateFormatOf(bytes, document.path);
+    const late = document.hasNul && whole && lateFormatOf(bytes, document.path);
     if (late) return yield [gapAt(document, gapOfFailure(unsupported(late)))];
     if (!document.hasNul || !whole || part?.next || !endsInZip(bytes)) return;
     if (part) yield [gapAt(document, unreadable('it is a large file with a zip archive behind it'))];

@@ -1,4 +1,4 @@
-import { brotliCompressSync, constants } from 'node:zlib';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { githubToken, randomBytes } from '../support/credentials.ts';
 import { scratchRepository } from '../support/scratch.ts';
@@ -16,6 +16,7 @@ const inBase64 = (bytes: Uint8Array) =>
 test.each<[string, string | Buffer]>([
   ['ISO image', Buffer.concat([Buffer.alloc(0x8000), Buffer.from('\x01CD001'), noise()])],
   ['Windows Installer', starting('d0cf11e0a1b11ae184100c0000000000c000000000000046')],
+  ['self-extracting script', Buffer.concat([Buffer.from('#!/bin/sh\nexit\n'), gzipSync(NOTE)])],
   ['Parquet', starting('504152311504')],
   ['OpenPGP message', starting('85018c03112233445566778801')],
   ['OpenPGP message', starting('c15e03112233445566778812')],

@@ -103,6 +103,8 @@ export default defineCommand({
       .map(({ rule, fingerprint, path }): NewException => ({ rule, fingerprint, reason, place: path }));
     if (added.length === 0) {
       io.stdout.write(`Nothing to add: no such finding is left without an exception in ${logLine(name)}.\n`);
+      if (flags.all)
+        io.stdout.write('Files that git ignores were left out. "sallyport scan --tracked" skips them too.\n');
       return EXIT.passed;
     }
     // Refuses a rule that does not exist, before it can break the settings.

@@ -1,6 +1,6 @@
 // What curl and its kin would send.
 import type { Word } from '../../code/shell/syntax.ts';
-import { readArguments } from '../../code/shell/words.ts';
+import { type Arguments, readArguments } from '../../code/shell/words.ts';
 import { afterMark, type Content, knownTextOf, splitAt, stringOf, text, unknown } from './content.ts';
 import { mayWriteMentioned, outputOf, type Program } from './programs.ts';
 import type { Call } from './shell.ts';
@@ -11,7 +11,7 @@ const LOGS_IN = /^\s*[\w-]*(?:auth|token|key|cookie|secret|signature|session)[\w
 const CURL_DATA = ['-d', '--data', '--data-ascii', '--data-binary', '--json', '--data-urlencode', '--url-query'];
 const CURL_TEXT = ['--data-raw', '--form-string', '-A', '--user-agent', '-e', '--referer'];
 const CURL_OTHERS =
-  `-F --form -T --upload-file -H --header -K --config --url -o --output -u --user -X --request -b --cookie
+  `--variable -F --form -T --upload-file -H --header -K --config --url -o --output -u --user -X --request -b --cookie
   -c --cookie-jar -x --proxy -w --write-out -m --max-time -D --dump-header -E --cert -r -C -U --oauth2-bearer`.split(
     /\s+/,
   );
@@ -36,7 +36,9 @@ function curlFiles(name: Content): Content[] {
   return list?.split(',').map((item) => text(before + item + after)) ?? [name];
 }
 
-const CURL_VALUED = [...CURL_DATA, ...CURL_TEXT, ...CURL_OTHERS];
+const CURL_VALUED = [...CURL_DATA, ...CURL_TEXT, ...CURL_OTHERS].flatMap((name) =>
+  name.startsWith('--') ? [name, `--expand-${name.slice(2)}`] : name,
+);
 /** A line of curl's settings: an option, perhaps without its dashes, and a value that is bare or in double quotes. */
 const CONFIG_LINE = /^[ \t]*([^\s#=:][^\s=:]*)(?:[ \t=:]+(?:"((?:[^"\\\n]|\\.)*)|(\S+)))?/gm;
 const CONFIG_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', v: '\v' };
@@ -67,13 +69,36 @@ function withConfigs(call: Call, args: readonly Word[], depth = 0): Word[] {
   return [...more, ...args];
 }
 
+/** `--variable` takes `name=text`, `name@file` or `%NAME`. The `--expand-` options then use it as `{{name}}`. */
+function variablesOf({ stdin, shell }: Call, options: Arguments['options']): Map<string, Content> {
+  const variables = new Map<string, Content>();
+  for (const { value } of options.filter(({ name }) => name === '--variable')) {
+    const content = shell.contentOf(value);
+    const [before = content, mark, rest = []] = splitAt(content, /[=@]/) ?? [];
+    const given = knownTextOf(before);
+    const name = given.replace(/^%/, '');
+    const imported = name === given ? [] : shell.variable(name).flat();
+    variables.set(name, [...imported, ...(mark === '@' ? shell.read(rest, stdin) : rest)]);
+  }
+  return variables;
+}
+
 export const curl: Program = (call) => {
   const { args, stdin, shell } = call;
   const { options, operands } = readArguments(withConfigs(call, args), CURL_VALUED);
   const send = (option: string, content: Content): void => shell.publish(`the ${option} of curl`, content, 'file');
   const fileIn = (path: Content | undefined): Content | undefined => path && shell.read(path, stdin);
-  for (const { name, value } of options) {
-    const content = shell.contentOf(value);
+  const variables = variablesOf(call, options);
+  const expanded = (content: Content): Content => [
+    ...content,
+    ...[...knownTextOf(content).matchAll(/\{\{(\w+)/g)].flatMap(([, name = '']) => [
+      ...text('\n'),
+      ...(variables.get(name) ?? []),
+    ]),
+  ];
+  for (const { name: given, value } of options) {
+    const name = given.replace('--expand-', '--');
+    const content = name === given ? shell.contentOf(value) : expanded(shell.contentOf(value));
     if (name === '--data-urlencode' || name === '--url-query') {
       const [, mark, rest] = splitAt(content, /[=@]/) ?? [];
       send(name, (mark === '@' && fileIn(rest)) || content);

@@ -97,10 +97,14 @@ const DMG_TRAILER_BYTES = 512;
 const COMPOUND_FILE = 'd0cf11e0a1b11ae1';
 /** The class of an installer's root storage, and the start of a cabinet. */
 const INSTALLER_MARKS = ['84100c0000000000c000000000000046', '4d53434600000000'];
+/** As makeself and its kin append them to a script. */
+const PAYLOADS = MAGIC.flatMap(([start, { name }]) => (/^(?:gzip|bzip2|xz|zstd)$/.test(name) ? `\n${start}` : []));
 
 /** A container that shows what it is only further into a binary file. None of these can be opened. */
 export function lateFormatOf(bytes: Buffer, path: string): Format | undefined {
   const has = (text: string, at: number): boolean => at >= 0 && bytes.toString('latin1', at, at + text.length) === text;
+  if (has('#!', 0) && PAYLOADS.some((start) => bytes.includes(start, 0, 'latin1')))
+    return { name: 'self-extracting script' };
   if (has('CD001', ISO_DESCRIPTOR_START) || has('BEA01', ISO_DESCRIPTOR_START)) return { name: 'ISO image' };
   if (has('koly\0\0\0\x04', bytes.length - DMG_TRAILER_BYTES)) return { name: 'Apple disk image' };
   if (bytes.toString('hex', 0, 8) !== COMPOUND_FILE) return undefined;
