@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { builtInCases } from '../../../src/ops/eval/built-in.ts';
+import { builtInCases, builtInReviews } from '../../../src/ops/eval/built-in.ts';
 import { parseCases } from '../../../src/ops/eval/case.ts';
 import { loadCases } from '../../../src/ops/eval/folder.ts';
 import { expander } from '../../../src/ops/eval/placeholders.ts';
@@ -18,7 +18,8 @@ const expand = (text: string) => expander('seed')(text);
 
 test('the embedded cases are those of the folder, and cover every category', () => {
   const cases = builtInCases();
-  expect(cases).toEqual(loadCases(FOLDER));
+  const byName = (list: typeof cases) => list.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect(byName([...cases, ...builtInReviews()])).toEqual(byName(loadCases(FOLDER)));
   expect(cases.filter((given) => given.expect.length === 0).length).toBeGreaterThanOrEqual(130);
   for (const category of CATEGORIES)
     expect(cases.filter((given) => given.expect.includes(category)).length).toBeGreaterThanOrEqual(44);
