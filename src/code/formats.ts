@@ -45,6 +45,15 @@ export function formatOf(path: string): Format {
   return named ?? BY_ENDING.get(endingOf(name)) ?? 'unknown';
 }
 
+export function formatByShebang(text: string): Format | undefined {
+  const program = /^#!\s*\S*?(?:env (?:-\S+ )*)?([a-z-]+)[\d.]*(?:\s|$)(?<!env )/.exec(text)?.[1];
+  if (!program) return undefined;
+  return (
+    LANGUAGES.find(({ interpreters }) => interpreters.includes(program))?.name ??
+    (/sh$|bats/.test(program) ? 'shell' : 'other')
+  );
+}
+
 /** Whether files of this format are made of commands. */
 export const isScript = (format: Format): boolean => Object.hasOwn(SCRIPTS, format) || format === 'powershell';
 

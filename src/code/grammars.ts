@@ -45,15 +45,18 @@ export async function loadGrammar(grammar: Grammar): Promise<void> {
 }
 
 function copyOf(cursor: TreeCursor, source: string): Syntax {
-  const here = (role?: string): Syntax => new Syntax(cursor.nodeType, role, cursor.startIndex, cursor.endIndex, source);
-  const root = here();
+  const root = new Syntax(cursor.nodeType, undefined, cursor.startIndex, cursor.endIndex, source);
+  // Each question to the cursor is slow, so those about a type are asked once.
+  const types = new Map<number, { type: string; isNamed: boolean }>();
   const parents = [root];
   if (!cursor.gotoFirstChild()) return root;
   for (;;) {
+    const id = cursor.nodeTypeId;
+    const known = types.get(id) ?? { type: cursor.nodeType, isNamed: cursor.nodeIsNamed };
+    types.set(id, known);
     const role = cursor.currentFieldName ?? undefined;
-    const isKept = cursor.nodeIsNamed ? !cursor.nodeType.endsWith('comment') : role?.startsWith('operator');
-    if (isKept) {
-      const node = here(role);
+    if (known.isNamed ? !known.type.endsWith('comment') : role?.startsWith('operator')) {
+      const node = new Syntax(known.type, role, cursor.startIndex, cursor.endIndex, source);
       parents.at(-1)?.children.push(node);
       if (cursor.gotoFirstChild()) {
         parents.push(node);

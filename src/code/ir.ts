@@ -145,8 +145,16 @@ export function update(operator: string, target: Expr, value: Expr, at: number):
   return assign(target, operator === '=' ? value : binary(operator.slice(0, -1), target, value, at));
 }
 
+function ofEntries(entries: Entry[]): Expr[] {
+  const exprs: Expr[] = [];
+  for (const { key, value } of entries) {
+    if (key) exprs.push(key);
+    exprs.push(value);
+  }
+  return exprs;
+}
+
 function childrenOf(expr: Expr): Expr[] {
-  const ofEntries = (entries: Entry[]): Expr[] => entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));
   switch (expr.kind) {
     case 'member':
       return [expr.object, expr.key];

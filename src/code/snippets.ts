@@ -3,8 +3,7 @@ import { batchAsShell, dockerfileAsShell, makefileAsShell } from './embedded/bui
 import { snippetsOfNotebook } from './embedded/notebook.ts';
 import { settingsAsShell, snippetsOfYaml } from './embedded/settings.ts';
 import { byRows, type Snippet } from './embedded/snippet.ts';
-import { endingOf, type Format, formatOf, languageNamed } from './formats.ts';
-import { LANGUAGES } from './languages/index.ts';
+import { endingOf, type Format, formatByShebang, formatOf, languageNamed } from './formats.ts';
 import { TOKEN_STYLES } from './languages/others.ts';
 
 const AS_SHELL: Record<Format, (source: string) => string> = {
@@ -13,15 +12,6 @@ const AS_SHELL: Record<Format, (source: string) => string> = {
   makefile: makefileAsShell,
   settings: settingsAsShell,
 };
-
-function formatByShebang(text: string): Format | undefined {
-  const program = /^#!\s*\S*?(?:env (?:-\S+ )*)?([a-z-]+)[\d.]*(?:\s|$)(?<!env )/.exec(text)?.[1];
-  if (!program) return undefined;
-  return (
-    LANGUAGES.find(({ interpreters }) => interpreters.includes(program))?.name ??
-    (/sh$|bats/.test(program) ? 'shell' : 'other')
-  );
-}
 
 /** A hunk of Python may begin inside a docstring, whose end would be taken for the start of another. */
 function outsideDocstring(hunk: string): string {

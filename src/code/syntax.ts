@@ -36,8 +36,12 @@ export class Syntax {
   }
 
   /** The nearest nodes of a type below this one. */
-  all(type: string): Syntax[] {
-    return this.children.flatMap((child) => (child.type === type ? [child] : child.all(type)));
+  all(type: string, found: Syntax[] = []): Syntax[] {
+    for (const child of this.children) {
+      if (child.type === type) found.push(child);
+      else child.all(type, found);
+    }
+    return found;
   }
 }
 

@@ -1,3 +1,5 @@
+import { lazy } from '../../text/memo.ts';
+
 /** The names of variables and fields that hold a credential. */
 export const SECRET_NAME =
   /token(?!s|iz|_(?:url|file|path|type|limit|count))|secret(?!_(?:name|id|arn|file|path))|passw(?!ord_file)|(?:api|private|access|deploy|ssh|signing|encryption)_?key(?!_?(?:id|file|path|name))|credential|_pat$|database_url|mnemonic/i;
@@ -50,13 +52,17 @@ export const CREDENTIAL_PATHS = [...CREDENTIAL_FOLDERS, ...CREDENTIAL_FILES];
 const PUBLIC_FILE =
   /(?:\.pub|known_hosts|authorized_keys|\.(?:ssh|aws)\/config|\.(?:crt|asc)|\/cache\/.*|\/namespace)$/;
 
+const mayBeCredential = lazy(
+  () => new RegExp(`/(?:environ|${CREDENTIAL_PATHS.join('|').replaceAll('.', '\\.')})(?:/|$)`),
+);
+
 /** The credential that a path names, if any. */
 export function credentialAt(path: string): string | undefined {
   const plain = `/${path
     .toLowerCase()
     .replaceAll('\\', '/')
     .replace(/^@|[*/]+$/g, '')}`;
-  if (PUBLIC_FILE.test(plain)) return undefined;
+  if (!mayBeCredential().test(plain) || PUBLIC_FILE.test(plain)) return undefined;
   if (/^\/+proc\/[^/]+\/environ$/.test(plain)) return '/proc/self/environ';
   const file = CREDENTIAL_FILES.find((name) => plain.endsWith(`/${name}`));
   if (file) return file;

@@ -1,7 +1,7 @@
 // Runs the files of one change together, and gives what they do.
 import { posix } from 'node:path';
 import { type Budget, LimitReached } from '../../text/budget.ts';
-import { memoised } from '../../text/memo.ts';
+import { lazy, memoised } from '../../text/memo.ts';
 import { type Api, Catalogue } from '../catalogue/calls.ts';
 import type { Snippet } from '../embedded/snippet.ts';
 import { formatOf, isScript, languageNamed } from '../formats.ts';
@@ -44,7 +44,11 @@ class Analysis extends Interpreter {
   readonly #lowered: Map<Snippet, Expr>;
   readonly #modules = new Map<string, { thing: Thing; scope: Scope; state: ProcessState; entry: string }>();
   readonly #libraries = new Map<string, Thing>();
-  readonly #calledNames = new Set<string | undefined>();
+  readonly #calledNames = lazy(() => {
+    const names = new Set<string | undefined>();
+    for (const expr of this.#lowered.values()) walk(expr, (inner) => names.add(calleeOf(inner)));
+    return names;
+  });
   readonly #loweredTexts = new Map<string, Expr>();
   readonly #running: unknown[] = [];
 
@@ -52,7 +56,6 @@ class Analysis extends Interpreter {
     super(budget, { path: '', language: 'shell', offsetOf: () => 0, inScript: true });
     this.#files = files;
     this.#lowered = lowered;
-    for (const expr of lowered.values()) walk(expr, (inner) => this.#calledNames.add(calleeOf(inner)));
   }
 
   run(): Effect[] {
@@ -85,7 +88,7 @@ class Analysis extends Interpreter {
     const entries: Closure[] = [];
     while (this.uncalled.size > 0) {
       const all = [...this.uncalled.values()];
-      const roots = all.filter(({ expr }) => !expr.name || !this.#calledNames.has(expr.name));
+      const roots = all.filter(({ expr }) => !expr.name || !this.#calledNames().has(expr.name));
       for (const closure of roots.length > 0 ? roots : all) {
         if (!this.uncalled.has(closure.expr)) continue;
         entries.push(closure);

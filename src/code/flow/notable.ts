@@ -12,12 +12,18 @@ const TELLING =
 function featuresOfText(machine: Machine, text: string): string[] {
   machine.budget.spend(text.length);
   const features: string[] = text.match(TELLING) ?? [];
-  const [first = '', second] = text.split(' ', 2);
-  if (second !== undefined) return second[0] === '-' && isCatalogued(first) ? [...features, first] : features;
+  const blank = text.indexOf(' ');
+  if (blank !== -1)
+    return text[blank + 1] === '-' && isCatalogued(text.slice(0, blank))
+      ? [...features, text.slice(0, blank)]
+      : features;
   if (/^[A-Z_]+$/.test(text) && SECRET_NAME.test(text)) return [text];
   if (!/[/_.ǁ]/.test(text)) return features;
-  const written = machine.heap.taintsOf(machine.files.get(baseName(text)) ?? []).map(({ kind }) => `file of ${kind}`);
-  return [...features, ...written, ...[credentialAt(text) ?? []].flat()];
+  const written = machine.files.get(baseName(text));
+  if (written) for (const { kind } of machine.heap.taintsOf(written)) features.push(`file of ${kind}`);
+  const credential = credentialAt(text);
+  if (credential !== undefined) features.push(credential);
+  return features;
 }
 
 export const isNotable = (machine: Machine, text: string): boolean => featuresOfText(machine, text).length > 0;

@@ -74,9 +74,11 @@ export class Scope {
   readonly frame: Scope;
   /** Modules whose names were all brought in. */
   readonly merged: Thing[] = [];
+  readonly root: Scope;
 
   constructor(parent?: Scope, isBlock = false) {
     this.parent = parent;
+    this.root = parent?.root ?? this;
     this.frame = isBlock && parent ? parent.frame : this;
   }
 
@@ -85,10 +87,6 @@ export class Scope {
     let scope: Scope | undefined = this;
     while (scope && !scope.variables.has(name)) scope = scope.parent;
     return scope;
-  }
-
-  get root(): Scope {
-    return this.parent?.root ?? this;
   }
 }
 
@@ -154,6 +152,9 @@ export type Atom = string | Thing;
 /** All that an expression may be. */
 export type Value = readonly Atom[];
 
+const NO_VALUE: Value = [];
+const NO_TAINTS: readonly Taint[] = [];
+
 const MOST_ALTERNATIVES = 8;
 const MOST_TAINTS = 32;
 const MOST_TEXT = 16 * 1024;
@@ -169,6 +170,9 @@ export const thingsIn = (value: Value): Thing[] => value.filter((atom) => typeof
 export const stringsIn = (value: Value): string[] => value.filter((atom) => typeof atom === 'string');
 export const isSecret = ({ kind }: Taint): boolean =>
   kind === 'environment' || kind === 'credential' || kind === 'token';
+
+const isPlain = (atom: Atom): boolean =>
+  typeof atom === 'string' ? !atom.includes('ǁ') : atom.taints.length === 0 && !atom.items && !atom.fields;
 
 export function distinct(taints: readonly Taint[]): readonly Taint[] {
   if (taints.length < 2) return taints;
@@ -224,11 +228,19 @@ export class Heap {
 
   /** Past a few alternatives, the rest are kept only for their taint. Those that name a path or a tool go first. */
   union(values: readonly Value[]): Value {
-    const filled = values.filter((value) => value.length > 0);
-    if (filled.length < 2 && (filled[0] ?? []).length <= MOST_ALTERNATIVES) return filled[0] ?? [];
-    const unique = new Set<Atom>();
-    for (const value of filled) for (const atom of value) unique.add(atom);
-    const atoms = [...unique];
+    let first: Value = NO_VALUE;
+    let unique: Set<Atom> | undefined;
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at] as Value;
+      if (first.length === 0) first = value;
+      else if (value !== first)
+        for (let nth = 0; nth < value.length; nth++) {
+          unique ??= new Set(first);
+          unique.add(value[nth] as Atom);
+        }
+    }
+    if (!unique && first.length <= MOST_ALTERNATIVES) return first;
+    const atoms = [...(unique ?? new Set(first))];
     if (atoms.length <= MOST_ALTERNATIVES) return atoms;
     const matters = (atom: Atom): boolean =>
       typeof atom === 'string' ? /[./]/.test(atom) : Boolean(atom.closure ?? atom.connection);
@@ -254,6 +266,7 @@ export class Heap {
 
   /** The taint of a value and, down to `depth`, of what it holds. Past `most` things, only their own taint is taken. */
   taintsOf(value: Value, depth = DEEPEST_FIELD, most = Number.POSITIVE_INFINITY): readonly Taint[] {
+    if (value.every(isPlain)) return NO_TAINTS;
     const taints: Taint[] = [];
     const seen = new Set<Thing>();
     const visit = (atom: Atom, left: number): void => {

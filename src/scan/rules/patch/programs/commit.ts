@@ -1,5 +1,5 @@
 // Gathers the code of one commit, since a flow may start in one of its files and end in another.
-import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
+import { type Format, formatByShebang, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import type { AnchorHit } from '../../../rule.ts';
 import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
@@ -26,6 +26,11 @@ function formatToRead({ path, binary }: FileChange): Format | undefined {
   // A NUL byte makes git call a script binary, and it still runs.
   if (language === 'prose' || language === 'data' || (binary && language === 'unknown')) return undefined;
   return language === 'commands' && LOCK_FILE.test(path) ? undefined : formatOf(path);
+}
+
+/** A script without an ending is sought only for what its own language can say. `file` starts at its first line. */
+function formatToSeek(format: Format, file: Buffer): Format {
+  return format === 'unknown' ? (formatByShebang(file.toString('latin1', 0, 200)) ?? format) : format;
 }
 
 /** `Place` is whatever the caller wants back with each file's results. */
@@ -64,7 +69,7 @@ export class CommitPrograms<Place> {
       isHook || (added.length > 0 && isScript(format) && format !== 'yaml' && starterOf(path))
         ? ANY_END
         : isSought && format !== 'hooks' && format !== 'manifest'
-          ? endsIn(format, added, hits)
+          ? endsIn(status === 'added' ? formatToSeek(format, added) : format, added, hits)
           : 0;
     const isEdit = status === 'modified' && added.length > 0;
     const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
@@ -78,6 +83,7 @@ export class CommitPrograms<Place> {
   async #widen(program: ChangedProgram, followsNames: boolean): Promise<void> {
     program.sides = await widestSides(program.change);
     const { bytes } = program.sides.after();
+    const format = formatToSeek(program.format, bytes);
     // An address matters when its host is new to the file.
     const hosts =
       program.added === ANY_END || !(program.added & END.address)
@@ -87,12 +93,14 @@ export class CommitPrograms<Place> {
     const isFamiliar = before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
     if (isFamiliar) program.added &= ~END.address;
     this.#bytes += 2 * bytes.length;
-    if (program.ends !== ANY_END && program.format !== 'hooks' && program.format !== 'manifest')
-      program.ends = endsIn(program.format, bytes);
+    // Settings join no other file, so the rest of one adds nothing to a flow that its added lines hold.
+    const isDecided = (format === 'yaml' || format === 'settings') && holdsFlow(program.ends, program.added);
+    if (program.ends !== ANY_END && format !== 'hooks' && format !== 'manifest' && !isDecided)
+      program.ends = endsIn(format, bytes);
     if (program.ends === 0 || holdsFlow(program.ends, program.added)) return;
     const added = program.change.added.toString('latin1');
     const near = `${added}\n${followsNames ? neighboursOf(added, bytes.toString('latin1')) : ''}`;
-    const nearby = endsIn(program.format, Buffer.from(near, 'latin1'), undefined, bytes);
+    const nearby = endsIn(format, Buffer.from(near, 'latin1'), undefined, bytes);
     program.added |= isFamiliar || hosts.length === 0 ? nearby & ~END.address : nearby;
   }
 

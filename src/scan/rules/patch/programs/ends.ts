@@ -60,14 +60,16 @@ export interface Named {
   added: Ends;
 }
 
-/** Whether two files hold the ends of a flow between them, and the added lines at least one. */
+/**
+ * Whether two files hold the ends of a flow between them, and the edit of each takes part in it. A file whose edit
+ * takes no part is as good as unchanged.
+ */
 export function joinInFlow(a: Named, b: Named): boolean {
   return FLOWS.some((flow) => {
-    const [ofA, ofB, added] = [a.ends & flow, b.ends & flow, touched(a.added | b.added) & flow];
-    if (ofA === 0 || ofB === 0 || (ofA | ofB) !== flow || flow === END.whole) return false;
-    // A file that holds all of a flow is read anyway, and needs the other only if both add to it.
-    return ofA === flow || ofB === flow
-      ? added === flow && (a.added & flow) !== 0 && (b.added & flow) !== 0
-      : added !== 0;
+    const [ofA, ofB] = [a.ends & flow, b.ends & flow];
+    if ((ofA | ofB) !== flow || flow === END.whole) return false;
+    if ((touched(a.added) & ofA) === 0 || (touched(b.added) & ofB) === 0) return false;
+    // A file that holds all of a flow is read anyway, and needs the other only if the two add all of it.
+    return (ofA !== flow && ofB !== flow) || (touched(a.added | b.added) & flow) === flow;
   });
 }

@@ -1,6 +1,5 @@
 // Analyses the code of a commit before and after it, and reports the behaviour that is new.
 
-import { analyse } from '../../../../code/flow/analyse.ts';
 import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
 import { Budget, LimitReached } from '../../../../text/budget.ts';
@@ -13,11 +12,12 @@ import { commandsIn, hookMatches } from '../hooks.ts';
 import { hunkSides, introduced, lineAround } from '../sides.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isManifest, newDependencies } from './dependencies.ts';
+import { effectsOf } from './effects.ts';
 import { holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
-import { fileOf, isTooLongToFollow, runsOf, type Source } from './sources.ts';
+import { isTooLongToFollow, runsOf, type Source } from './sources.ts';
 
 /** Real files hold a handful. */
 const USUAL_VERDICTS = 1000;
@@ -42,10 +42,7 @@ interface Outcome {
 
 async function outcomeOf(sources: readonly Source[], options: ProgramOptions): Promise<Outcome> {
   const budget = new Budget(sources.reduce((bytes, { passage }) => bytes + passage.text.length, 0));
-  const effects = await analyse(
-    sources.map((source) => fileOf(source, options)),
-    budget,
-  );
+  const effects = await effectsOf(sources, options, budget);
   const byPath = new Map(sources.map((source) => [source.program.change.path, source]));
   const strongest = new Map<string, Found>();
   const starterAt = ({ program, passage }: Source, { site }: Pick<Effect, 'site'>): Starter | undefined =>

@@ -2,10 +2,11 @@
 import type { Snippet } from '../../../../code/embedded/snippet.ts';
 import type { SourceFile } from '../../../../code/flow/analyse.ts';
 import { snippetsOf } from '../../../../code/snippets.ts';
+import { memoised } from '../../../../text/memo.ts';
 import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn } from '../hooks.ts';
 import { HUNK_BREAK, hunkSides, type Passage, type Sides } from '../sides.ts';
-import { END, holdsFlow } from './ends.ts';
+import { END, type Ends, holdsFlow } from './ends.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, ProgramOptions } from './program.ts';
 
@@ -73,9 +74,18 @@ export function runsOf(group: readonly ChangedProgram[], when: 'before' | 'after
   return together.length > 0 ? [together, ...apart] : apart;
 }
 
+/** Workflows repeat their steps, and each is met again on the other side of an edit. */
+const endsOfShortStep = memoised((text) => endsIn('shell', Buffer.from(text)));
+
+function endsOfStep({ language, text }: Snippet): Ends {
+  return language === 'shell' && text.length < 4 * SHORT_STEP
+    ? endsOfShortStep(text)
+    : endsIn(language, Buffer.from(text));
+}
+
 /** A workflow has many steps. Shell steps share files and variables, so they are kept if they hold a flow between them. */
 function stepsThatMatter(snippets: Snippet[], { capabilities }: ProgramOptions): Snippet[] {
-  const steps = snippets.map((snippet) => ({ snippet, ends: endsIn(snippet.language, Buffer.from(snippet.text)) }));
+  const steps = snippets.map((snippet) => ({ snippet, ends: endsOfStep(snippet) }));
   const shared = steps.reduce((all, { snippet, ends }) => (snippet.language === 'shell' ? all | ends : all), 0);
   const passesOn = capabilities || holdsFlow(shared & ~END.whole) || (shared & END.network && shared & END.address);
   const matters = ({ snippet: { language, text }, ends }: (typeof steps)[number]): boolean =>
