@@ -6,6 +6,7 @@ import { CONFIG_PATH } from '../config/source.ts';
 import { checkoutAround } from '../git/checkout.ts';
 import { containsSecret } from '../scan/secrets.ts';
 import { type Action, type HookContext, type HookEvent, type Notice, stringsIn } from './event.ts';
+import { keysNamedBy } from './key-files.ts';
 import { Memory } from './memory.ts';
 import { fetchesText } from './screen.ts';
 
@@ -31,12 +32,14 @@ export async function judgeAfter(
   const { action, output, cwd } = event;
   const memory = new Memory(event, context.env);
   const fromStrangers = isFromStrangers(action);
+  const keys = keysNamedBy(event);
   const needsLook =
+    keys.length > 0 ||
     fromStrangers ||
     memory.digests().size > 0 ||
     stringsIn(output).some((text) => containsSecret(text)) ||
     mayHaveOwnShapes(cwd, context.env);
   return needsLook
-    ? (await import('./result.ts')).judgeResult(event, context, { memory, fromStrangers, canMask })
+    ? (await import('./result.ts')).judgeResult(event, context, { memory, fromStrangers, canMask, keys })
     : undefined;
 }

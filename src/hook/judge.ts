@@ -4,6 +4,7 @@ import { checkoutAround } from '../git/checkout.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import type { KnownSecret } from '../scan/known-secrets.ts';
 import { containsSecret } from '../scan/secrets.ts';
+import { nameImpliedBy } from '../scan/unnamed.ts';
 import { knownTextOf } from './command/content.ts';
 import type { Publication } from './command/publication.ts';
 import type { CommandEffects } from './command/read.ts';
@@ -37,7 +38,9 @@ const MASK_WRITTEN_BACK: Decision = {
 
 async function erasesSecret(path: string, replacement: string, options: InspectionOptions): Promise<boolean> {
   const old = replacement.includes(MASK) ? textAt(path) : '';
-  return old !== '' && !old.includes(MASK) && containsSecret(old, (await settingsAt(options)).shapes);
+  return (
+    old !== '' && !old.includes(MASK) && containsSecret(nameImpliedBy(path) + old, (await settingsAt(options)).shapes)
+  );
 }
 
 export async function judgeCommand(

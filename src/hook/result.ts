@@ -2,6 +2,7 @@
 import { relative, resolve } from 'node:path';
 import { checkoutAround } from '../git/checkout.ts';
 import type { Finding } from '../scan/finding.ts';
+import type { KnownSecret } from '../scan/known-secrets.ts';
 import { hiddenDigests, withoutVisible } from '../scan/provenance/digests.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
@@ -43,17 +44,25 @@ function remember(memory: Memory, text: string, fromStrangers: boolean): void {
   );
 }
 
+interface ResultOptions {
+  memory: Memory;
+  fromStrangers: boolean;
+  canMask: boolean;
+  /** Secrets that the result alone would not give away. */
+  keys: readonly KnownSecret[];
+}
+
 export async function judgeResult(
   { action, output, cwd }: HookEvent,
   context: HookContext,
-  { memory, fromStrangers, canMask }: { memory: Memory; fromStrangers: boolean; canMask: boolean },
+  { memory, fromStrangers, canMask, keys }: ResultOptions,
 ): Promise<Notice | undefined> {
   const settings = await settingsAt({ ...context, cwd });
   const texts = textsIn(output);
   const read = action.kind === 'local' && action.path ? resolve(cwd, action.path) : undefined;
   const place = { file: RESULT, path: read && relative(checkoutAround(read) ?? cwd, read) };
   const findingsAs = (origin: 'untrusted' | 'history'): Finding[] => {
-    const scanner = new Scanner(settings);
+    const scanner = new Scanner({ ...settings, secrets: keys });
     for (const text of texts) scanner.scanText(text, { ...place, origin });
     return scanner.report().findings;
   };
@@ -80,7 +89,7 @@ export async function judgeResult(
     if (lines.length === 0) throw error;
   }
   if (lines.length === 0) return undefined;
-  const masked =
-    secrets.length > 0 && canMask ? withStrings(output, (text) => maskSecrets(text, settings.shapes)) : undefined;
+  const known = [...keys, ...(settings.shapes ?? [])];
+  const masked = secrets.length > 0 && canMask ? withStrings(output, (text) => maskSecrets(text, known)) : undefined;
   return { warning: lines.join('\n'), output: masked };
 }

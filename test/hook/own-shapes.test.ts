@@ -27,3 +27,16 @@ test.each([['scan', '--git', `main..${KEY}`], ['review', '--format', KEY], [KEY]
     expect(stderr).not.toContain(KEY);
   },
 );
+
+test('a Rails key is masked when its file is read', async () => {
+  const key = randomText('rails', 32, '0123456789abcdef');
+  const { after, write } = machine();
+  write({ 'config/master.key': key });
+  for (const reply of [
+    await after('Read', { file_path: 'config/master.key' }, { file: { content: key } }),
+    await after('Bash', { command: 'cat config/master.key' }, { stdout: key }),
+  ]) {
+    expect(JSON.stringify(reply)).toContain('"[masked]"');
+    expect(JSON.stringify(reply)).not.toContain(key);
+  }
+});
