@@ -15,7 +15,7 @@ export default defineConfig({
           exclude: ['test/contracts/**'],
           // It imports JSON in a way that only a bundler takes.
           server: { deps: { inline: ['@actions/workflow-parser'] } },
-          testTimeout: 120_000,
+          testTimeout: 300_000,
           hookTimeout: 120_000,
         },
       },

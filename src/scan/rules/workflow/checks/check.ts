@@ -3,7 +3,7 @@ import type { Source } from '../../../../workflow/sources.ts';
 import type { Weakness } from '../weakness.ts';
 
 /** A workflow, or what a patch shows of one, before it is parsed. */
-export interface Unparsed {
+interface Unparsed {
   text: string;
   /** What its expressions read, wherever they stand. */
   sources: readonly Source[];
