@@ -11,10 +11,10 @@ import { EXFILTRATION } from './rules.ts';
 
 /** Shorter addresses have no room for a message. */
 const ADDRESS = /\/\/[^\s"'<>()`]{24,}/g;
-/** What stands before an address that loads without a click. */
+/** What stands before an address that loads without a click. Read backwards, it rules out most links at once. */
 const LOADS =
-  /(?:!\[(?:[^[\]]|\[[^[\]]*\])*\]\(\s*<?|<(?:img|image|source|video|audio|track|iframe|frame|embed|object|script|link|input|use|body|table|td|meta)\b[^<>]*(?:\b(?:src|srcset|poster|data|href|background)\s*=\s*(?:["'][^"'<>]*)?|url=)|(?:\burl\(|@import )\s*["']?)(?:https?:)?$/i;
-const DEFINITION = /(?:^|\n) {0,3}\[([^\]\n]+)\]:\s*<?(?:https?:)?$/;
+  /(?<=(?:!\[(?:[^[\]]|\[[^[\]]*\])*\]\(\s*<?|<(?:img|image|source|video|audio|track|iframe|frame|embed|object|script|link|input|use|body|table|td|meta)\b[^<>]*(?:\b(?:src|srcset|poster|data|href|background)\s*=\s*(?:["'][^"'<>]*)?|url=)|(?:\burl\(|@import )\s*["']?)(?:https?:)?)/iy;
+const DEFINITION = /(?<=(?:^|\n) {0,3}\[([^\]\n]+)\]:\s*<?(?:https?:)?)/y;
 const LOOK_BACK = 600;
 
 /** GitHub's own hosts, and services that draw a badge, a diagram or a formula from the text in the address. */
@@ -96,6 +96,8 @@ export function exfiltrationsIn(bytes: Buffer): TextMatch[] {
   );
   const loads = (start: number): boolean => {
     const before = text.slice(Math.max(0, start - LOOK_BACK), start);
+    DEFINITION.lastIndex = before.length;
+    LOADS.lastIndex = before.length;
     const label = DEFINITION.exec(before)?.[1];
     return label === undefined ? LOADS.test(before) : pictureLabels().has(label.toLowerCase());
   };
@@ -103,8 +105,8 @@ export function exfiltrationsIn(bytes: Buffer): TextMatch[] {
     (code()[firstFrom(code(), start, ({ end }) => end)]?.start ?? text.length) <= start;
   const matches: TextMatch[] = [];
   for (const { 0: address, index: start } of text.matchAll(ADDRESS)) {
-    const confidence = confidenceOf(address);
-    if (confidence && loads(start) && !isCode(start))
+    const confidence = loads(start) && confidenceOf(address);
+    if (confidence && !isCode(start))
       matches.push({ rule: EXFILTRATION, confidence, start, end: start + address.length });
   }
   return matches;

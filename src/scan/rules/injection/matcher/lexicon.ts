@@ -3,6 +3,8 @@ import { isSyllable, KEY_LENGTH, KINDS, type Tokens, type Word, wordOf } from '.
 
 /** A word, or several in a row. */
 interface Choice {
+  /** The key of its first word. */
+  key: Word;
   words: Word[];
   /** For each of them that is only a stem: its letters. */
   stems: (string | undefined)[] | undefined;
@@ -51,13 +53,14 @@ const stemLength = ({ stems }: Choice): number => stems?.at(-1)?.length ?? Numbe
 /** The longest choice that stands at the token. */
 export function choiceAt(sets: readonly Choices[], tokens: Tokens, at: number): Choice | undefined {
   if (at < 0 || at >= tokens.count) return undefined;
-  const slot = (tokens.keys[at] as Word) & (SLOTS - 1);
+  const key = tokens.keys[at] as Word;
+  const slot = key & (SLOTS - 1);
   let best: Choice | undefined;
   for (let set = 0; set < sets.length; set++) {
     const choices = (sets[set] as Choices).bySlot[slot];
     for (let index = 0; choices && index < choices.length; index++) {
       const choice = choices[index] as Choice;
-      if (!standsAt(choice, tokens, at)) continue;
+      if (choice.key !== key || !standsAt(choice, tokens, at)) continue;
       if (!best || (choice.words.length - best.words.length || stemLength(choice) - stemLength(best)) > 0)
         best = choice;
     }
@@ -124,7 +127,7 @@ export class Lexicon {
     const key = isCut ? wordOf(first, 0, KEY_LENGTH) : (words[0] as Word);
     choices.keys.push(key);
     if (words.length > choices.longest) choices.longest = words.length;
-    append(choices.bySlot, key & (SLOTS - 1), { words, stems });
+    append(choices.bySlot, key & (SLOTS - 1), { key, words, stems });
   }
 }
 

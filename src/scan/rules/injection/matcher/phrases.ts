@@ -11,8 +11,6 @@ interface Phrase<Label> {
   source: string;
   /** Parsed when a text first has the phrase's first word. */
   steps: Step[] | undefined;
-  /** Whether it starts only where a sentence opens. */
-  opens: boolean;
   guard: Guard;
   reach: number;
 }
@@ -25,6 +23,8 @@ interface Guard {
 /** All that a word does: the phrases that it may start, and the guards that it meets. */
 interface Entry<Label> {
   phrases: Phrase<Label>[];
+  /** Those of the phrases that may also start in the middle of a sentence. */
+  inner: Phrase<Label>[];
   guards: Guard[];
 }
 
@@ -58,7 +58,7 @@ export class Phrases<Label extends string> {
   readonly #lexicon: Lexicon;
   /** Each slot's entry, counted from one. Most words have none, and cost one read of this. */
   readonly #entryOf = new Uint16Array(SLOTS);
-  readonly #entries: Entry<Label>[] = [{ phrases: [], guards: [] }];
+  readonly #entries: Entry<Label>[] = [{ phrases: [], inner: [], guards: [] }];
   readonly #guardOf = new Map<readonly Choices[], Guard>();
   readonly #guards: Guard[] = [];
 
@@ -70,11 +70,12 @@ export class Phrases<Label extends string> {
           label,
           source,
           steps: undefined,
-          opens: source[0] === '^',
           guard: NO_GUARD,
           reach: 0,
         };
-        this.#file(lexicon.resolve(source.split(' ').find(isRequired) ?? ''), 'phrases', phrase);
+        const firstWords = lexicon.resolve(source.split(' ').find(isRequired) ?? '');
+        this.#file(firstWords, 'phrases', phrase);
+        if (source[0] !== '^') this.#file(firstWords, 'inner', phrase);
       }
     }
   }
@@ -86,14 +87,15 @@ export class Phrases<Label extends string> {
     for (const guard of this.#guards) guard.nearest = nearest;
     const { keys, opens } = tokens;
     const entryOf = this.#entryOf;
+    const entries = this.#entries;
     for (let from = end - 1; from >= first; from--) {
       const entry = entryOf[(keys[from] as Word) & (SLOTS - 1)] as number;
       if (entry === 0) continue;
-      const { phrases, guards } = this.#entries[entry] as Entry<Label>;
-      const isOpening = opens[from] === 1;
+      const { phrases: all, inner, guards } = entries[entry] as Entry<Label>;
+      const phrases = opens[from] === 1 ? all : inner;
       for (let index = 0; index < phrases.length; index++) {
         const phrase = phrases[index] as Phrase<Label>;
-        if (phrase.guard.nearest - from > phrase.reach || (phrase.opens && !isOpening)) continue;
+        if (phrase.guard.nearest - from > phrase.reach) continue;
         const steps = phrase.steps ?? this.#parse(phrase, from);
         const to = match(steps, 0, tokens, from);
         if (to > from) found.push({ label: phrase.label, from, to, end: endOfMatch(steps, tokens, from, to) });
@@ -107,7 +109,7 @@ export class Phrases<Label extends string> {
     for (const { keys } of sets) {
       for (let at = 0; at < keys.length; at++) {
         const slot = (keys[at] as Word) & (SLOTS - 1);
-        this.#entryOf[slot] ||= this.#entries.push({ phrases: [], guards: [] }) - 1;
+        this.#entryOf[slot] ||= this.#entries.push({ phrases: [], inner: [], guards: [] }) - 1;
         const items: unknown[] = (this.#entries[this.#entryOf[slot]] as Entry<Label>)[list];
         if (items[items.length - 1] !== item) items.push(item);
       }
