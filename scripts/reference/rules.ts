@@ -23,7 +23,7 @@ const SHAPES = [
   ['Publishable keys', 'They are made for browsers and apps, so they only warn.', PUBLISHABLE],
 ] as const;
 const PLACES: Record<string, string> = {
-  issue: 'an issue that the agent read',
+  issue: "a stranger's issue",
   reply: "the agent's reply",
   memory: "the agent's memory",
   patch: 'a patch',
@@ -57,8 +57,8 @@ function tried({ in: place, found, passes, warns, given = {}, after, secret }: T
   return [
     ...(after ? [item('After', `sallyport init ${after}`)] : []),
     ...(secret ? [item('With this in a variable named by `--secret-env`', secret)] : []),
-    ...Object.entries(given).map(([other, text]) => item(`Given ${placeOf(other)}`, text)),
-    found === null ? `- ${verdict}: ${where} is missing` : item(`${verdict}, in ${where}`, found),
+    ...Object.entries(given).map(([other, text]) => item(`Given, for example, ${placeOf(other)}`, text)),
+    found === null ? `- ${verdict}: ${where} is missing` : item(`${verdict} example, in ${where}`, found),
     passes ? item('Passes', passes) : `- Passes: ${untouched}`,
   ];
 }

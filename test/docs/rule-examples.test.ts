@@ -83,3 +83,7 @@ test.each(tried)('%s reports its first example, and not its second', async (id, 
   const passing = await verdicts('passes');
   expect(passing.filter((verdict) => verdict.startsWith('certain') || verdict.endsWith(` ${id}`))).toEqual([]);
 });
+
+test('the page of examples is not blocked itself', async () => {
+  expect(await runCli(['scan', 'docs/rules.md', '--quiet'])).toMatchObject({ code: 0 });
+});
