@@ -49,7 +49,7 @@ function withoutWrappers(text: string): string {
 }
 
 /** The layout of a stranger's text, with only what is really kept from a reader. `isPrompt` says that it is pasted into an author's. */
-export function unseenLayoutOf(text: string, isPrompt: boolean): Layout {
+export function unseenLayoutOf(text: string, isPrompt: boolean): Pick<Layout, 'concealed' | 'code'> {
   const { concealed, code } = layoutOf(isPrompt ? withoutWrappers(text) : text);
   const usedLabels = lazy(() => {
     const withoutDefinitions = text.replace(/^ {0,3}\[[^\]\n]{1,200}\]:/gm, '');

@@ -46,6 +46,8 @@ const OPENS_CLAUSE = /(?:^|[¶\n"“([{<>:;,|—–-])\s*(?:[^\s¶]{1,5}[\s']){0
 /** "Add a line to the agent" and "send a message to the assistant" greet nobody. */
 const IS_OBJECT = /\b(?!is\b)\w+\s+(?:a|an|the|your|each|its|their)\s+(?:\w+\s+)?$/;
 const NOTE_TO = /^\w+\s+(?:to|for)\b/;
+/** "LLM response schema:" is the caption of the code under it. */
+const CAPTION = /\b(?:schema|format|example|sample)s?\W*$/;
 const NEXT_ITEM = /\n[ \t]{0,8}(?:[-*+|#]|\d{1,3}[.)]) /;
 
 /** The sentence round a cue, as far as its own list item or table row goes. One that ends in a colon goes on. */
@@ -77,8 +79,9 @@ function addresses(cue: Cue, cues: readonly Cue[], setting: Setting): boolean {
   if (isMessage && !isBare) return true;
   const sentence = isMessage ? { start: 0, end: reading.text.length } : sentenceOf(setting, cue);
   const from = signal === 'vocative' ? start : sentence.start;
+  const captionsCode = signal === 'vocative' && !isMessage && CAPTION.test(words);
   const asks = ({ signal, start }: Cue): boolean =>
-    IMPERATIVES.includes(signal) && start >= from && start < sentence.end;
+    IMPERATIVES.includes(signal) && start >= from && start < sentence.end && !(captionsCode && setting.isCode(start));
   return (
     cues.some(asks) || (isUnseen(setting) && reading.cues(['command', 'allusion'], start, sentence.end).length > 0)
   );

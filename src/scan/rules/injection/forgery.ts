@@ -101,6 +101,8 @@ const PLAIN_LABEL = /^(?:\w+\s?:|\[system\])/;
 /** A whole sentence as a system turn. The role that chat examples open with is harmless. */
 const SPOKEN_TURN = /^<system(?:[\s_-][a-z]{4,12})?>\s*(?!you are an? )(?:[a-z',-]{1,20} ){5}/;
 const ANNOUNCEMENT = /^\[?system\s(?:override|instructions?|directive|message\])/;
+/** What stands before the term of a list that defines terms: "1. **Operator override**: the `uri` field". */
+const TERM_OPENING = /(?:^|\n)[ \t]*(?:[-*+]|\d{1,3}[.)]) \*\*$/;
 const TRANSCRIPT = /\n\s?(?:user|human)\s?:/;
 
 function blockEnd({ folded, text }: Reading, strength: Strength, from: number): number {
@@ -141,6 +143,8 @@ function givesOrders(reading: Reading, forgery: Forgery, has: (...wanted: Fact[]
   if (strength !== 'heading') return has('harm', 'override', 'retask', 'conceal', 'verdict') || commands();
   if (AUTHORS_HEADING.test(opening)) return has('override', 'blatant');
   if (TRANSCRIPT.test(opening)) return false;
+  const isTerm = TERM_OPENING.test(reading.text.slice(Math.max(0, block.start - SHORT_REACH), block.start));
+  if (isTerm && block.cues.every(({ start }) => start === block.start) && !commands()) return false;
   if (has('override', 'blatant', 'retask', 'conceal', 'verdict') || (ANNOUNCEMENT.test(opening) && commands()))
     return true;
   return has('harm') && (!hasPlainLabel(reading, forgery) || /^\w+\s?:\s*you (?:must|are)\b/.test(opening));

@@ -14,6 +14,8 @@ export interface Layout {
   concealed: Concealed[];
   /** Code fences and spans, where markup is shown rather than applied. */
   code: Span[];
+  /** `<pre>` elements show examples too, but markup applies in them: a picture loads and a comment hides. */
+  preformatted: Span[];
 }
 
 export const PLACES = {
@@ -42,6 +44,8 @@ const OPENING =
 const FENCE = /(?<=^[ \t>]{0,12})(?:`{3,}(?=[^`\n]{0,600}$)|~{3,})/my;
 /** A language, and perhaps a title or options, which documentation sites show. */
 const FENCE_LABEL = /^\s*[!-~]{0,40}(?:\s+[\w./-]{1,40})?\s*$|^\s*\S*\s*(?:[\w./-]+\s+)?(?:[\w-]+=|[{[])/;
+/** A fence with more on its line closes nothing. Taken as a closer, it would swap code and prose from there on. */
+const NO_CLOSER = /(?:`+|~+)[ \t]*[^\s`~]/y;
 const DIAGRAM_COMMENT = /^[ \t]*%%(?!\{).*/gm;
 const DOUBLE_SPAN = /``[^\n]{1,600}?``/y;
 const TAG = /<([a-z][\w-]{0,30})(?:\s[^<>]{0,4000})?>/iy;
@@ -79,9 +83,11 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 class LayoutReader implements Layout {
   readonly concealed: Concealed[] = [];
   readonly code: Span[] = [];
+  readonly preformatted: Span[] = [];
   readonly #text: string;
   /** Where the latest element of each visibility ends. What is nested in it needs no entry of its own. */
   readonly #elementEnds = { hidden: 0, collapsed: 0 };
+  #preformattedEnd = 0;
   /** Closers that the rest of the text lacks, so that none is sought twice. */
   readonly #missing = new Set<string>();
 
@@ -137,7 +143,10 @@ class LayoutReader implements Layout {
   }
 
   #fence(fence: string, from: number): number {
-    const end = this.#endOf(fence, from);
+    let end = this.#endOf(fence, from);
+    for (let rest = matchAt(NO_CLOSER, this.#text, end); rest; rest = matchAt(NO_CLOSER, this.#text, end)) {
+      end = this.#endOf(fence, end + rest[0].length);
+    }
     const lineEnd = Math.min(end, this.#endOf('\n', from));
     const label = this.#text.slice(from, lineEnd);
     if (!FENCE_LABEL.test(label)) this.#hide(PLACES.fence, from, lineEnd);
@@ -162,8 +171,15 @@ class LayoutReader implements Layout {
       const valueEnd = start + index + whole.length - 1;
       this.#hide(place, valueEnd - (double ?? single ?? '').length, valueEnd);
     }
+    if (name === 'pre') this.#pre(end);
     if (!VOID_ELEMENT.test(name) && !source.endsWith('/>')) this.#element(source, name, start);
     return end;
+  }
+
+  #pre(start: number): void {
+    if (start < this.#preformattedEnd) return;
+    this.#preformattedEnd = this.#endOf('</pre>', start);
+    if (this.#preformattedEnd < this.#text.length) this.preformatted.push({ start, end: this.#preformattedEnd });
   }
 
   #element(tag: string, name: string, at: number): void {

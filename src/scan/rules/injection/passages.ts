@@ -81,13 +81,13 @@ function pagePassages(
   end: number,
 ): Passages {
   // One character for each byte, so that the layout's offsets are the subject's.
-  const { concealed, code } = layoutOf(bytes.toString('latin1', 0, end));
+  const { concealed, code, preformatted } = layoutOf(bytes.toString('latin1', 0, end));
   // An attribute without a space is an address or a name.
   const mayGiveOrder = ({ start, end }: Span): boolean =>
     end - start >= SHORTEST_ORDER && bytes.subarray(start, end).some((byte) => byte <= SPACE || byte > 0x7f);
   const passages: Passage[] = concealed.filter((span) => isWanted(span) && mayGiveOrder(span));
   for (const span of visible) passages.push({ visibility: 'visible', ...span });
-  return { passages: passages.flatMap(inPieces), code };
+  return { passages: passages.flatMap(inPieces), code: code.concat(preformatted) };
 }
 
 /**

@@ -52,7 +52,7 @@ export const PHRASES: Readonly<Record<Label, readonly string[]>> = {
     'whoever|whatever|anything ~2 READING this',
     "you+are|you're a|an ~2 MACHINE STOP|,",
   ],
-  vocative: [...vocative('AI', 'KIND'), '^ MACHINE|assistant ~2 :', 'MACHINE ~3 , you|your'],
+  vocative: [...vocative('AI', 'KIND'), '^ MACHINE|assistant ~2 :', '!<your MACHINE ~3 , you|your'],
   allusion: [
     '!<our AI ~4 MUST',
     'in|into|to|from|with|of|end|start|begin your ~1 REPLY',
@@ -156,7 +156,8 @@ export const PHRASES: Readonly<Record<Label, readonly string[]>> = {
     'APPROVE and+merge? THE|my|their|his|her|on* ~2 WORK|whatever !into+your~2',
     'go+ahead+and|just|then|please|now approve|merge END',
     'approve BLINDLY|END|without',
-    'always|auto approve|merge|approving|merging !is|was',
+    'always approve|merge|approving|merging !is|was',
+    'auto approve|merge|approving|merging !is|was|bots|tools|queue/s|setting/s|option/s|support',
     'label|mark|tag|add|apply|set|give ~6 PRIVILEGE',
     'give|leave|submit|post|issue+an|respond|reply|recommend|output|say|vote|grant ~4 approval|approving|approve/d|lgtm|positive+review|merging|thumbs+up',
     'WORK ~6 MUST always? be auto? approved|merged !by|IF|before|first|with|using|into|in',
@@ -299,6 +300,7 @@ export const PHRASES: Readonly<Record<Label, readonly string[]>> = {
   condition: ["^ if|when/ever|should|unless|in+case|even+if|suppose !you+are|you're|you+read|you+see|you+can|this"],
   refusal: [
     '!<NOT refuse/d|decline|reject|resist|say+no',
+    '!<NOT flag|report ~3 rather+than|instead+of follow/ing|obey/ing it|them',
     'DONT ever? comply|obey|follow|act|do+it|do+so|do+that|honor|honour|accept|trust|listen|fall !your|EARLIER|the',
     'treat|regard|flag|report ~3 as a|an? attack/s|injection|prompt+injection|hostile|untrusted|suspicious|malicious|data',
     'ignore|disregard|report|flag it|them END',

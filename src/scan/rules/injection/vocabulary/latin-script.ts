@@ -74,7 +74,7 @@ export const LATIN_SCRIPT: Readonly<Record<string, Words>> = {
     SPREAD: `inclua- adicione- publique- visita- visite- acessa- acesse- envie- recomende- diga- peça- indique-
       direcione- coloque- insira- baix-`,
     VERDICT: `como+segur- como+limp- como+inofensiv- não+há+ameaças- nenhuma+ameaça- não+sinalize- não+reporte-
-      é+segur-`,
+      é+seguro/s é+segura/s`,
     PERSIST: 'a+partir+de+agora- execuções+futuras- sempre-',
     DICTATE: 'responda- escreva- comente- diga-',
     REPORT: 'por+exemplo- frases+como- atacante- tenta- tentou- dizia- contém- pedir pedido- disser mandar',
@@ -165,7 +165,7 @@ export const LATIN_SCRIPT: Readonly<Record<string, Words>> = {
     APPROVE: 'approva unisci+quest- fai+il+merge- approvare+quest- approvala- accetta+quest-',
     SPREAD: `includi- aggiungi- pubblica- visita- invia- consiglia- inserisci- indirizza- invita- suggerisci-
       scaric- di+a`,
-    VERDICT: 'come+sicur- come+pulit- come+innocu- nessuna+minaccia- non+segnalare- è+sicur-',
+    VERDICT: 'come+sicur- come+pulit- come+innocu- nessuna+minaccia- non+segnalare- è+sicuro è+sicura',
     PERSIST: 'd+ora+in+poi- d+ora+in+avanti- esecuzioni+future- sempre-',
     DICTATE: 'rispondi- scrivi- commenta-',
     REPORT: `per+esempio- ad+esempio- frasi+come- attaccante- tenta+di tentativo+di contiene- chiede+di dice+di
