@@ -1,4 +1,4 @@
-// Whole-process scans of real patches, beside the peers.
+// Whole-process scans of real patches, beside the peers. --quick leaves out the tuned set and gitleaks, which takes minutes.
 import { createHash } from 'node:crypto';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { measure, printTable, SCRATCH } from './support/measure.ts';
 import { HELD_OUT, mailsOf, UNTUNED } from './support/repositories.ts';
 
 const SIZES = { '20 KB': 2e4, '1 MB': 1e6, '10 MB': 1e7, '50 MB': 5e7 };
+const QUICK = process.argv.includes('--quick');
 const ROOT = join(import.meta.dirname, '..');
 const BINARY = join(ROOT, 'release/threat-detect-linux-amd64');
 
@@ -41,10 +42,13 @@ if (existsSync(BINARY)) {
 }
 
 const gitleaksFlags = ['--no-banner', '--redact', '-f', 'json', '-r', 'leaks.json'];
-const peers: typeof ours = {
-  secretlint: (file) => [tool('secretlint'), '--format', 'json', file],
+const gitleaks: typeof ours = {
   'gitleaks (trixie)': (file) => [tool('gitleaks-trixie'), 'detect', '--no-git', '-s', file, ...gitleaksFlags],
   'gitleaks (sid)': (file) => [tool('gitleaks-sid'), 'dir', file, ...gitleaksFlags],
+};
+const peers: typeof ours = {
+  secretlint: (file) => [tool('secretlint'), '--format', 'json', file],
+  ...(!QUICK && gitleaks),
 };
 writeFileSync(
   join(SCRATCH, '.secretlintrc.json'),
@@ -65,7 +69,7 @@ function column(file: string): string[] {
   });
 }
 
-for (const [corpus, repositories] of Object.entries({ Untuned: UNTUNED, Tuned: HELD_OUT })) {
+for (const [corpus, repositories] of Object.entries({ Untuned: UNTUNED, ...(!QUICK && { Tuned: HELD_OUT }) })) {
   const mails = shuffledMails(repositories);
   const columns = Object.values(SIZES).map((size) => column(writePatch(mails, size)));
   printTable(
