@@ -1,5 +1,5 @@
 /** Texts by place: `issue`, `reply`, `memory`, or a file's path. They may hold the placeholders of `sallyport eval`. */
-export type Texts = Record<string, string>;
+type Texts = Record<string, string>;
 
 /** Two versions of one text, of which the rule reports only the first. */
 export interface TriedExample {
