@@ -6,7 +6,6 @@ import { CONFIG_PATH } from '../config/source.ts';
 import { checkoutAround } from '../git/checkout.ts';
 import { containsSecret } from '../scan/secrets.ts';
 import { type Action, type HookContext, type HookEvent, type Notice, stringsIn } from './event.ts';
-import { keysNamedBy } from './key-files.ts';
 import { Memory } from './memory.ts';
 import { fetchesText } from './screen.ts';
 
@@ -32,7 +31,8 @@ export async function judgeAfter(
   const { action, output, cwd } = event;
   const memory = new Memory(event, context.env);
   const fromStrangers = isFromStrangers(action);
-  const keys = keysNamedBy(event);
+  const mayNameKey = stringsIn(action).some((text) => text.includes('.key'));
+  const keys = mayNameKey ? (await import('./key-files.ts')).keysNamedBy(event) : [];
   const needsLook =
     keys.length > 0 ||
     fromStrangers ||

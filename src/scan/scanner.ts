@@ -2,6 +2,7 @@ import type { Base } from '../git/base-search.ts';
 import type { Change, Changes, FileChange } from '../git/change.ts';
 import { Budget, LimitReached } from '../text/budget.ts';
 import { countLineBreaks, rowFinder } from '../text/lines.ts';
+import { lazy } from '../text/memo.ts';
 import type { HitsByGroup } from './anchors.ts';
 import { CHANGE_RULES } from './catalog.ts';
 import { NO_EXCEPTIONS } from './exceptions.ts';
@@ -42,6 +43,18 @@ export interface TextPlace extends Omit<Place, 'line' | 'container'> {
 
 type LineAt = (offset: number) => number | undefined;
 
+function matcherOf(known: readonly KnownSecret[]): Matcher {
+  const changeAnchors = [...CHANGE_RULES.map(({ anchors }) => anchors), programAnchors()];
+  return new Matcher([secretRules, ...knownSecretRules(known)], [injectionRules], changeAnchors);
+}
+
+/** A matcher takes milliseconds to build and holds no findings, so scanners without secrets of their own share one. */
+const builtInMatcher = lazy(() => {
+  const matcher = matcherOf([]);
+  lendMatcher(matcher);
+  return matcher;
+});
+
 /** Texts and changes in, one report out. Scan what the agent read before what it wrote. */
 export class Scanner {
   readonly #matcher: Matcher;
@@ -53,13 +66,7 @@ export class Scanner {
   readonly #capabilities = new Map<string, Capability>();
 
   constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy, ...rest }: ScannerOptions = {}) {
-    const changeAnchors = [...CHANGE_RULES.map(({ anchors }) => anchors), programAnchors()];
-    this.#matcher = new Matcher(
-      [secretRules, ...knownSecretRules([...secrets, ...shapes])],
-      [injectionRules],
-      changeAnchors,
-    );
-    if (secrets.length + shapes.length === 0) lendMatcher(this.#matcher);
+    this.#matcher = secrets.length + shapes.length > 0 ? matcherOf([...secrets, ...shapes]) : builtInMatcher();
     this.#findings = new Findings(exceptions, this.#mask);
     this.#policy = policy;
     this.#programOptions = rest;

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { verifyLedger } from '../../src/gate/ledger/verify.ts';
 import { noise } from '../support/changes.ts';
@@ -9,6 +10,23 @@ import { BUILT_CLI, ROOT, runProcess } from '../support/cli.ts';
 import { scratch, scratchRepository } from '../support/scratch.ts';
 
 const [NODE, PROGRAM] = BUILT_CLI;
+
+it("a hook's usual calls do not load the scanner", () => {
+  const chunks = readdirSync(join(ROOT, 'dist/program')).filter((name) => name.endsWith('.untuned.bytecode'));
+  const names = chunks.map((name) => name.split('-')[0]);
+  expect(names).toContain('after');
+  expect(names).not.toContain('scanner');
+});
+
+it('a hook reads an event that arrives late and in parts', async () => {
+  const home = scratch();
+  const child = spawn(NODE, [PROGRAM, 'hook', '--agent', 'cursor'], { cwd: home, env: { HOME: home } });
+  const output = Promise.all([text(child.stdout), text(child.stderr)]);
+  child.stdin.write(`{"hook_event_name":"beforeShellExecution",${' '.repeat(1_000_000)}`);
+  await once(child.stdin, 'drain');
+  child.stdin.end('"command":"ls"}');
+  expect(await output).toEqual(['{}\n', '']);
+});
 
 it('a stdin that cannot be read is an error', () => {
   const { status, stderr } = spawnSync(NODE, [PROGRAM, 'scan', '-'], {
