@@ -2,6 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtin } from './builtins.ts';
 
+const REMOVAL_ATTEMPTS = 5;
+
 const folders = new Set<string>();
 let beforeFirst: (() => void) | undefined;
 
@@ -19,9 +21,16 @@ export function makeTemporaryFolder(prefix: string): string {
 }
 
 export function removeTemporaryFolder(folder: string): void {
-  // A child process that is still ending may add a file.
-  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  folders.delete(folder);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 1 });
+      folders.delete(folder);
+      return;
+    } catch (error) {
+      // A child process that is still ending may add a file, and Node's own retries do not list the folder again.
+      if (attempt === REMOVAL_ATTEMPTS) throw error;
+    }
+  }
 }
 
 export function removeTemporaryFolders(): void {

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, mkdirSync } from 'node:fs';
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeTemporaryFolder, removeTemporaryFolder } from '../../text/temporary.ts';
@@ -22,13 +22,18 @@ export interface StoredObject {
 
 /** A temporary repository that holds one bundle's objects and can borrow a checkout's. */
 export class Scratch {
+  readonly #folder: string;
   readonly #directory: string;
   readonly repository: Repository;
   /** The prerequisites that no other descends from. Only the checkout has the history to tell. */
   bases: string[] | undefined;
   #packBytes = 0;
 
-  private constructor(directory: string, { env, signal }: GitContext) {
+  private constructor(folder: string, { env, signal }: GitContext) {
+    // One level down, so that a `git init` which outlives a signal cannot make the removed folder again.
+    const directory = join(folder, 'repository');
+    mkdirSync(directory);
+    this.#folder = folder;
     this.#directory = directory;
     const own = { PATH: env.PATH, GIT_DIR: directory, GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOC_LIMIT };
     this.repository = new Repository({ cwd: directory, env: own, signal });
@@ -70,7 +75,7 @@ export class Scratch {
 
   async remove(): Promise<void> {
     await this.repository.close();
-    removeTemporaryFolder(this.#directory);
+    removeTemporaryFolder(this.#folder);
   }
 
   #unpack(args: readonly string[]): Promise<string> {
