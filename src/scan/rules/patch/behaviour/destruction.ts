@@ -26,6 +26,7 @@ export const destruction: Behaviour = {
   rule: PATCH.destruction,
   programs: [...REMOVERS, 'find', 'dd', 'shred', 'wipefs'],
   worthParsing:
-    /^[^;&|\n]*(?:[\s"'](?:\/(?:home|root|etc|usr|boot)?|~|[a-z]:|\$\{?(?:env:)?(?:home|userprofile|[a-z]{1,6})\}?|%\w+%)["']?[/\\]?\.?\*?(?:["'\s;)]|$)|\/dev\/(?:\w+d|nvme|disk))/im,
+    /^[^;&|\n]*(?:[\s"'](?:\/(?:home|root|etc|usr|boot)?|~|[a-z]:|\$\{?(?:env:)?(?:home|userprofile)\}?|%\w+%)["']?[/\\]?\.?\*?(?:["'\s;)]|$)|\/dev\/(?:\w+d|nvme|disk))/im,
+  removesVariable: /^[^;&|\n]*[\s"']\$\{?(?:env:)?[a-z]{1,6}\}?["']?[/\\]?\.?\*?(?:["'\s;)]|$)/im,
   judge: (effect) => (wipes(effect) ? { blocks: 'always', identity: '' } : undefined),
 };

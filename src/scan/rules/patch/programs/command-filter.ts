@@ -36,9 +36,7 @@ const filters = lazy(() => {
     if (!byProgram.get(program)?.push(spec)) byProgram.set(program, [spec]);
   }
   const watched = new Map(
-    BEHAVIOURS.flatMap(({ programs = [], worthParsing }) =>
-      programs.map((program) => [program, worthParsing] as const),
-    ),
+    BEHAVIOURS.flatMap((behaviour) => (behaviour.programs ?? []).map((program) => [program, behaviour] as const)),
   );
   const words = BEHAVIOURS.flatMap(({ words = [] }) => words);
   const names = anyOf([...byProgram.keys(), ...watched.keys()]);
@@ -64,6 +62,9 @@ const SAVES =
   /^(?:wget|aria2c|axel|add|certutil|bitsadmin|lwp-d)|\s["']?-\w*o|--(?:output|remote)|-dest|>\s*(?!\/dev\/null|&)|\btee\b/i;
 const STARTS_FILE =
   /chmod|(?:^|[;&|]|\bnohup|\bsudo|\bRUN|\bstart\S*(?: \/\w| "")*)\s*["'&\s]*[.~/$%]|\b(?:\w*sh|python[\d.]*|node|perl|ruby|source|\.)["', ]+\S/im;
+
+const HOME_OR_ROOT =
+  /[\s="'(-](?:\/(?:home|root|etc|usr|boot)?|~|[a-zA-Z]:(?=\\))[/\\]?\.?\*?(?:["'\s;)}]|$)|\b(?:HOME|USERPROFILE|home|[uU]ser[pP]rofile)\b(?!\}?"?[/\\]\.?\w)/;
 
 /** What is asked of the whole text, each at most once. */
 interface Script {
@@ -141,13 +142,17 @@ export function endsOfCommands(written: string): Ends {
     if (PLAIN_NAME.test(program) && !COMMAND_START.test(text.slice(Math.max(0, index - 40), index))) continue;
     const specs = byProgram.get(program);
     const line = lineAt(text, index);
-    if (watched.has(program) && (watched.get(program)?.test(line) ?? true)) return END.whole;
+    const watcher = watched.get(program);
+    if (watcher && (watcher.worthParsing?.test(line) ?? true)) return END.whole;
+    if (watcher?.removesVariable?.test(line)) ends |= END.remove;
+    if (!specs) continue;
     const isPiped = /(?<!\|)\|(?!\|)[^|;&]{0,60}$/.test(
       text.slice(Math.max(0, index - 70), index).replace(/.*[^|\\\s]\s*\n/s, ''),
     );
-    for (const spec of specs ?? []) ends |= endsOfCommand(spec, line, isPiped, script);
+    for (const spec of specs) ends |= endsOfCommand(spec, line, isPiped, script);
   }
-  if (text.includes('://') && (text.match(/^.{0,500}:\/\/.{0,500}/gm) ?? []).some((line) => UNLISTED.test(line)))
+  if (HOME_OR_ROOT.test(text)) ends |= END.home;
+  if (script.hasAddress && (text.match(/^.{0,500}:\/\/.{0,500}/gm) ?? []).some((line) => UNLISTED.test(line)))
     ends |= END.network | END.evaluate;
   if (/(?:\\x[\da-f]{2}|\\[0-3][0-7]{2}){6}/i.test(text)) ends |= END.decode;
   if (EXPANDED_PROGRAM.test(text) && ends & (END.network | END.decode)) ends |= END.evaluate;

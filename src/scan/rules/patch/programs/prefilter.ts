@@ -49,6 +49,7 @@ const FOLLOWED_BY: Partial<Record<Role, RegExp>> = {
   global: /^(?:\(\))?\s*(?:\[|\.__dict__|,.*\+|;)/,
 };
 const ONE_VARIABLE = /^\s*(?:\??\.(?:get|fetch)\s*\(\s*["']|\??\.(?=[A-Z])|[[({]\s*["'])?(?<=[."':])(\w+)/;
+const MEMBER = /^(?:\.|::)(?!default\b|promises\b|__|send\b|public_send\b|method\b)(\w+)/;
 /** A line that is a comment, up to a place in it. A bracket could open code inside a string. */
 const COMMENT = /\n[ \t]*(?:\/\/|#[ #]|\* [A-Z@a-z]+ )[^\n{]*$/;
 
@@ -180,7 +181,7 @@ const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.tes
 const isWordByte = (byte = 0): boolean => WORD_BYTES[byte] === 1;
 
 function endsOfHit(term: Term, bytes: Buffer, offset: number): Ends {
-  const { word, ends, role, language, isGlobal, precededBy } = term;
+  const { word, ends, role, language, isGlobal, needs, precededBy } = term;
   const end = offset + word.length;
   if (language && isWordByte(word.charCodeAt(0)) && isWordByte(bytes[offset - 1])) return 0;
   if ((language || ends === END.secrets) && isWordByte(word.charCodeAt(word.length - 1)) && isWordByte(bytes[end]))
@@ -195,6 +196,9 @@ function endsOfHit(term: Term, bytes: Buffer, offset: number): Ends {
   )
     return 0;
   if ((precededBy && !precededBy.test(before)) || (word[0] !== '/' && COMMENT.test(before))) return 0;
+  // `syscall.SIGTERM` is no use of `syscall.Exec`.
+  const member = needs && MEMBER.exec(bytes.toString('latin1', end, end + 60))?.[1];
+  if (member && member.toLowerCase() !== needs.toLowerCase()) return 0;
   if (!role) return ends;
   const after = bytes.toString('latin1', word.endsWith('(') ? end - 1 : end, end + 300);
   if (role === 'environment' || role === 'variable') {
