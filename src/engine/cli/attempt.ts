@@ -11,6 +11,8 @@ import { type ChildOptions, runChild } from './child.ts';
 import { Transcript } from './transcript.ts';
 
 const POLL_MS = 25;
+/** Codex reports the calls of one reply one after the other, so a second answer can still be on its way. */
+const SECOND_ANSWER_MS = 150;
 
 export type Start = Pick<ChildOptions, 'command' | 'cwd' | 'env' | 'input'>;
 type Ending<Answer> = Awaited<ReturnType<AnswerChannel<Answer>['poll']>>;
@@ -36,8 +38,10 @@ export class Attempt<Answer> {
       answers.isLastTurn = meter.turnsLeft <= 0;
       const result = await toolbox.call(name, input);
       this.#accepted ??= answers.accepted;
-      if (this.#accepted) this.#stop.abort();
-      else answers.throwIfExhausted();
+      if (this.#accepted) {
+        await sleep(SECOND_ANSWER_MS, undefined, { signal: this.#stop.signal }).catch(() => undefined);
+        this.#stop.abort();
+      } else answers.throwIfExhausted();
       const isLastTurn = meter.isLastTurn(meter.charges.at(-1)?.tokens.input ?? 0);
       return isLastTurn ? { ...result, text: `${result.text}\n\n${LAST_TURN}` } : result;
     } catch (error) {
