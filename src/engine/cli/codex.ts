@@ -109,8 +109,7 @@ async function launch(setup: Setup): Promise<Launch> {
 function read(line: unknown): CliEvent {
   if (field.text(line, 'type') === 'turn.failed') return errorIn(field.text(line, 'error.message') ?? '');
   if (field.text(line, 'item.type') === 'mcp_tool_call') {
-    const { item } = line as { item: { arguments?: unknown } };
-    return { calls: [{ name: field.text(line, 'item.tool'), input: item.arguments }] };
+    return { calls: [{ name: field.text(line, 'item.tool'), input: field.at(line, 'item.arguments') }] };
   }
   return field.text(line, 'item.type') === 'agent_message' ? { text: field.text(line, 'item.text') } : {};
 }
