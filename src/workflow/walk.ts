@@ -111,7 +111,7 @@ class Walk {
       const scope = new Scope(outer).bindAll('env', node.get('env'), outer);
       const action = actionOf(node.get('uses').text);
       const script = new Script(node.get('run'), scope);
-      const read = this.#neighbours?.text;
+      const read = this.#neighbours?.text?.bind(this.#neighbours);
       const agent = agentOfAction(action.name, node, scope, read) ?? agentOfScript(script, read);
       const conditions = [...run.conditions, node.get('if').text];
       const ways = through(node.get('if').text, open);
