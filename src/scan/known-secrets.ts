@@ -1,5 +1,6 @@
 import type { SecretShape } from '../config/secret-shapes.ts';
 import { UserError } from '../text/errors.ts';
+import { base64DigitsAt } from './base64-digits.ts';
 import type { Rule, TextMatch, TextRules } from './rule.ts';
 import { rulesOf } from './rules/secret/index.ts';
 import { finderOfShape } from './rules/secret/own-shapes.ts';
@@ -29,9 +30,7 @@ export const KNOWN_SECRET: Rule = {
 /** The base64 digits that the value alone decides, at each of its three alignments. */
 function base64Spellings(bytes: Buffer): string[] {
   return [0, 1, 2].flatMap((shift) => {
-    const digits = Buffer.concat([Buffer.alloc(shift), bytes])
-      .toString('base64')
-      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3));
+    const digits = base64DigitsAt(shift, bytes);
     return [digits, digits.replaceAll('+', '-').replaceAll('/', '_')];
   });
 }

@@ -1,3 +1,5 @@
+import { base64DigitsAt } from '../../base64-digits.ts';
+
 /**
  * How private keys begin once they are decoded. A DER key is one SEQUENCE; each row gives the size of that SEQUENCE's
  * header, which depends on the key's length, and the bytes that follow it.
@@ -41,11 +43,7 @@ const PUBLIC_DATA = new RegExp(
 const KEY_BAGS = ['2a864886f70d010c0a0101', '2a864886f70d010c0a0102'];
 const OPENING_BYTES = 32;
 
-/** The base64 digits that an opening alone decides, given the size of the header before it. */
-function inBase64(headerSize: number, hex: string): string {
-  const bytes = Buffer.from('00'.repeat(headerSize) + hex, 'hex');
-  return bytes.toString('base64').slice(Math.ceil((headerSize * 4) / 3), Math.floor((bytes.length * 4) / 3));
-}
+const inBase64 = (headerSize: number, hex: string): string => base64DigitsAt(headerSize, Buffer.from(hex, 'hex'));
 
 export interface Opening {
   anchor: string;

@@ -102,7 +102,7 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
   const embedded = embeddedIn(script.text);
   if (!embedded.some(({ code }) => step.scope.ofCode(code).some((source) => isForeign(source, job)))) return [];
   const rows = script.text.split('\n');
-  const shell = isShell ? new Script(script, step.scope) : undefined;
+  const shell = script === step.script.node ? step.script : new Script(script, step.scope);
   const doubt = step.node.get(UNSEEN_KEY).exists
     ? 'The patch does not show whether these lines are a script.'
     : undefined;
@@ -111,7 +111,7 @@ function pastedInto(script: Node, isShell: boolean, step: Step, job: Job): Weakn
     while (rowStart + (rows[row]?.length ?? 0) < start) rowStart += (rows[row++]?.length ?? 0) + 1;
     const text = rows[row] ?? '';
     const lead = text.slice(Math.max(0, start - rowStart - 200), start - rowStart);
-    const isData = shell?.isInQuotedDocument(start) || (isShell ? /^\s*#/ : /^\s*\/\//).test(text);
+    const isData = (isShell && shell.isInQuotedDocument(start)) || (isShell ? /^\s*#/ : /^\s*\/\//).test(text);
     const position = isData
       ? 'data'
       : !isShell && /(?:^|[=:(,[])\s*$/.test(lead) && !/[`]/.test(lead)
