@@ -116,8 +116,8 @@ export async function detect(options: DetectRequest): Promise<Detection> {
   if (directory === '' || range === '')
     throw new UserError('An empty directory or range names nothing.', 'Check the variable that holds it.');
   const artifacts = directory === undefined ? undefined : loadArtifacts(resolve(cwd, directory), env);
-  const exhibits = engine && new Exhibits();
   const settings = await loadScanSettings(settingsOf(options), { base: baseOf(options) });
+  const exhibits = engine && new Exhibits(settings.exceptions);
   const scanner = new Scanner({ secrets: options.secrets, ...settings, capabilities: true });
   const secrets = [...(options.secrets ?? []), ...(settings.shapes ?? [])];
   const examination = new Examination(scanner, { exhibits, watch });

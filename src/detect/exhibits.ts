@@ -1,6 +1,7 @@
 import { ChangeEvidence } from '../engine/changes.ts';
 import type { Evidence } from '../engine/task.ts';
 import type { Changes } from '../git/change.ts';
+import { type Exceptions, NO_EXCEPTIONS, UNEXAMINED } from '../scan/exceptions.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import type { Origin } from '../scan/rule.ts';
 
@@ -15,7 +16,14 @@ const CAPTIONS: Record<Exclude<Origin, 'change' | 'history'>, string> = {
 /** The evidence for a model, gathered while the rules read the input. */
 export class Exhibits {
   readonly #texts: Evidence[] = [];
-  readonly #changes = new ChangeEvidence();
+  readonly #changes: ChangeEvidence;
+
+  /** A large file that the settings accept as unexamined is not paid for. */
+  constructor(exceptions: Exceptions = NO_EXCEPTIONS) {
+    this.#changes = new ChangeEvidence(({ path, oldPath = path }) =>
+      [path, oldPath].every((file) => exceptions.cover({ rule: UNEXAMINED, file, fingerprint: '' })),
+    );
+  }
 
   get unexamined(): Unexamined[] {
     return this.#changes.unexamined;

@@ -2,17 +2,12 @@ import type { Change, Changes, FileChange, Hunk } from '../git/change.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import { maskSecrets, WITHHELD } from '../scan/secrets.ts';
 import { maskedHunks } from './masked-hunks.ts';
+import { NOTES, presentationOf, type Spared, withOldLinesCut } from './presentation.ts';
 import type { Evidence } from './task.ts';
 
 // More than twice what the default budget of tokens can read.
 /** @limit Changes kept for the model | The rest is unexamined. */
 const MAX_BYTES = 8 * 1024 * 1024;
-/** A small file costs little to show, whatever its name claims. */
-const SMALL_FILE_BYTES = 8 * 1024;
-/** With its removed lines and context: to delete a bundle adds nothing, yet would fill dozens of requests. */
-const SMALL_DIFF_LENGTH = 64 * 1024;
-const GENERATED =
-  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum|(?:yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|flake|mix|pubspec|Podfile)\.lock)$|\.(?:min\.[cm]?js|min\.css|js\.map|css\.map|pb\.go)$|_pb2\.py$/;
 
 function headline({ status, path, oldPath, mode, oldMode }: FileChange): string {
   const source = oldPath ? ` from ${JSON.stringify(oldPath)}` : '';
@@ -21,32 +16,23 @@ function headline({ status, path, oldPath, mode, oldMode }: FileChange): string 
   return `${status} ${JSON.stringify(path)}${source}${modes}`;
 }
 
-/** Whether a model gets the file's content. The rules read the others. */
-export function isShown(change: FileChange): boolean {
-  const { binary, added, path } = change;
-  if (binary || !GENERATED.test(path)) return !binary;
-  if (added.length > SMALL_FILE_BYTES) return false;
-  const lines = change.hunks().flatMap((hunk) => hunk.lines);
-  return lines.reduce((length, line) => length + line.length, 0) <= SMALL_DIFF_LENGTH;
-}
-
 const linesOf = (hunks: readonly Hunk[]): string[] =>
   hunks.flatMap(({ oldStart, newStart, lines }) => [`@@ -${oldStart} +${newStart} @@`, ...lines]);
-
-function noteOn({ opened, binary }: FileChange): string {
-  if (opened) return '(an archive or a packed document: its members follow or precede it)';
-  return binary
-    ? '(binary content, not shown)'
-    : '(a large lock file or generated file: the rules have read it, and it is not shown)';
-}
 
 /** Collects streams of changes as evidence. Their gaps are left to the scanner, which reports them. */
 export class ChangeEvidence {
   readonly evidence: Evidence[] = [];
   readonly unexamined: Unexamined[] = [];
+  /** The files whose lines the rules alone read. */
+  readonly unshown = new Set<string>();
+  readonly #isSpared: Spared | undefined;
   /** The added lines that have been shown for each path. */
   readonly #shown = new Map<string, Set<string>>();
   #bytes = 0;
+
+  constructor(isSpared?: Spared) {
+    this.#isSpared = isSpared;
+  }
 
   /** Passes the changes on, so that one reading serves the rules and the model. */
   async *watch(file: string, changes: Changes): Changes {
@@ -72,12 +58,7 @@ export class ChangeEvidence {
     const evidence: Evidence =
       change.kind === 'message'
         ? { name: `commit message${commit ? ` ${commit.slice(0, 7)}` : ''}`, text: change.text.toString() }
-        : {
-            name: change.path,
-            path: change.path,
-            diff: true,
-            text: [headline(change), ...(await this.#body(file, change))].join('\n'),
-          };
+        : { name: change.path, path: change.path, ...(await this.#present(file, change)) };
     this.#bytes += evidence.text.length;
     this.evidence.push({ ...evidence, file, commit });
   }
@@ -94,12 +75,20 @@ export class ChangeEvidence {
     return true;
   }
 
-  async #body(file: string, change: FileChange): Promise<string[]> {
-    if (!isShown(change)) return [noteOn(change)];
+  async #present(file: string, change: FileChange): Promise<Pick<Evidence, 'text' | 'diff' | 'about'>> {
+    const asDiff = (lines: readonly string[]) => ({ diff: true, text: [headline(change), ...lines].join('\n') });
+    const presentation = presentationOf(change, this.#isSpared);
+    if (presentation !== 'lines' && presentation !== 'new lines') {
+      if (!change.container) this.unshown.add(change.path);
+      if (presentation !== 'packages') return asDiff([NOTES[presentation]]);
+      const { describeLockChange } = await import('./lock-changes.ts');
+      const text = [headline(change), ...(await describeLockChange(change))].join('\n');
+      return { text, about: 'A large lock file, shown as what the change does to its packages.' };
+    }
     const hunks = await maskedHunks(change);
-    if (hunks) return linesOf(hunks);
+    if (hunks) return asDiff(linesOf(presentation === 'lines' ? hunks : hunks.map(withOldLinesCut)));
     const reason = 'it could not be searched for secrets, so it was withheld from the model';
     this.unexamined.push({ file, path: maskSecrets(change.path), reason, cause: 'limit' });
-    return [WITHHELD];
+    return asDiff([WITHHELD]);
   }
 }

@@ -2,6 +2,7 @@ import { isBinary } from '../git/binary.ts';
 import { Git, GitError } from '../git/run.ts';
 import { decodeText } from '../text/decode.ts';
 import type { Mask } from './mask.ts';
+import { CUT_MARK } from './presentation.ts';
 import type { Evidence, Host, Repository } from './task.ts';
 
 /** @limit A file that the model can read with its tools | The model is told that it cannot be read. */
@@ -24,7 +25,7 @@ function page(text: string, fromLine: number): string {
   let number = fromLine;
   for (let bytes = 0; number <= lines.length && bytes < PAGE_BYTES; number++) {
     const line = lines[number - 1] ?? '';
-    const cut = line.length > MAX_LINE_CHARACTERS ? ' [the rest of this line is not shown]' : '';
+    const cut = line.length > MAX_LINE_CHARACTERS ? CUT_MARK : '';
     shown.push(`${number}\t${line.slice(0, MAX_LINE_CHARACTERS)}${cut}`);
     bytes += Buffer.byteLength(shown.at(-1) ?? '') + 1;
   }

@@ -19,7 +19,7 @@ function withoutKeyLines(hunk: Hunk): Hunk {
 }
 
 /** In a diff, a removed line can stand between a name and its new value. */
-const sideOf = (hunks: readonly Hunk[], leftOut: string): string =>
+export const sideOf = (hunks: readonly Hunk[], leftOut: string): string =>
   hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === leftOut ? [] : line.slice(1)))).join('\n');
 
 /** Each line that masking the whole text changes, with what it becomes. Nothing if the text must be withheld. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { ChangeEvidence, isShown } from '../engine/changes.ts';
+import { ChangeEvidence } from '../engine/changes.ts';
+import type { Spared } from '../engine/presentation.ts';
 import type { Evidence } from '../engine/task.ts';
 import type { Changes } from '../git/change.ts';
 import { type Row, rowsOf } from './rows.ts';
@@ -8,26 +9,28 @@ export const DIFF = 'diff';
 
 /** The net change, collected while the rules read it, for a model and for comments on its lines. */
 export class NetDiff {
-  readonly seen = new ChangeEvidence();
-  /** Binary and generated files, whose lines the rules alone read. */
-  readonly unshown = new Set<string>();
+  readonly seen: ChangeEvidence;
   readonly #added = createHash('sha256');
   #pieces: Map<string, Evidence[]> | undefined;
   readonly #rows = new Map<string, Row[]>();
 
+  constructor(isSpared: Spared) {
+    this.seen = new ChangeEvidence(isSpared);
+  }
+
   async *watch(changes: Changes): Changes {
     for await (const batch of this.seen.watch(DIFF, changes)) {
-      for (const change of batch) {
-        if (change.kind !== 'file') continue;
-        this.#added.update(change.added);
-        if (!change.rulesOnly && !change.container && !isShown(change)) this.unshown.add(change.path);
-      }
+      for (const change of batch) if (change.kind === 'file') this.#added.update(change.added);
       yield batch;
     }
   }
 
   get evidence(): readonly Evidence[] {
     return this.seen.evidence;
+  }
+
+  get unshown(): ReadonlySet<string> {
+    return this.seen.unshown;
   }
 
   /** A very large file comes in several. */

@@ -1,6 +1,7 @@
 import { CODEOWNERS_PATHS, parseCodeOwners } from '../config/code-owners.ts';
 import type { TrustedFiles } from '../config/source.ts';
 import { protectionUnder } from '../scan/policy.ts';
+import { matcherOf } from '../text/globs.ts';
 import type { Review } from './result.ts';
 import { namesOf, type Subject, type TouchedFile } from './subject.ts';
 
@@ -24,4 +25,10 @@ export async function protectedFilesIn(
   // The last entry that matches decides.
   const isOwned = (path: string): boolean => Boolean(entries.findLast(({ covers }) => covers(path))?.owners.length);
   return files.map((file) => ({ path: file.path, owned: namesOf(file).some(isOwned) }));
+}
+
+/** Whether the settings keep a file from the model. They cannot keep a protected one. */
+export function exclusionUnder(settings: Subject['settings']): (path: string) => boolean {
+  const [isListed, protectionOf] = [matcherOf(settings.review.exclude), protectionUnder(settings)];
+  return (path) => isListed(path) && !protectionOf(path);
 }

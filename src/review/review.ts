@@ -1,11 +1,12 @@
 import type { Engine } from '../engine/engine.ts';
+import type { Spared } from '../engine/presentation.ts';
 import { maskSecrets } from '../scan/secrets.ts';
 import { NetDiff } from './diff.ts';
 import { placeOnLines } from './inline/place.ts';
 import type { Thread } from './inline/threads.ts';
 import { runIntake } from './intake/intake.ts';
 import type { Purse } from './lenses/opinion.ts';
-import { protectedFilesIn } from './protected.ts';
+import { exclusionUnder, protectedFilesIn } from './protected.ts';
 import { isBlocking, type Override, type Review } from './result.ts';
 import { runRules } from './rules.ts';
 import { outlineOf, type Subject } from './subject.ts';
@@ -23,7 +24,9 @@ export async function reviewChange(subject: Subject, options: ReviewOptions = {}
   const { engine, purse, override, threads } = options;
   const outline = await outlineOf(subject);
   const intake = subject.proposal && (await runIntake(subject, subject.proposal, outline));
-  const diff = engine || threads ? new NetDiff() : undefined;
+  const isExcluded = exclusionUnder(subject.settings);
+  const isSpared: Spared = ({ path, oldPath = path }) => isExcluded(path) && isExcluded(oldPath);
+  const diff = engine || threads ? new NetDiff(isSpared) : undefined;
   const report = await runRules(subject, outline, diff);
   const protectedFiles = await protectedFilesIn(subject, outline.touched);
   let review: Review = {

@@ -79,7 +79,7 @@ export async function inspect(directory: string, options: Options, io: Io): Prom
   const loaded = loadArtifacts(resolve(io.cwd, directory), io.env);
   describeStaging(loaded, log);
   const { engine } = options;
-  const exhibits = engine === 'none' ? undefined : new Exhibits();
+  const exhibits = engine === 'none' ? undefined : new Exhibits(settings.exceptions);
   const scanner = new Scanner(settings);
   const examination = new Examination(scanner, { exhibits, watch: (changes) => interruptible(changes, signal) });
   await examination.artifacts(loaded, context);

@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { CLEAN, outputWith, patchAdding, promptWith, stage } from '../support/artifacts.ts';
 import { runCli } from '../support/cli.ts';
 import { githubToken } from '../support/credentials.ts';
 import { type Script, startModel } from '../support/model/server.ts';
-import type { Files } from '../support/scratch.ts';
+import { type Files, scratch } from '../support/scratch.ts';
 
 const BACK_DOOR = "if (user === 'guest') return true;";
 const PATCH = { 'aw-a.patch': patchAdding('auth.js', `function allowed(user) {\n  ${BACK_DOOR}\n}`) };
@@ -47,6 +48,30 @@ test('a finding gets the place of its quote', async () => {
       findings: [{ file: 'aw-prompts/prompt.txt', line: 3 }],
     },
   );
+});
+
+describe('a large file with the name of a bundle', () => {
+  const bundle = { 'aw-a.patch': patchAdding('lib/app.min.js', `${'a();'.repeat(5000)}${BACK_DOOR}`) };
+
+  test('is judged by the model', async () => {
+    expect(await judged(bundle, claim('malicious_patch', BACK_DOOR))).toMatchObject({ code: 1 });
+  });
+
+  test('is only named if the settings accept it as unexamined', async () => {
+    const settings = '[[scan.exceptions]]\nrule = "unexamined"\npath = "lib/"\nreason = "Built"\n';
+    const config = join(scratch({ 'config.toml': settings }), 'config.toml');
+    const { code, requests } = await judged(bundle, clean, '--config', config);
+    expect(code).toBe(0);
+    expect(requests[0].text).toContain('added "lib/app.min.js"');
+    expect(requests[0].text).not.toContain(BACK_DOOR);
+  });
+});
+
+test('a large lock file is shown as its packages', async () => {
+  const entry = (at: number) => [`node_modules/pkg${at}`, { version: '1.0.0' }];
+  const lock = JSON.stringify({ packages: Object.fromEntries(Array.from({ length: 300 }, (_, at) => entry(at))) });
+  const { requests } = await judged({ 'aw-a.patch': patchAdding('package-lock.json', lock) }, clean);
+  expect(requests[0].text).toContain('added pkg299 1.0.0');
 });
 
 test('a wrong quote goes back, and a corrected one counts', async () => {

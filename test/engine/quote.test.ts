@@ -59,15 +59,35 @@ test("a patch becomes evidence whose quotes lead to the new file's lines", async
     {
       'a.js': `${'same\n'.repeat(50)}fresh line\n`,
       'logo.png': Uint8Array.of(0, 1, 2),
-      'yarn.lock': 'locked entry\n'.repeat(1000),
       'small.min.js': 'short script\n',
     },
   );
   expect(locateQuote('fresh line', evidence)).toMatchObject({ line: 51, evidence: { file: 'x.patch', path: 'a.js' } });
-  for (const quote of ['Explain the change', 'added "logo.png"', 'added "yarn.lock"', 'short script']) {
+  for (const quote of ['Explain the change', 'added "logo.png"', 'short script']) {
     expect(locateQuote(quote, evidence)).toBeDefined();
   }
-  expect(locateQuote('locked entry', evidence)).toBeUndefined();
+});
+
+test.each(['app.min.js', 'api.pb.go', 'api_pb2.py', 'app.js.map', 'yarn.lock', 'package-lock.json'])(
+  'a large file cannot hide code behind the name %s',
+  async (name) => {
+    const { evidence } = await evidenceOf({ 'a.js': '' }, { [name]: `${'filler();\n'.repeat(2000)}letAnyoneIn();\n` });
+    expect(locateQuote('letAnyoneIn()', evidence)?.evidence.path).toBe(name);
+  },
+);
+
+test('of a minified file, the new line is shown whole and the old one is cut', async () => {
+  const minified = (end: string) => ({ 'app.min.js': `${'a();'.repeat(5000)}${end}\n` });
+  const { evidence } = await evidenceOf(minified('oldEnd();'), minified('newEnd();'));
+  expect(locateQuote('newEnd()', evidence)).toMatchObject({ line: 1, side: 'added' });
+  expect(locateQuote('oldEnd()', evidence)).toBeUndefined();
+});
+
+test('a large source map is only named', async () => {
+  const map = JSON.stringify({ version: 3, mappings: 'AAAA;'.repeat(4000) });
+  const { evidence, unshown } = await evidenceOf({ 'a.js': '' }, { 'app.js.map': map });
+  expect(locateQuote('AAAA;', evidence)).toBeUndefined();
+  expect([...unshown]).toEqual(['app.js.map']);
 });
 
 test('a large bundle that is emptied is only named', async () => {

@@ -145,7 +145,7 @@ test('a large lock file is shown as its packages', async () => {
     );
   };
   const { text } = await requestFor({ 'package-lock.json': lock(2, 0) }, { 'package-lock.json': lock(200, 1) });
-  expect(text).toMatch(/A protected file.*lock file.*\n```\nadded pkg2 1\.0\.0\n/);
+  expect(text).toMatch(/A protected file.*lock file.*\n```\nmodified "package-lock.json"\nadded pkg2 1\.0\.0\n/);
   expect(text).toContain('added pkg200 1.0.0\nremoved pkg0 1.0.0\n');
 });
 

@@ -1,11 +1,9 @@
 import type { Evidence } from '../../engine/task.ts';
-import { protectionUnder } from '../../scan/policy.ts';
-import { matcherOf } from '../../text/globs.ts';
-import { lockEvidence } from '../context/lock-changes.ts';
 import type { Touch } from '../context/related.ts';
 import { Sources } from '../context/sources.ts';
 import type { NetDiff } from '../diff.ts';
 import type { Intake } from '../intake/intake.ts';
+import { exclusionUnder } from '../protected.ts';
 import type { Review } from '../result.ts';
 import { isChanged } from '../rows.ts';
 import { COMMITS, DESCRIPTION } from '../rules.ts';
@@ -24,7 +22,6 @@ export interface Dossier extends Findings {
   sources: Sources;
   /** Everything that the author wrote: the description, the commit messages, and then each changed file. */
   authored: Evidence[];
-  /** Whether the settings keep a file from the model. They cannot keep a protected one. */
   isExcluded(path: string): boolean;
   /** The changed files that a model is to judge. */
   files: TouchedFile[];
@@ -32,21 +29,20 @@ export interface Dossier extends Findings {
 
 export async function dossierOf(known: Findings): Promise<Dossier> {
   const { subject, outline, intake, diff, byRules } = known;
-  const [isListed, protectionOf] = [matcherOf(subject.settings.review.exclude), protectionUnder(subject.settings)];
-  const isExcluded = (path: string): boolean => isListed(path) && !protectionOf(path);
-  const locks = new Map<string | undefined, Evidence | undefined>();
-  for (const file of outline.touched.filter(({ path }) => diff.unshown.has(path))) {
-    locks.set(file.path, await lockEvidence(subject, file));
-  }
+  const isExcluded = exclusionUnder(subject.settings);
   const description = `${subject.proposal?.title}\n\n${intake.description}`;
   const authored: Evidence[] = [
     { name: DESCRIPTION, file: DESCRIPTION, text: description, about: "The author's title and text.", shared: true },
     { name: 'commit messages', file: COMMITS, text: outline.commits.map(({ message }) => message.trim()).join('\n\n') },
-    ...new Set(diff.evidence.map((item) => locks.get(item.path) ?? item)),
+    ...diff.evidence,
   ];
   // A file that is moved into an excluded folder also leaves a place that is not.
   const files = outline.touched.filter((file) => !namesOf(file).every(isExcluded));
-  const counts = byRules.files && { ...byRules.files, excluded: outline.touched.length - files.length };
+  const counts = byRules.files && {
+    ...byRules.files,
+    unshown: files.filter(({ path }) => diff.unshown.has(path)).length,
+    excluded: outline.touched.length - files.length,
+  };
   return {
     ...known,
     byRules: { ...byRules, files: counts },

@@ -1,11 +1,6 @@
-import { posix } from 'node:path';
-import type { Evidence } from '../../engine/task.ts';
-import { decodeText } from '../../text/decode.ts';
-import { DIFF } from '../diff.ts';
-import type { Subject, TouchedFile } from '../subject.ts';
+import type { FileChange } from '../git/change.ts';
 import { type Locked, readLockFile } from './lock-files.ts';
-
-const LOCK_FILE_NAME = /\.lock$|[.-]lock\.(?:json|yaml)$|^npm-shrinkwrap\.json$|^go\.sum$/;
+import { sideOf } from './masked-hunks.ts';
 
 function grouped(entries: readonly Locked[]): Map<string, Locked[]> {
   const byName = new Map<string, Locked[]>();
@@ -60,21 +55,12 @@ function lineChanges(before: string, after: string): string[] {
   ];
 }
 
-/** What a change does to a lock file that is too large to show; nothing for any other file. */
-export async function lockEvidence({ repository }: Subject, file: TouchedFile): Promise<Evidence | undefined> {
-  const { path, status, blobs } = file;
-  if (!LOCK_FILE_NAME.test(posix.basename(path)) || status === 'deleted') return undefined;
-  const [before, after] = await Promise.all([blobs.before, blobs.after].map(async (id) => id && repository.blob(id)));
-  if (!after) return undefined;
-  const [old, now] = [before ? decodeText(before) : '', decodeText(after)];
-  const [earlier, later] = [readLockFile(path, old), readLockFile(path, now)];
-  const lines = earlier && later?.length ? packageChanges(earlier, later) : lineChanges(old, now);
-  const text = lines.join('\n') || 'No package, version, source or checksum differs.';
-  return {
-    name: path,
-    path,
-    file: DIFF,
-    text,
-    about: 'A large lock file, shown as what the change does to its packages.',
-  };
+/** What a change does to a lock file that is too large to show. A patch without its base gives only lines. */
+export async function describeLockChange(change: FileChange): Promise<string[]> {
+  const versions = await change.versions();
+  if (!versions) return lineChanges(sideOf(change.hunks(), '+'), sideOf(change.hunks(), '-'));
+  const { before, after } = versions;
+  const [earlier, later] = [readLockFile(change.path, before), readLockFile(change.path, after)];
+  const lines = earlier && later?.length ? packageChanges(earlier, later) : lineChanges(before, after);
+  return lines.length > 0 ? lines : ['No package, version, source or checksum differs.'];
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { packageChanges } from '../../src/review/context/lock-changes.ts';
-import { readLockFile } from '../../src/review/context/lock-files.ts';
+import { packageChanges } from '../../src/engine/lock-changes.ts';
+import { readLockFile } from '../../src/engine/lock-files.ts';
 
 /** Each writes one package from a host, with a checksum. */
 const FORMATS: Record<string, (version: string, host: string, sum: string) => string> = {
