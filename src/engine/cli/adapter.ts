@@ -69,6 +69,8 @@ export interface Adapter {
   canDoWithout?(option: string): boolean;
   /** Keeps the CLI from expanding anything in the prompt, where no setting does. */
   escape?(prompt: string): string;
+  /** How long a second answer can be on its way, for a CLI that reports the calls of one reply one after the other. */
+  secondAnswerMs?: number;
   /** Reads a line of JSON from stdout. */
   read(line: unknown): CliEvent;
   /** Reads a line of stderr. */

@@ -11,8 +11,6 @@ import { type ChildOptions, runChild } from './child.ts';
 import { Transcript } from './transcript.ts';
 
 const POLL_MS = 25;
-/** Codex reports the calls of one reply one after the other, so a second answer can still be on its way. */
-const SECOND_ANSWER_MS = 150;
 
 export type Start = Pick<ChildOptions, 'command' | 'cwd' | 'env' | 'input'>;
 type Ending<Answer> = Awaited<ReturnType<AnswerChannel<Answer>['poll']>>;
@@ -39,7 +37,9 @@ export class Attempt<Answer> {
       const result = await toolbox.call(name, input);
       this.#accepted ??= answers.accepted;
       if (this.#accepted) {
-        await sleep(SECOND_ANSWER_MS, undefined, { signal: this.#stop.signal }).catch(() => undefined);
+        const { secondAnswerMs } = this.#adapter;
+        if (secondAnswerMs)
+          await sleep(secondAnswerMs, undefined, { signal: this.#stop.signal }).catch(() => undefined);
         this.#stop.abort();
       } else answers.throwIfExhausted();
       const isLastTurn = meter.isLastTurn(meter.charges.at(-1)?.tokens.input ?? 0);

@@ -138,6 +138,7 @@ export const codex: Adapter = {
   launch,
   read,
   readDiagnostic,
+  secondAnswerMs: 150,
   // A feature that a version does not have needs no switching off.
   canDoWithout: (option) => FEATURES_OFF.some((name) => option === `features.${name}`),
 };
