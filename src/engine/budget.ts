@@ -25,7 +25,7 @@ export function usageOf(charges: readonly Charge[]): Usage {
     cachedTokens: sum(({ tokens }) => tokens.cacheRead),
     outputTokens: sum(({ tokens }) => tokens.output),
     ...(charges.some(({ cost }) => cost) && { usd: Number(sum(({ cost }) => cost?.usd).toFixed(6)) }),
-    estimated: charges.some(({ isExact, isTurn, cost }) => !isExact || (isTurn && cost?.isCeiling)),
+    estimated: charges.some(({ isExact, isTurn, cost }) => !isExact || (isTurn && cost?.isGuess)),
   };
 }
 
@@ -65,19 +65,18 @@ export class Budget {
   }
 
   /** The limit that a request of this size would break, if any. */
-  shortfall(tokens: number, usd: number | undefined): EngineError | undefined {
+  shortfall(tokens: number, cost: Cost | undefined): EngineError | undefined {
     const { max_turns, max_tokens } = this.#limits;
     const { inputTokens, outputTokens } = this.usage;
     if (this.turnsLeft <= 0) return overBudget(`${max_turns} turns`, 'max_turns');
     if (inputTokens + outputTokens + tokens > max_tokens) return overBudget(`${max_tokens} tokens`, 'max_tokens');
-    return usd !== undefined && this.usdLeft <= usd ? this.overspent() : undefined;
+    return cost && this.usdLeft <= cost.usd ? this.overspent(cost) : undefined;
   }
 
-  overspent(): EngineError {
+  overspent(refused?: Cost): EngineError {
     const error = overBudget(`${this.#limits.max_budget_usd} USD`, 'max_budget_usd');
-    if ([...this.charges].some(({ cost }) => cost?.isCeiling)) {
-      error.message +=
-        " This model has no listed price and counts at its vendor's dearest: set usd_per_million_tokens.";
+    if (refused?.isGuess || [...this.charges].some(({ cost }) => cost?.isGuess)) {
+      error.message += ' This model has no listed price and counts as a dear one: set usd_per_million_tokens.';
     }
     return error;
   }

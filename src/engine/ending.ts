@@ -9,7 +9,7 @@ export interface Usage {
   outputTokens: number;
   /** The cost in US dollars. Absent where no price is known, as for a local server. */
   usd?: number;
-  /** Some tokens were counted from the size of the text, or priced at the vendor's dearest rate. */
+  /** Some tokens were counted from the size of the text, or their model has no listed price. */
   estimated: boolean;
 }
 

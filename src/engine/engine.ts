@@ -186,7 +186,6 @@ export class Engine {
         model,
         tariff: this.#tariff,
         maxTurns: task.maxTurns,
-        isFirst: !inquiry.charges.some(({ isTurn }) => isTurn),
         reserved: () => waiting.length + (task.reserveTurns ?? 0),
       }),
     };

@@ -4,8 +4,6 @@ import type { Tokens } from './tokens.ts';
 
 /** About what one round of reading adds to a conversation. */
 const TOKENS_PER_TURN = 4000;
-/** An answer, and one more if the model first reads something or has to correct it. */
-const OWED_TURNS = 2;
 
 export interface Allowance {
   model: string | undefined;
@@ -13,8 +11,6 @@ export interface Allowance {
   maxTurns?: number;
   /** How many of the run's turns other questions still need. */
   reserved(): number;
-  /** This is the first question of its task. */
-  isFirst: boolean;
 }
 
 /** Charges the requests of one question to the run's budget. */
@@ -46,18 +42,16 @@ export class Meter {
 
   /** Whether the turns, tokens or money would allow no further request after one of this size. */
   isLastTurn(tokens: number): boolean {
-    const both = 2 * tokens + TOKENS_PER_TURN;
-    const cost = this.#priced({ input: both, output: 0 });
-    return this.turnsLeft <= 1 || this.budget.shortfall(both, cost?.usd) !== undefined;
+    // Reading on must not use up what the run's other questions need, which are of about the same size.
+    const needed = (2 + this.#allowance.reserved()) * tokens + TOKENS_PER_TURN;
+    const cost = this.#priced({ input: needed, output: 0 });
+    return this.turnsLeft <= 1 || this.budget.shortfall(needed, cost) !== undefined;
   }
 
   /** Throws unless there is room for one more request of this size. */
   admit(input: number): void {
     this.budget.throwIfStopped();
-    const cost = this.#priced({ input, output: 0 });
-    // A ceiling can be fifty times the real price, so it never refuses the few requests that one verdict needs.
-    const isOwed = cost?.isCeiling && this.#allowance.isFirst && this.#turns < OWED_TURNS;
-    const shortfall = this.budget.shortfall(input, isOwed ? undefined : cost?.usd);
+    const shortfall = this.budget.shortfall(input, this.#priced({ input, output: 0 }));
     if (shortfall) throw shortfall;
     if (this.turnsLeft <= 0) throw overBudget(`${this.#allowance.maxTurns} turns for this question`, 'max_turns');
   }

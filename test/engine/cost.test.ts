@@ -35,17 +35,20 @@ describe.each(VENDORS)('%s', (name) => {
     expect(result.usage.usd).toBeLessThanOrEqual(0.01);
   });
 
-  test("gives a verdict for each task with an unknown model, counted at the vendor's dearest rate", async () => {
+  test('pays for both passes of a review with an unknown model, which counts as a dear one', async () => {
     const known = await setUp(name, { answer: CLEAN });
-    const { engine } = await setUp(name, { answer: CLEAN }, { model: 'unheard-of', max_budget_usd: 0.01 });
-    const task = question({ evidence: [{ name: 'a', text: textOf('code', 50) }] });
+    const { engine } = await setUp(name, { answer: CLEAN }, { model: 'unheard-of' });
+    const task = question({ evidence: [{ name: 'a', text: textOf('code', 100) }] });
     for (const _pass of [1, 2])
       expect(await engine.ask(task)).toMatchObject({ answer: CLEAN, usage: { estimated: true } });
     expect(engine.usage.usd).toBeGreaterThan(2 * ((await known.engine.ask(task)).usage.usd ?? Number.NaN));
-    const large = await engine.askInParts(question({ evidence: [{ name: 'a', text: textOf('code', 500) }] }), worst);
-    expect(large).toMatchObject({
-      failure: { message: expect.stringContaining('usd_per_million_tokens') },
-      usage: { requests: 1 },
+  });
+
+  test('sends nothing past the cap for an unknown model', async () => {
+    const { engine } = await setUp(name, { answer: CLEAN }, { model: 'unheard-of', max_budget_usd: 0.01 });
+    expect(await engine.ask(question({ evidence: [{ name: 'a', text: textOf('code', 50) }] }))).toMatchObject({
+      failure: { kind: 'budget', message: expect.stringContaining('usd_per_million_tokens') },
+      usage: { requests: 0 },
     });
   });
 
@@ -84,13 +87,23 @@ test('Anthropic gets no more than its four cache marks, and none on evidence tha
   expect(requests.map(({ body }) => body.split('"cache_control"').length - 1)).toEqual([3, 4, 3, 1]);
 });
 
-test('a model that reads on is made to answer before the money runs out', async () => {
+describe('a model that reads on', () => {
   const reading: Script = ({ tools }) =>
     tools.includes('read') ? { tool: 'read', input: { name: 'a' } } : { answer: CLEAN };
-  const { engine } = await setUp('anthropic', reading, { max_budget_usd: 0.1 });
-  const result = await engine.ask(question({ evidence: [{ name: 'a', text: textOf('code', 20) }] }));
-  expect(result.answer).toEqual(CLEAN);
-  expect(result.usage.usd).toBeLessThanOrEqual(0.1);
+  const evidence = [{ name: 'a', text: textOf('code', 20) }];
+
+  test('is made to answer before the money runs out', async () => {
+    const { engine } = await setUp('anthropic', reading, { max_budget_usd: 0.1 });
+    const result = await engine.ask(question({ evidence }));
+    expect(result.answer).toEqual(CLEAN);
+    expect(result.usage.usd).toBeLessThanOrEqual(0.1);
+  });
+
+  test('leaves the money that a later question needs', async () => {
+    const { engine } = await setUp('anthropic', reading, { model: 'unheard-of', max_budget_usd: 0.3 });
+    await engine.ask(question({ evidence, reserveTurns: 1 }));
+    expect((await engine.ask(question({ evidence }))).answer).toEqual(CLEAN);
+  });
 });
 
 describe('the tariff', () => {
@@ -104,7 +117,11 @@ describe('the tariff', () => {
 
   test("knows a vendor's model behind a gateway, and a vendor by its address", () => {
     expect(priced('openai-compatible', ['openai/gpt-5.5'], LOCAL)).toEqual(priced('openai', ['gpt-5.5']));
-    expect(priced('openai-compatible', ['unheard-of'], 'https://openrouter.ai/api/v1')?.isCeiling).toBe(true);
+    expect(priced('openai-compatible', ['unheard-of'], 'https://openrouter.ai/api/v1')?.isGuess).toBe(true);
+  });
+
+  test('counts an unlisted model of a dear line like the latest of that line', () => {
+    expect(priced('openai', ['gpt-99-pro'])?.usd).toBeGreaterThan(2 * (priced('openai', ['gpt-99'])?.usd ?? 1));
   });
 
   test("counts a CLI's own unlisted default as the dearest of its line", () => {

@@ -67,8 +67,7 @@ async function prepare<Answer>(question: Question<Answer>, stage: Stage<Answer>)
     effort: settings.effort || undefined,
     baseUrl: settings.base_url?.replace(/\/$/, ''),
     turnsLeft: meter.turnsLeft,
-    // Above zero even for the requests that a model with no known price is always allowed.
-    usdLeft: Math.max(meter.budget.usdLeft, 0.01),
+    usdLeft: meter.budget.usdLeft,
     unknown: unknownTo(meter.budget),
     shell: channel?.shell && { ...channel.shell, directory: join(root, 'channel'), env: channel.env },
   });
