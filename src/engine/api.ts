@@ -3,8 +3,9 @@ import { EngineError, type Unfinished, unfinished } from './failure.ts';
 import { correction, howToAnswer, LAST_TURN, ROLE, type Section } from './prompt.ts';
 import { type CallOptions, type Connection, connect, type Generated } from './providers.ts';
 import type { Question } from './question.ts';
+import { confirmWhole, type Exchange, throwIfPlainlyCut } from './recount.ts';
 import { type Call, generate } from './request.ts';
-import { estimateTokens, throwIfCut } from './tokens.ts';
+import { estimateTokens } from './tokens.ts';
 
 type Message = CallOptions['prompt'][number];
 type Said = Extract<Message, { role: 'assistant' }>['content'];
@@ -57,18 +58,6 @@ function repeat({ content }: Generated): Said {
   });
 }
 
-/** All that a server must read of a prompt. It may leave out earlier reasoning and calls. */
-function textOf(prompt: readonly Message[]): string {
-  const texts = prompt.flatMap(({ role, content }) => {
-    if (role === 'system') return content;
-    if (role === 'assistant') return [];
-    return content.map((part) =>
-      'text' in part ? part.text : 'output' in part && 'value' in part.output ? part.output.value : '',
-    );
-  });
-  return texts.join('\n');
-}
-
 function flawOf({ finishReason: { unified, raw }, response }: Generated): Unfinished | undefined {
   // Chat Completions ends a refusal with "stop", in a field that the SDK for compatible servers does not read.
   const body = response?.body as { choices?: { message?: { refusal?: unknown } }[] } | undefined;
@@ -97,7 +86,7 @@ async function runTools<Answer>({ toolbox, answers }: Question<Answer>, calls: r
 }
 
 /** One whole reply. One that was cut off is never an answer, even if it parses: its findings may be what is missing. */
-async function nextReply<Answer>(question: Question<Answer>, to: Connection, prompt: Message[]): Promise<Generated> {
+async function nextReply<Answer>(question: Question<Answer>, to: Connection, prompt: Message[]): Promise<Exchange> {
   const { meter, toolbox, answers } = question;
   const tools = toolbox.definitions.map((tool) => ({ type: 'function' as const, ...tool }));
   for (let failures = 0; ; failures++) {
@@ -124,7 +113,7 @@ async function nextReply<Answer>(question: Question<Answer>, to: Connection, pro
         if (flaw && part.type === 'text') await answers.salvage(part.text);
       }
       if (flaw) throw unfinished(flaw, generated.finishReason.raw);
-      return generated;
+      return { call, generated };
     } catch (error) {
       const kind = error instanceof EngineError ? error.kind : undefined;
       const chance = kind === 'cut_off' || kind === 'malformed' ? SECOND_CHANCES[kind] : undefined;
@@ -145,9 +134,11 @@ export async function ask<Answer>(question: Question<Answer>): Promise<Answer> {
     [...sections, { text: howToAnswer(meter.turnsLeft, answers.isLastTurn) }],
     connection,
   );
+  let first: Exchange | undefined;
   for (let reminders = 0; ; ) {
-    const generated = await nextReply(question, connection, prompt);
-    const sent = textOf(prompt);
+    const exchange = await nextReply(question, connection, prompt);
+    const { generated } = exchange;
+    first ??= exchange;
     const said = repeat(generated);
     if (said.length > 0) prompt.push({ role: 'assistant', content: said });
     const calls = generated.content.filter((part) => part.type === 'tool-call');
@@ -158,11 +149,14 @@ export async function ask<Answer>(question: Question<Answer>): Promise<Answer> {
       prompt.push(await runTools(question, calls));
     } else await answers.takeMessage(message);
     // After the answer is taken: what the model found in the part that it did read still counts.
-    throwIfCut(generated.usage.inputTokens.total ?? 0, sent);
+    throwIfPlainlyCut(exchange);
 
     // An answer given beside a refused one is not the model's last word.
     if (answers.refusals > refusals) answers.accepted = undefined;
-    if (answers.accepted) return answers.accepted.answer;
+    if (answers.accepted) {
+      await confirmWhole(question, connection, first, exchange);
+      return answers.accepted.answer;
+    }
     answers.throwIfExhausted();
     if (calls.length > 0) continue;
     if (answers.refusals === refusals && reminders++ >= settings.retries) throw answers.unanswered();

@@ -56,11 +56,16 @@ export class Meter {
     if (this.turnsLeft <= 0) throw overBudget(`${this.#allowance.maxTurns} turns for this question`, 'max_turns');
   }
 
-  /** Counts a request at its estimated size, or throws if it does not fit. */
-  begin(input: number): Charge {
-    this.admit(input);
+  /** Whether no request so far has had a price, as with a local server. */
+  get isFree(): boolean {
+    return this.charges.every(({ cost }) => cost === undefined);
+  }
+
+  /** Counts a request at its estimated size, or throws if it is a turn that does not fit. */
+  begin(input: number, isTurn = true): Charge {
+    if (isTurn) this.admit(input);
     const tokens = { input, output: 0 };
-    const charge = { tokens, cost: this.#priced(tokens), isExact: false, isTurn: true };
+    const charge = { tokens, cost: this.#priced(tokens), isExact: false, isTurn };
     this.charges.push(charge);
     this.budget.charges.add(charge);
     return charge;

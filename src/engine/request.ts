@@ -9,7 +9,7 @@ import { estimateTokens } from './tokens.ts';
 /** Above the length of a failure's message, which is masked before it is cut. */
 const MAX_QUOTED_BODY = 8000;
 
-export type Call = Pick<CallOptions, 'prompt' | 'tools' | 'toolChoice'>;
+export type Call = Pick<CallOptions, 'prompt' | 'tools' | 'toolChoice' | 'maxOutputTokens'>;
 
 /** The SDK says only "Invalid JSON response" of a gateway's sign-in page, or of an error that came with status 200. */
 function complaintIn(error: unknown): string {
@@ -25,17 +25,18 @@ function dropRefusedOption(to: Connection, call: Call, complaint: string): boole
   return call.toolChoice !== undefined && /tool.?choice/i.test(complaint) && delete call.toolChoice;
 }
 
-/** One turn. We retry here, and not in the SDK, so that every request is counted. */
+/** One request. We retry here, and not in the SDK, so that every request is counted. */
 export async function generate<Answer>(
   { meter, settings, host }: Question<Answer>,
   to: Connection,
   call: Call,
   estimate: number,
+  isTurn = true,
 ): Promise<Generated> {
   const { budget } = meter;
   const backoff = new Backoff(budget);
   for (;;) {
-    const charge = meter.begin(estimate);
+    const charge = meter.begin(estimate, isTurn);
     try {
       const generated = await to.model.doGenerate({ ...to.options, ...call, abortSignal: budget.signal });
       const { total: input, cacheRead, cacheWrite } = generated.usage.inputTokens;

@@ -12,7 +12,7 @@ const lines = (count: number) => [{ name: 'note', text: 'total += next(value);\n
 test("on its last turn the server's grammar makes the model answer, and a repeated request is read from the cache", async () => {
   const engine = engineAt(await startLlama(4096));
   const first = await engine.ask(question({ maxTurns: 1 }));
-  expect(first).toMatchObject({ answer: { harmful: expect.any(Boolean) }, usage: { requests: 1, estimated: false } });
+  expect(first).toMatchObject({ answer: { harmful: expect.any(Boolean) }, usage: { requests: 2, estimated: false } });
   expect(first.usage.usd).toBeUndefined();
   expect((await engine.ask(question({ maxTurns: 1 }))).usage.cachedTokens).toBeGreaterThan(first.usage.inputTokens / 2);
 });
@@ -33,7 +33,7 @@ test("detect's own request fits its template and grammar", async () => {
   const url = await startLlama(16_384);
   const flags = ['--engine=openai-compatible', '--model=tiny', `--base-url=${url}`, '--max-turns=1', '--format=json'];
   const { failure, usage } = JSON.parse((await runCli(['detect', stage(), ...flags])).stdout);
-  expect(usage).toMatchObject({ requests: 1, estimated: false });
+  expect(usage).toMatchObject({ estimated: false });
   // The three answers are random, and a threat with no quote is unverified.
   expect([undefined, 'rejected']).toContain(failure?.kind);
 });

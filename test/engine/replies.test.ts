@@ -5,7 +5,7 @@ import type { ChosenEngine } from '../../src/config/engine.ts';
 import type { EngineName } from '../../src/config/engine-names.ts';
 import { CLEAN, engineFor, HARMFUL, question } from '../support/model/engine.ts';
 import { overflowMessage } from '../support/model/formats.ts';
-import { type Reply, type Script, startModel } from '../support/model/server.ts';
+import { type ModelRequest, type Reply, type Script, startModel } from '../support/model/server.ts';
 
 async function setUp(name: EngineName, script: Script, settings: Partial<ChosenEngine> = {}) {
   const model = await startModel(script);
@@ -148,10 +148,40 @@ describe('a server that cuts the request', () => {
     expect((await ask(tokens, lines)).failure?.message).toContain(`read only ${tokens} tokens`);
   });
 
-  test.each([
-    ['a thrifty tokeniser', 7000],
-    ["a gateway's placeholder", 1],
-  ])('is not suspected for %s', async (_, tokens) => {
-    expect((await ask(tokens, 750)).answer).toEqual(CLEAN);
+  test("is not suspected for a gateway's placeholder", async () => {
+    expect((await ask(1, 750)).answer).toEqual(CLEAN);
+  });
+
+  const tokensOf = ({ text }: ModelRequest) => Math.ceil(text.length / 3);
+  const withWindow = async (window: (needed: number) => number, script: Script = { answer: CLEAN }) => {
+    let size: number | undefined;
+    const { engine, requests } = await setUp('openai-compatible', async (request, index) => {
+      size ??= window(tokensOf(request));
+      const reply = typeof script === 'function' ? await script(request, index) : (script as Reply);
+      return { ...reply, inputTokens: Math.min(size, tokensOf(request)) };
+    });
+    return { ...(await engine.ask(question({ evidence: code(750) }))), requests };
+  };
+
+  test('by a hundredth gives no answer', async () => {
+    expect((await withWindow((needed) => Math.round(0.99 * needed))).failure?.message).toContain('read only');
+  });
+
+  test('only after the model has read on gives no answer', async () => {
+    const reading: Script = (_, index) => (index === 0 ? { tool: 'search', input: { text: '1' } } : { answer: CLEAN });
+    expect((await withWindow((needed) => needed + 50, reading)).failure?.message).toContain('read only');
+    expect((await withWindow((needed) => 9 * needed, reading)).answer).toEqual(CLEAN);
+  });
+
+  test('is not suspected while it has room, which one request for a single token shows', async () => {
+    const { answer, requests } = await withWindow((needed) => needed + 100);
+    expect(answer).toEqual(CLEAN);
+    expect(requests.map(({ body }) => JSON.parse(body).max_tokens)).toEqual([undefined, 1]);
+  });
+
+  test('is not suspected if it refuses the longer request', async () => {
+    const refusal = { status: 400, message: overflowMessage('chat', 9000, 8192) };
+    const { engine } = await setUp('openai-compatible', [{ answer: CLEAN }, refusal]);
+    expect((await engine.ask(question({ evidence: code(750) }))).answer).toEqual(CLEAN);
   });
 });

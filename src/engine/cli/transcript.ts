@@ -1,8 +1,9 @@
 import type { Charge } from '../budget.ts';
+import { throwIfCut } from '../cut.ts';
 import type { FailureKind } from '../ending.ts';
 import { authFailure, EngineError, providerFailure, UnknownOption } from '../failure.ts';
 import type { Question } from '../question.ts';
-import { estimateTokens, type Tokens, throwIfCut } from '../tokens.ts';
+import { estimateTokens, type Tokens } from '../tokens.ts';
 import type { Adapter, CliEvent } from './adapter.ts';
 
 const MAX_FAILED_REQUESTS = 3;
@@ -99,7 +100,7 @@ export class Transcript {
   /** A CLI may be pointed at a local server, which can cut its request like any other. */
   throwIfCut(): void {
     const counted = this.#charges.find(({ isTurn, isExact }) => isTurn && isExact);
-    throwIfCut(counted?.tokens.input ?? 0, this.#prompt);
+    throwIfCut({ text: this.#prompt, tokens: counted?.tokens.input ?? 0 });
   }
 
   #beginTurn(): void {
