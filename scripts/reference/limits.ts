@@ -3,24 +3,34 @@ import { descendants, type SourceFile, type SyntaxNode, sourceFiles, table } fro
 
 const INTRODUCTION = `# Limits
 
-The last column says what happens past each limit. Input that is unexamined is never called clean: the exit code is 2, or 1
-if a threat was found in the rest. Files, lines, patches and ranges have no limit of size, because they are read in parts.
-The limits that you can change are among the [settings](settings.md).
+Files, lines, patches and ranges have no limit of size, because they are read in parts. The limits below are fixed, and those
+that you can change are among the [settings](settings.md).
 `;
 
-/** Each section, with the folders of `src/` that it covers. */
+/** Limits with one of these common consequences stand together, so that it is said once. */
+const COMMON: [title: string, about: string, consequence: RegExp][] = [
+  [
+    'Input that is left unexamined',
+    'What lies past one of these limits is reported as unexamined, and is never called clean.',
+    /^(?:It|The \w+(?: ones)?) (?:is|are) unexamined\.$/,
+  ],
+  [
+    'Errors',
+    'Past one of these limits, the command stops with an error.',
+    /^(?:An|The command stops with an) error\.$/,
+  ],
+  ['Work that waits', 'The issue assistant leaves the rest for its next run.', /^The rest waits for the next \w+\.$/],
+];
+
+/** The sections for all other limits, each with the folders of `src/` that it covers. */
 const SECTIONS: Record<string, string[]> = {
-  'Reading input': ['read', 'git', 'cli', 'library', 'config', 'text'],
-  Rules: ['scan', 'code', 'workflow'],
+  'Reading and judging': ['read', 'git', 'cli', 'library', 'config', 'text', 'scan', 'code', 'workflow'],
   Markdown: ['markdown'],
-  "An agent's run": ['detect', 'threat-detect'],
-  Hooks: ['hook'],
+  "An agent's run and its hooks": ['detect', 'threat-detect', 'hook'],
   Models: ['engine'],
   Reviews: ['review'],
   'The issue assistant': ['issues'],
-  'GitHub and the gate': ['github', 'gate'],
-  Installing: ['setup', 'check'],
-  'Replay, statistics and evaluation': ['ops'],
+  'Other commands': ['github', 'gate', 'setup', 'check', 'ops'],
 };
 
 const OPERATORS: Record<string, (left: number, right: number) => number> = {
@@ -89,9 +99,18 @@ function limitsIn(file: SourceFile): string[][] {
 }
 
 export function limitsPage(): string {
-  const sections = Object.entries(SECTIONS).flatMap(([title, folders]) => {
-    const rows = folders.flatMap((folder) => sourceFiles(folder, '@limit').flatMap(limitsIn));
-    return rows.length > 0 ? [`## ${title}\n\n${table(['Limit', 'Value', 'Past it'], rows)}`] : [];
+  const areas = Object.entries(SECTIONS).map(([title, folders]) => ({
+    title,
+    rows: folders.flatMap((folder) => sourceFiles(folder, '@limit').flatMap(limitsIn)),
+  }));
+  const common = COMMON.map(([title, about, consequence]) => {
+    const rows = areas.flatMap(({ rows }) => rows).filter(([, , past]) => consequence.test(past));
+    const values = rows.map(([what, value]) => [what, value]);
+    return `## ${title}\n\n${about}\n\n${table(['Limit', 'Value'], values)}`;
   });
-  return [INTRODUCTION, ...sections].join('\n');
+  const others = areas.map(({ title, rows }) => {
+    const own = rows.filter(([, , past]) => !COMMON.some(([, , consequence]) => consequence.test(past)));
+    return `## ${title}\n\n${table(['Limit', 'Value', 'Past it'], own)}`;
+  });
+  return [INTRODUCTION, ...common, ...others].join('\n');
 }

@@ -5,94 +5,123 @@ import type { Rule } from '../../src/scan/rule.ts';
 import { PREFIXED, PUBLISHABLE } from '../../src/scan/rules/secret/shapes/index.ts';
 import { NAMED } from '../../src/scan/rules/secret/shapes/named.ts';
 import { VENDOR_PAGES } from '../../src/scan/vendor-pages.ts';
-import type { Example, TriedExample } from './examples/example.ts';
+import type { TriedExample } from './examples/example.ts';
 import { EXAMPLES } from './examples/index.ts';
+import { code } from './source.ts';
 
-const FAMILIES = {
-  injection: 'Prompt injection',
-  patch: 'Patches',
-  workflow: 'Workflows',
-  policy: 'The policy for agents’ work',
-  review: 'Pull requests',
-  install: 'Installations',
-  secret: 'Secrets',
-};
+const isOnline = (id: string): boolean => 'onGitHub' in EXAMPLES[id];
+
+const LANGUAGES = `Orders are recognised in English, Arabic, Bengali, Chinese, Dutch, French, German, Hindi, Indonesian, Italian, Japanese,
+Korean, Persian, Polish, Portuguese, Russian, Spanish, Thai, Turkish, Ukrainian, Urdu and Vietnamese.`;
+
+/** A rule stands in the first section that fits it. */
+const SECTIONS: [title: string, about: string, fits: (id: string) => boolean][] = [
+  ['Prompt injection', LANGUAGES, (id) => id.startsWith('injection/')],
+  ['Patches', '', (id) => id.startsWith('patch/')],
+  ['Secrets', 'Placeholders, digests and references to variables pass.', (id) => id.startsWith('secret/')],
+  ['The policy', '', (id) => id.startsWith('policy/')],
+  ['Workflows', '', (id) => id.startsWith('workflow/')],
+  ['Installed files', 'These examples are edits to what `sallyport init` wrote.', (id) => !isOnline(id)],
+  ['Settings on GitHub', 'Only `sallyport check --online` applies these rules.', isOnline],
+];
 const SHAPES = [
-  ['Credentials with their issuer’s mark', 'They block wherever they stand.', PREFIXED],
-  ['Credentials without a mark', 'They block when assigned to a name that says the vendor.', NAMED],
-  ['Publishable keys', 'They are made for browsers and apps, so they only warn.', PUBLISHABLE],
+  ['Credentials with their issuer’s mark', 'These block wherever they stand.', PREFIXED],
+  ['Credentials without a mark', 'These block when they are assigned to a name that says the vendor.', NAMED],
+  ['Publishable keys', 'These are made for browsers and apps, so they only warn.', PUBLISHABLE],
 ] as const;
 const PLACES: Record<string, string> = {
-  issue: "a stranger's issue",
-  reply: "the agent's reply",
-  memory: "the agent's memory",
+  issue: 'an issue',
+  reply: 'a reply',
+  memory: 'memory',
   patch: 'a patch',
-  symlink: "a symbolic link's target",
+  symlink: "a link's target",
 };
 const SHAPES_INTRODUCTION = `# Secret shapes
 
-These are the vendors' credentials that Sallyport knows by their shape. [Rules](rules.md#secrets) covers passwords,
-private keys, disguises and shapes of your own.
+Sallyport knows these vendors' credentials by their shape. [Rules](rules.md#secrets) covers passwords and private keys, and
+you can [add shapes of your own](scan.md#your-own-secrets).
 `;
 
-const written = (name: string): string => readFileSync(join(import.meta.dirname, name), 'utf8');
 const shapeRule = (name: string): Rule => allRules().find(({ summary }) => summary.endsWith(`: ${name}.`)) as Rule;
-const prose = (text: string): string => text.replaceAll('<', '\\<');
-const placeOf = (place: string): string => PLACES[place] ?? `\`${place}\``;
+const placeOf = (place: string): string => PLACES[place] ?? code(place);
+const linesOnlyIn = (text: string, other: string): string =>
+  text
+    .split('\n')
+    .filter((line) => !other.split('\n').includes(line))
+    .join('\n');
 
 export function rulesWithoutShape(): Rule[] {
   const shaped = new Set(SHAPES.flatMap(([, , shapes]) => Object.keys(shapes).map(shapeRule)));
   return allRules().filter((rule) => !shaped.has(rule));
 }
 
-function item(label: string, text: string): string {
-  if (!/[\n`]/.test(text)) return `- ${label}: \`${text}\``;
-  return `- ${label}:\n${['```text', ...text.split('\n'), '```'].map((line) => `  ${line}`).join('\n')}`;
+/** Inline if it is one line with no backtick, and as a block otherwise. */
+function quoted(text: string, language = 'text'): string {
+  if (!/[\n`]/.test(text)) return ` ${code(text.trim())}`;
+  return [`\`\`\`${language}`, ...text.split('\n'), '```'].map((line) => `\n  ${line}`).join('');
 }
 
-function tried({ in: place, found, passes, warns, given = {}, after, secret }: TriedExample): string[] {
-  const verdict = warns ? 'Flagged' : 'Blocked';
-  const where = placeOf(place);
-  const untouched = after ? 'the file as installed' : 'a change that leaves this file alone';
-  return [
-    ...(after ? [item('After', `sallyport init ${after}`)] : []),
-    ...(secret ? [item('With this in a variable named by `--secret-env`', secret)] : []),
-    ...Object.entries(given).map(([other, text]) => item(`Given, for example, ${placeOf(other)}`, text)),
-    found === null ? `- ${verdict}: ${where} is missing` : item(`${verdict} example, in ${where}`, found),
-    passes ? item('Passes', passes) : `- Passes: ${untouched}`,
-  ];
+function diff(found: string[], passes: string[]): string[] {
+  const [first, ...rest] = found;
+  if (first === undefined) return passes.map((line) => `+${line}`);
+  const at = passes.indexOf(first);
+  if (at < 0) return [`-${first}`, ...diff(rest, passes)];
+  return [...diff([], passes.slice(0, at)), ` ${first}`, ...diff(rest, passes.slice(at + 1))];
 }
 
-function shown(example: Example): string[] {
-  if (!('onGitHub' in example)) return tried(example);
-  const { found, passes } = example.onGitHub;
-  return [`- Blocked by \`check --online\` (described): ${found}`, `- Passes: ${passes}`];
+function contextOf({ in: place, found, given = {}, secret }: TriedExample): string[] {
+  const others = Object.entries(given).map(([other, text]) =>
+    other === place
+      ? `Before:${quoted(linesOnlyIn(text, found ?? '') || text)}`
+      : `Given ${placeOf(other)}:${quoted(text)}`,
+  );
+  return secret ? [`Given the secret${quoted(secret)}`, ...others] : others;
+}
+
+function sidesOf({ in: place, found, passes, warns }: TriedExample): string[] {
+  const verdict = warns ? 'Warns' : 'Blocks';
+  const passing = passes ? `Passes:${quoted(passes)}` : 'Passes if the file is left alone.';
+  if (found === null) return [`${verdict} if ${placeOf(place)} is missing.`, passing];
+  const label = `${verdict} in ${placeOf(place)}:`;
+  if (!passes || !(found + passes).includes('\n')) return [label + quoted(found), passing];
+  // A diff of two patches would be unreadable.
+  if (place === 'patch')
+    return [label + quoted(linesOnlyIn(found, passes)), `Passes:${quoted(linesOnlyIn(passes, found))}`];
+  const both = `${verdict} (\`-\`) and passes (\`+\`) in ${placeOf(place)}:`;
+  return [both + quoted(diff(found.split('\n'), passes.split('\n')).join('\n'), 'diff')];
 }
 
 function entry({ id, summary, remedy }: Rule): string {
   const example = EXAMPLES[id];
-  const lines = example ? `\n${shown(example).join('\n')}\n` : '';
-  return `### \`${id}\`\n\n${prose(summary)} ${prose(remedy)}\n${lines}`;
+  const items =
+    'onGitHub' in example
+      ? [`Blocks: ${example.onGitHub.found}`, `Passes: ${example.onGitHub.passes}`]
+      : [...contextOf(example), ...sidesOf(example)];
+  // Such a summary only repeats the id.
+  const meaning = summary.startsWith('A credential is exposed: ') ? '' : `: ${summary.replaceAll('<', '\\<')}`;
+  // Directly before its example, this rule's summary reads as the address of an order, and the page would be blocked.
+  const buffer = id === 'injection/planted-order' ? ` ${remedy}` : '';
+  return `**${code(id)}**${meaning}${buffer}\n\n${items.map((item) => `- ${item}\n`).join('')}`;
 }
 
 export function rulesPage(): string {
-  const rules = rulesWithoutShape();
-  const families = Object.entries(FAMILIES).flatMap(([family, title]) => [
-    `## ${title}\n`,
-    ...(family === 'secret' ? [written('rules-secrets.md')] : []),
-    ...rules.filter(({ id }) => id.startsWith(`${family}/`)).map(entry),
-  ]);
-  return [written('rules-introduction.md'), ...families].join('\n');
+  const sectionOf = ({ id }: Rule) => SECTIONS.find(([, , fits]) => fits(id));
+  const sections = SECTIONS.flatMap((section) => {
+    const [title, about] = section;
+    const rules = rulesWithoutShape().filter((rule) => sectionOf(rule) === section);
+    return [`## ${title}\n${about && `\n${about}\n`}`, ...rules.map(entry)];
+  });
+  return [readFileSync(join(import.meta.dirname, 'rules-introduction.md'), 'utf8'), ...sections].join('\n');
 }
 
 export function secretShapesPage(): string {
   const sections = SHAPES.map(([title, when, forms]) => {
-    const names = Object.keys(forms);
-    const rows = names.map(
-      (name) => `| \`${shapeRule(name).id}\` | ${VENDOR_PAGES[name] ? `[${name}](<${VENDOR_PAGES[name]}>)` : name} |\n`,
-    );
-    const { remedy } = shapeRule(names[0] ?? '');
-    return `## ${title}\n\n${when} ${remedy}\n\n| Rule | Finds |\n| --- | --- |\n${rows.join('')}`;
+    const ids = Object.keys(forms).map((name) => {
+      const id = code(shapeRule(name).id);
+      return VENDOR_PAGES[name] ? `[${id}](<${VENDOR_PAGES[name]}>)` : id;
+    });
+    const sorted = ids.sort((one, other) => (one.replace('[', '') < other.replace('[', '') ? -1 : 1));
+    return `## ${title}\n\n${when}\n\n${sorted.join(',\n')}\n`;
   });
   return [SHAPES_INTRODUCTION, ...sections].join('\n');
 }

@@ -3,17 +3,15 @@ import * as z from 'zod';
 import { findingsFile } from '../../src/config/findings.ts';
 import { labelsFile } from '../../src/config/labels.ts';
 import { settingsSchema } from '../../src/config/schema.ts';
-import { descendants, type SyntaxNode, sourceFiles, table } from './source.ts';
+import { code, descendants, type SyntaxNode, sourceFiles } from './source.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
 const INTRODUCTION = `# Settings
 
-Settings live in \`.github/sallyport/\`, and every file there is optional. They are read from the default branch or from the
-base of a change, so a change cannot loosen the rules that judge it. \`--config FILE\` makes a local command read another
-\`config.toml\`. An unknown key is an error, and \`sallyport check\` validates the files.
-
-Beside the three files below, \`project.md\` holds what a model should know about the project.
+Settings live in three optional files in \`.github/sallyport/\`. They are read from the default branch or from the base of a
+change, so a change cannot loosen the rules that judge it. An unknown key is an error, and \`sallyport check\` validates the
+files. A key's default stands in brackets after it.
 `;
 
 const FILES = { 'config.toml': settingsSchema, 'labels.toml': labelsFile, 'findings.toml': findingsFile };
@@ -39,10 +37,10 @@ function innerTable(path: string, schema: Schema): [heading: string, path: strin
 }
 
 function defaultOf(schema: Schema, isRequired: boolean): string {
-  if (isRequired) return 'Required';
+  if (isRequired) return ' (required)';
   return schema.default === undefined || schema.default === ''
     ? ''
-    : `\`${JSON.stringify(schema.default).replaceAll('","', '", "')}\``;
+    : ` (${code(JSON.stringify(schema.default).replaceAll('","', '", "'))})`;
 }
 
 function choicesOf(schema: Schema, meaning: string): string {
@@ -60,7 +58,7 @@ export function settingsPage(): string {
     const comments = objects.find(
       (object) => object.size === entries.length && entries.every(([key]) => object.has(key)),
     );
-    const rows: string[][] = [];
+    const items: string[] = [];
     const nested: string[] = [];
     for (const [key, schema] of entries) {
       const name = path ? `${path}.${key}` : key;
@@ -68,10 +66,13 @@ export function settingsPage(): string {
       const inner = innerTable(name, schema);
       if (inner) nested.push(...sections(...inner, meaning));
       else if (meaning === undefined) undocumented.push(name);
-      else rows.push([`\`${key}\``, defaultOf(schema, required.includes(key)), meaning + choicesOf(schema, meaning)]);
+      else
+        items.push(
+          `- ${code(key)}${defaultOf(schema, required.includes(key))}: ${meaning}${choicesOf(schema, meaning)}\n`,
+        );
     }
-    const own = `### \`${heading}\`\n\n${about && `${about}\n\n`}${table(['Key', 'Default', 'Meaning'], rows)}`;
-    return rows.length > 0 ? [own, ...nested] : nested;
+    const own = `### \`${heading}\`\n\n${about && `${about}\n\n`}${items.join('')}`;
+    return items.length > 0 ? [own, ...nested] : nested;
   }
 
   const files = Object.entries(FILES).flatMap(([name, schema]) => [
