@@ -9,7 +9,7 @@ import { scratch, scratchRepository, writeFiles } from '../support/scratch.ts';
 import { PATH, workflow, x } from '../support/workflows.ts';
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
-const [preCommit, gitlab] = [...read('docs/other-ci.md').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) =>
+const [, preCommit, gitlab] = [...read('docs/install.md').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) =>
   parse(text),
 );
 const EXCUSE = {

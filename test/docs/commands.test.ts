@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsIn } from '../../src/code/shell/invocation.ts';
 import { readShell } from '../../src/code/shell/read.ts';
+import { parseSettings } from '../../src/config/schema.ts';
 import { BUILT_CLI, ROOT, runCli, runProcess } from '../support/cli.ts';
 import { scratch, scratchRepository } from '../support/scratch.ts';
 import { MANUAL, tokensOf } from './pages.ts';
@@ -104,3 +105,37 @@ test.each(scripts)('$page: the commands from $first on work', async ({ commands 
     expect(code, `sallyport ${line}\n${stderr}${stdout.slice(-500)}`).toBeLessThan(2);
   }
 });
+
+test("the commands of threat-detect reach the example's threat", async () => {
+  const [script] = blocksOf('docs/threat-detect.md', 'sh');
+  const { cwd } = readersProject();
+  const bin = scratch();
+  symlinkSync(join(ROOT, 'dist/threat-detect.cjs'), join(bin, 'threat-detect'));
+  const outputs = { GITHUB_OUTPUT: join(bin, 'output'), GITHUB_ENV: join(bin, 'env') };
+  const { code, stdout, stderr } = await runProcess(['sh', '-c', script], {
+    cwd,
+    env: { PATH: `${bin}:${process.env.PATH}`, ...outputs },
+  });
+  expect(stderr).toContain('reason=result_recorded exit=1');
+  expect(code, stdout + stderr).toBe(1);
+  expect(readFileSync(outputs.GITHUB_OUTPUT, 'utf8')).toContain('malicious_patch');
+});
+
+const examplesIn = (language: string) =>
+  MANUAL.flatMap((page) => blocksOf(page, language).map((text) => ({ page, text })));
+
+test.each(examplesIn('js'))('$page: the example of the library runs', async ({ text }) => {
+  const { cwd } = readersProject();
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/sallyport'));
+  writeFileSync(join(cwd, 'example.mjs'), text);
+  expect(await runProcess([process.execPath, 'example.mjs'], { cwd })).toMatchObject({ code: 0, stderr: '' });
+});
+
+// The cases of `eval` are no settings, and have tests of their own.
+test.each(examplesIn('toml').filter(({ page }) => page !== 'docs/eval.md'))(
+  '$page: the example of settings is valid',
+  ({ page, text }) => {
+    expect(() => parseSettings(text, page)).not.toThrow();
+  },
+);

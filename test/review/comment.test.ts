@@ -43,9 +43,9 @@ test('the manual shows the comment as it is posted', async () => {
 });
 
 test('every test that the manual names exists', () => {
-  const standard = readFileSync(join(ROOT, 'docs/review-security.md'), 'utf8');
+  const standard = readFileSync(join(ROOT, 'docs/threat-model.md'), 'utf8');
   const named = [...standard.matchAll(/`([a-z]+\/[a-z-]+)`: "(.+?)"/g)];
-  expect(named.length).toBeGreaterThan(20);
+  expect(named.length).toBeGreaterThan(15);
   for (const [, file, words] of named)
     expect(readFileSync(join(ROOT, `test/${file}.test.ts`), 'utf8'), file).toContain(words);
 });

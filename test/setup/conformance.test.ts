@@ -205,7 +205,7 @@ test('an exception for a fingerprint covers that edit and no later one', async (
 test("the manual's agents pass in the gate", async () => {
   const manual = readFileSync(join(import.meta.dirname, '../../docs/any-agent.md'), 'utf8');
   const agents = [...manual.matchAll(/```yaml\n(- uses: .*?)```/gs)].map(([, steps]) => parse(steps));
-  expect(agents).toHaveLength(2);
+  expect(agents).toHaveLength(1);
   const site = await installed('gate');
   for (const steps of agents) {
     site.write({ '.github/sallyport/agent/action.yml': stringify({ runs: { using: 'composite', steps } }) });

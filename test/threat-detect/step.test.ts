@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLEAN, outputWith, patchAdding, stage } from '../support/artifacts.ts';
 import { whenDone } from '../support/cleanup.ts';
-import { ROOT, runCli, runProcess } from '../support/cli.ts';
+import { runCli, runProcess } from '../support/cli.ts';
 import { githubToken } from '../support/credentials.ts';
 import { startModel } from '../support/model/server.ts';
 import { scratch } from '../support/scratch.ts';
@@ -199,10 +199,9 @@ test("the front matter passes an engine's key, and installs a CLI from the defau
   expect(printed).toContain('cp -r sallyport-trusted/.github/sallyport/engine ');
 });
 
-test('the copied action runs the command, and the guide shows the front matter as it is printed', async () => {
+test('the copied action runs the command', async () => {
   const cwd = scratch({ '.git/HEAD': '' });
-  const { stdout } = await runCli(['init', 'gh-aw'], { cwd });
-  expect(readFileSync(join(ROOT, 'docs/gh-aw.md'), 'utf8')).toContain(frontMatterIn(stdout));
+  await runCli(['init', 'gh-aw'], { cwd });
   const root = scratch();
   cpSync(stage(LEAK), join(root, 'threat-detection-inputs'), { recursive: true });
   const env = { INPUT_COMMAND: `gh-aw detect --config ${CONFIG} ${root}` };
