@@ -19,7 +19,7 @@ export const remoteCopy: Program = (call) => {
   const valuesOf = (...names: string[]): string[] =>
     options.flatMap(({ name, value }) => (names.includes(name) && shell.stringOf(value)) || []);
   const linesOf = (path: string): string[] =>
-    (stringOf(shell.readAsItIs(path)) ?? '').split(/\r?\n/).filter((line) => /^[^#;]/.test(line) && line.trim());
+    (stringOf(shell.read(text(path))) ?? '').split(/\r?\n/).filter((line) => /^[^#;]/.test(line) && line.trim());
   const filters = valuesOf('-f', '--filter');
   const excluded = [
     ...valuesOf('--exclude'),
@@ -30,11 +30,10 @@ export const remoteCopy: Program = (call) => {
   // An inclusion can bring back what is excluded, so then everything is judged.
   const hasInclusion = valuesOf('--include', '--include-from').length > 0 || filters.some((rule) => /^[+i]/.test(rule));
   const listed = valuesOf('--files-from').flatMap(linesOf);
-  for (const source of sources.flatMap((content) => stringOf(content) ?? [])) {
-    if (REMOTE.test(source)) continue;
-    for (const path of listed.length > 0 ? listed.map((name) => `${source}/${name}`) : [source]) {
-      const content = [...text(`${path}\n`), ...shell.readAsItIs(path)];
-      shell.publish(`the files of ${program}`, content, 'argument', { ignored: hasInclusion ? [] : excluded });
+  for (const source of sources.filter((content) => !REMOTE.test(knownTextOf(content)))) {
+    for (const path of listed.length > 0 ? listed.map((name) => [...source, ...text(`/${name}`)]) : [source]) {
+      const content = [...text(`${knownTextOf(path)}\n`), ...shell.read(path)];
+      shell.publish(`the files of ${program}`, content, 'file', { ignored: hasInclusion ? [] : excluded });
     }
   }
   return [];

@@ -1,8 +1,8 @@
-// What `npm publish` and its kin would pack, as the folder is now.
+// What `npm publish` and its kin would pack.
 import { join } from 'node:path';
 import { readArguments } from '../../code/shell/words.ts';
 import { tableOf } from '../event.ts';
-import { statOf, stringOf } from './content.ts';
+import { statOf, stringOf, text, unknown } from './content.ts';
 import type { Call } from './shell.ts';
 
 const VALUED = `--tag --access --otp --registry --userconfig --loglevel --prefix -C --dir --cwd -w --workspace --filter
@@ -27,10 +27,13 @@ export function publishPackage({ program, args, shell }: Call): void {
   if (command !== 'publish' || options.some(({ name, value }) => name === '--dry-run' && !value)) return;
   const folder = shell.stringOf(options.findLast(({ name }) => FOLDER_OPTIONS.includes(name))?.value) ?? '.';
   const root = shell.pathOf(given.startsWith('/') ? given : join(folder, given));
-  if (root === undefined) return;
   const label = `the package that ${program} publishes`;
-  const content = shell.readAsItIs(root);
-  const textOf = (name: string): string => stringOf(shell.readAsItIs(join(root, name))) ?? '';
+  const content = root === undefined ? unknown('a folder that is not known yet') : shell.read(text(root));
+  if (root === undefined || content.some(({ kind }) => kind === 'unknown')) {
+    shell.publish(label, content, 'file');
+    return;
+  }
+  const textOf = (name: string): string => stringOf(shell.read(text(join(root, name)))) ?? '';
   const manifest = shell.isFolder(root) ? manifestIn(textOf('package.json')) : {};
   // Without a manifest, the command fails by itself.
   if (!manifest) return;
@@ -40,5 +43,5 @@ export function publishPackage({ program, args, shell }: Call): void {
     : textOf(statOf(join(root, '.npmignore')) ? '.npmignore' : '.gitignore').split(/\r?\n/);
   const entries = [main, typeof bin === 'string' ? bin : Object.values(tableOf(bin))].flat();
   const kept = [...ALWAYS_PACKED, ...entries].map((glob) => `!/${String(glob).replace(/^\.\//, '')}`);
-  shell.publish(label, content, 'argument', { ignored: [...lines, ...kept, ...NEVER_PACKED] });
+  shell.publish(label, content, 'file', { ignored: [...lines, ...kept, ...NEVER_PACKED] });
 }

@@ -177,6 +177,11 @@ export const PROGRAMS = new Map<string, Program>([
   ...each('env printenv export declare typeset command ps rg less more bat envsubst', ({ program }) =>
     outputOf(program),
   ),
+  // What it runs changes the files of another machine.
+  ...each('ssh', (call) => {
+    mayWriteMentioned(call);
+    return outputOf(call.program);
+  }),
   ...each('chmod chown touch', (call) => {
     mayWriteMentioned(call);
     return [];

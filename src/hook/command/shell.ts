@@ -133,13 +133,6 @@ export class Shell {
     return [...inside, ...(statOf(path) ? [{ kind: 'file', path } as const] : [])];
   }
 
-  /** For tools that send what a build has just made: the file as it is now, whatever may change it first. */
-  readAsItIs(name: string): Content {
-    const path = this.pathOf(name);
-    const content = this.read([{ kind: 'text', text: name }]).filter(({ kind }) => kind !== 'unknown');
-    return content.length > 0 || !path || this.written.has(path) || !statOf(path) ? content : [{ kind: 'file', path }];
-  }
-
   /** `content` is undefined for a removal. */
   write(name: string | undefined, content: Content | undefined, writer: string): void {
     const path = this.pathOf(name);
