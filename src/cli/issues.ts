@@ -20,3 +20,8 @@ export async function eventNameOf(io: Io): Promise<string | undefined> {
   const { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: path } = io.env;
   return name === 'workflow_run' && path && isScheduleEnd((await readEvent(io)).payload) ? 'schedule' : name;
 }
+
+/** The path of the workflow that is running. */
+export function workflowOf({ env }: Io): string | undefined {
+  return /\.github\/workflows\/[^@]+/.exec(env.GITHUB_WORKFLOW_REF ?? '')?.[0];
+}

@@ -83,3 +83,11 @@ test.each([
   const { code } = await apply(tasks, off ? '' : (await analyze(tasks, {})).outputs.results);
   expect([code, payload.discussion.comments]).toMatchObject([0, WARNED]);
 });
+
+test('a discussion from before the installation is not answered', async () => {
+  const { created, install, daily } = await forum();
+  created({ by: 'early' });
+  install();
+  created({ by: 'late' });
+  expect(await daily()).toEqual([2]);
+});

@@ -268,3 +268,12 @@ test('with no key, the comment that announced a deferred analysis says that none
   expect(commentsOf(repo)).toMatchObject([{ body: expect.stringMatching(/"runs".*No automated analysis/s) }]);
   expect(labelsOn(2)).toEqual(['needs-triage']);
 });
+
+test('an issue from before the installation is no lost event', async () => {
+  const site = await assistant();
+  addIssue(site.repo, { by: 'early' });
+  site.install();
+  addIssue(site.repo, { by: 'late' });
+  expect((await later(site)).tasks).toMatchObject([{ name: 'triage', number: 2 }]);
+  expect(site.labelsOn(1)).toEqual([]);
+});

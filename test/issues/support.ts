@@ -7,6 +7,7 @@ import { startGitHub } from '../support/github/index.ts';
 import { editIssue } from '../support/github/issue-graph.ts';
 import { issueOf } from '../support/github/issue-store.ts';
 import { addIssue } from '../support/github/issues.ts';
+import { addCommit } from '../support/github/releases.ts';
 import { user } from '../support/github/world.ts';
 import { type Script, startModel } from '../support/model/server.ts';
 import { scratch } from '../support/scratch.ts';
@@ -30,6 +31,7 @@ export async function assistant({
   const { repo } = hub;
   const directory = scratch();
   let jobs = 0;
+  const runner: Variables = {};
   filesOf(repo)
     .set('.github/sallyport/config.toml', `[engine]\nname = "anthropic"\n${config}`)
     .set('.github/sallyport/labels.toml', labels)
@@ -39,7 +41,7 @@ export async function assistant({
   async function job(args: string[], env: Variables, cwd = directory) {
     const GITHUB_OUTPUT = join(directory, `output-${++jobs}`);
     writeFileSync(GITHUB_OUTPUT, '');
-    const ended = await cli(['issues', ...args], { cwd, env: { GITHUB_OUTPUT, ...env } });
+    const ended = await cli(['issues', ...args], { cwd, env: { GITHUB_OUTPUT, ...runner, ...env } });
     return { ...ended, log: ended.stdout + ended.stderr, outputs: outputsIn(GITHUB_OUTPUT) };
   }
 
@@ -96,6 +98,14 @@ export async function assistant({
     run,
     opening,
     commenting,
+    /** Commits the workflow, and sets what the runner would for it. */
+    install() {
+      const path = '.github/workflows/sallyport-issues.yml';
+      hub.clock.advance({ minutes: 1 });
+      addCommit(repo, 'Add Sallyport', { paths: [path] });
+      hub.clock.advance({ minutes: 1 });
+      runner.GITHUB_WORKFLOW_REF = `${repo.name}/${path}@refs/heads/main`;
+    },
     open: (given?: Parameters<typeof addIssue>[1]) => run('issues', opening(given)),
     say: (number: number, by: string, body: string) => run('issue_comment', commenting(number, by, body)),
     edit(number: number, by: string, change: Parameters<typeof editIssue>[3]) {

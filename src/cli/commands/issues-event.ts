@@ -1,12 +1,13 @@
 import { stampOf } from '../../issues/days.ts';
 import { type Event, parseEvent } from '../../issues/event/payload.ts';
 import { handleEvent, isIgnored, targetsOf } from '../../issues/event/run.ts';
+import { readAddedAt } from '../../issues/releases/commits.ts';
 import { grantFor, loadSetup } from '../../issues/setup.ts';
 import { type Task, toJobOutput } from '../../issues/tasks.ts';
 import { defineCommand, EXIT, type FlagValues } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
 import type { Io } from '../io.ts';
-import { eventNameOf, logTo } from '../issues.ts';
+import { eventNameOf, logTo, workflowOf } from '../issues.ts';
 import { encodeOutput } from '../job-output.ts';
 import { setOutputs } from '../runner.ts';
 import { openStage, readEvent } from '../stage.ts';
@@ -16,8 +17,10 @@ async function tasksOf(event: Event, flags: FlagValues<typeof GATE_FLAGS>, io: I
   const setup = await loadSetup(stage);
   const hasModel = setup.settings.engine.name !== 'none' && io.env.SALLYPORT_AI?.trim().toLowerCase() !== 'off';
   const now = stampOf(await stage.github.now());
+  const workflow = event.name === 'schedule' ? workflowOf(io) : undefined;
+  const installedAt = workflow && (await readAddedAt(stage.github, workflow));
   const tasks = await withGate(stage, flags, { grant: grantFor('event', targetsOf(event), setup) }, (gate) =>
-    handleEvent({ ...setup, github: stage.github, gate, hasModel, now, log: logTo(io) }, event),
+    handleEvent({ ...setup, github: stage.github, gate, hasModel, now, installedAt, log: logTo(io) }, event),
   );
   return flags['dry-run'] ? tasks.map((task) => ({ ...task, dryRun: true })) : tasks;
 }

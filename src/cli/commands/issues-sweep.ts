@@ -3,7 +3,7 @@ import { renderComment } from '../../markdown/comment.ts';
 import { paragraph } from '../../markdown/parts.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { GATE_FLAGS, withGate } from '../gated.ts';
-import { eventNameOf, logTo } from '../issues.ts';
+import { eventNameOf, logTo, workflowOf } from '../issues.ts';
 import { addSummary } from '../runner.ts';
 import { openStage, type Stage } from '../stage.ts';
 
@@ -34,12 +34,11 @@ export default defineCommand({
       io.stdout.write('Nothing to do: releases.sweep_after_release_workflow is off.\n');
       return EXIT.passed;
     }
-    const workflow = /\.github\/workflows\/[^@]+/.exec(io.env.GITHUB_WORKFLOW_REF ?? '')?.[0];
     const context = {
       github: stage.github,
       settings,
       fixesOnly: flags['fixes-only'] === true,
-      workflow,
+      workflow: workflowOf(io),
       log: logTo(io),
     };
     const report = await withGate(stage, flags, { grant: sweepGrant(settings) }, (gate) => sweep({ ...context, gate }));

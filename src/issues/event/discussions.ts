@@ -3,6 +3,7 @@ import { sameName } from '../../github/issues.ts';
 import { looksLikeInsider } from '../../github/roles.ts';
 import { DAY_MS } from '../../github/time.ts';
 import { holdsSecret } from '../notices.ts';
+import { isBeforeInstallation } from '../reconcile/rules.ts';
 import { discussionObstacle, type Task } from '../tasks.ts';
 import { mayWrite } from '../thread.ts';
 import { admitNew, type EventContext } from './admission.ts';
@@ -39,12 +40,14 @@ export async function onDiscussion(
 }
 
 /** Discussions that are a day old and still unanswered, oldest first, as far as the limits have room. */
-export async function* lateDiscussions({ github, settings, hasModel }: EventContext): AsyncGenerator<Task> {
+export async function* lateDiscussions(context: EventContext): AsyncGenerator<Task> {
+  const { github, settings, hasModel } = context;
   const now = (await github.now()).getTime();
   const recent = hasModel ? await readRecentDiscussions(github, settings, now - LATE_DISCUSSION_MS) : [];
   const waiting = recent.filter(
     ({ created_at, comments }) =>
       Date.parse(created_at) <= now - DAY_MS &&
+      !isBeforeInstallation(created_at, context) &&
       !comments.some(
         ({ user, author_association }) => sameName(user?.login, github.login) || looksLikeInsider(author_association),
       ),

@@ -26,7 +26,7 @@ export interface Rules extends Setup {
   now: string;
   /** False where the model is switched off, and in a sweep. */
   hasModel: boolean;
-  /** Since when sweeps have been running, if that is known. */
+  /** When this workflow came to the default branch, if that is known. */
   installedAt?: string;
 }
 
@@ -38,9 +38,13 @@ export const causeOf = ({ id, user, created_at }: IssueComment): Cause => ({
 
 export const isTrigger = ({ trigger }: History, { id }: Pick<Cause, 'id'>): boolean => trigger?.id === id;
 
+/** What came before the installation is no lost event, and its author was not told that a model would read it. */
+export const isBeforeInstallation = (at: string, { installedAt = '' }: Rules): boolean => at < installedAt;
+
 /** Older causes start nothing, so that an installation does not answer years of history. */
-export function isFresh(history: History, cause: Cause, { now }: Rules): boolean {
-  return isTrigger(history, cause) || cause.at > shifted(now, -CATCH_UP_DAYS);
+export function isFresh(history: History, cause: Cause, rules: Rules): boolean {
+  if (isTrigger(history, cause)) return true;
+  return cause.at > shifted(rules.now, -CATCH_UP_DAYS) && !isBeforeInstallation(cause.at, rules);
 }
 
 /** Such an issue is never reminded, closed as unanswered or as a duplicate, or locked. */
