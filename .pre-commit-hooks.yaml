@@ -1,9 +1,9 @@
 - id: sallyport
   name: Sallyport scan
   description: Finds secrets, prompt injection and malicious code in the changes that the commit would hold.
-  entry: sallyport scan --staged
+  entry: sallyport scan --pre-commit --
   language: node
-  pass_filenames: false
+  require_serial: true
   always_run: true
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: 3.2.0

@@ -14,23 +14,25 @@ export default defineCommand({
   operands: '[PATH... | -]',
   flags: {
     ...scopeFlags,
+    'pre-commit': { type: 'boolean', help: 'For that framework: its range, or the staged changes and each other PATH' },
     ...formatFlag,
     ...quietFlag,
     ...secretEnvFlag,
     ...configFlag,
   },
   examples: ['sallyport scan fix.patch', 'sallyport scan --git origin/main..HEAD', 'git diff | sallyport scan -'],
-  async run({ format, quiet, 'secret-env': secretNames, ...scope }, operands, io) {
-    const { git, staged, config, exclude } = scope;
+  async run({ format, quiet, 'secret-env': secretNames, 'pre-commit': isFramework, ...flags }, operands, io) {
+    const named = operands.length === 0 && flags.git === undefined && !flags.staged ? ['.'] : operands;
+    const chosen = isFramework ? await (await import('../pre-commit.ts')).preCommitScope(operands, io) : undefined;
+    const scope = { ...flags, paths: named.filter((path) => path !== '-'), ...chosen };
+    const { git, staged, config, exclude, paths } = scope;
     if (git === '') throw new UserError('--git needs a range.', 'For example: --git origin/main..HEAD');
-    const paths =
-      operands.length === 0 && git === undefined && !staged ? ['.'] : operands.filter((path) => path !== '-');
     const signal = io.interruption();
     const content = operands.includes('-') ? addAbortSignal(signal, io.stdin) : undefined;
     const secrets = knownSecrets(secretNames, io.env);
     const progress = new Progress(io, signal);
     const ownCode = await ownCodeBelow(paths, io);
-    const options = { ...scope, ownCode, paths, content, secrets, cwd: io.cwd, env: io.env, signal };
+    const options = { ...scope, ownCode, content, secrets, cwd: io.cwd, env: io.env, signal };
     const report = await scanWatched(options, (changes) => progress.watch(changes)).finally(() => progress.done());
     const leftOut = exclude ? `, leaving out ${exclude.join(', ')}` : '';
     const isUnset = config === undefined && git === undefined && !staged && report.findings.length > 0;
