@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { refuseToExpose } from '../ops/exposure.ts';
 import { messageOf, UserError } from '../text/errors.ts';
 import type { Io } from './io.ts';
 import { connectionOf } from './stage.ts';
@@ -13,6 +14,14 @@ export function connectionTo(io: Io, named: string | undefined): ReturnType<type
     throw new UserError('No token was given.', 'Set GH_TOKEN or GITHUB_TOKEN to one that can read Actions there.');
   }
   return connectionOf({ ...io, env: { ...io.env, GITHUB_REPOSITORY, GITHUB_TOKEN } });
+}
+
+/** For the repository that a command reports on. */
+export async function connectionToSubject(io: Io, named: string | undefined): Promise<ReturnType<typeof connectionOf>> {
+  const connection = connectionTo(io, named);
+  const runsIn = io.env.GITHUB_ACTIONS === 'true' && io.env.GITHUB_REPOSITORY;
+  if (runsIn) await refuseToExpose(connection, connection.repository, runsIn);
+  return connection;
 }
 
 /** Made before the work starts, so that a wrong path costs nothing. */

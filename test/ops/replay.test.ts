@@ -18,7 +18,7 @@ import { startGitHub } from '../support/github/index.ts';
 import { addAssets } from '../support/github/release-assets.ts';
 import { zip } from '../support/github/zip.ts';
 import { startModel } from '../support/model/server.ts';
-import { scratch } from '../support/scratch.ts';
+import { scratch, scratchRepository } from '../support/scratch.ts';
 
 type Artifacts = Record<string, Parameters<typeof addArtifact>[3] | null>;
 
@@ -233,10 +233,15 @@ test("an engine's line is never a verdict, and a run's address gives its number"
   );
 });
 
-test('a bundle whose base is not at hand is a warning, as it is in a hosted run', async () => {
-  const bundle = `# v2 git bundle\n-${'1'.repeat(40)}\n${'2'.repeat(40)} HEAD\n\n`;
-  const { replay } = await pastRun({ agent: { ...OUTPUT, 'aw-fix.bundle': bundle } });
-  const { code, files } = await replay();
-  expect(code).toBe(0);
-  expect(files['result.json'].warnings).toContainEqual(expect.objectContaining({ field: 'patch' }));
+test('a bundle is not called clean until a checkout supplies its base', async () => {
+  const { directory, git, commit } = scratchRepository();
+  commit({ 'notes.md': 'Fine.\n' });
+  git('bundle', 'create', '--quiet', 'fix.bundle', 'HEAD~1..HEAD');
+  const { replay } = await pastRun({
+    agent: { ...OUTPUT, 'aw-fix.bundle': readFileSync(join(directory, 'fix.bundle')) },
+  });
+  const alone = await replay();
+  expect(alone).toMatchObject({ code: 2, stdout: expect.stringMatching(/Replay: incomplete.*\nNot read: .*aw-fix/) });
+  expect(alone.files['manifest.json'].replay.outcome).toBe('incomplete');
+  expect(await replay(['--checkout', directory])).toMatchObject({ code: 0 });
 });

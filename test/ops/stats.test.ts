@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { renderComment } from '../../src/markdown/comment.ts';
 import { modelText, pieChart } from '../../src/markdown/parts.ts';
 import { parseStats } from '../../src/ops/stats/schema.ts';
@@ -141,6 +141,35 @@ test('a secret in the names of a collected day costs only the tables that name r
   const text = readFileSync((await stats(hub)).file, 'utf8').replaceAll('Triage', githubToken());
   expect((await publish(hub, join(scratch({ 'stats.json': text }), 'stats.json'))).code).toBe(0);
   expect(issuesOf(hub.repo).get(1)?.body).toMatch(/1 detection job.*runs are left out/s);
+});
+
+describe('a report on a private repository', () => {
+  async function counted(place: 'public' | 'private', variables = {}) {
+    const hub = await startGitHub();
+    hub.repo.visibility = place;
+    const repo = hub.addRepo('octo/secret', 'private');
+    addDetectionRun(repo);
+    const GH_TOKEN = hub.token({ actions: 'read', issues: 'read' }, { repo });
+    return { hub, ...(await stats(hub, ['--repo', repo.name], { GH_TOKEN, ...variables })) };
+  }
+
+  test("is not made in a public repository's workflow", async () => {
+    const { code, stderr, file } = await counted('public', { GITHUB_ACTIONS: 'true' });
+    expect(stderr).toContain('octo/secret is not public');
+    expect([code, existsSync(file)]).toEqual([2, false]);
+  });
+
+  test('is not published in a public repository', async () => {
+    const { hub, file } = await counted('public');
+    expect((await publish(hub, file)).stderr).toContain('octo/secret is not public');
+    expect(hub.writes()).toEqual([]);
+  });
+
+  test('is made and published in a private one', async () => {
+    const { hub, file } = await counted('private', { GITHUB_ACTIONS: 'true' });
+    expect((await publish(hub, file)).code).toBe(0);
+    expect(hub.writes()).toHaveLength(1);
+  });
 });
 
 test('a file that holds no statistics is refused', async () => {

@@ -9,7 +9,7 @@ import { heading, list } from '../../markdown/parts.ts';
 import { RESULT_ARTIFACT } from '../../ops/published.ts';
 import { comparisonOf, RECORD_FILES, recordOf } from '../../ops/replay/record.ts';
 import { assetFor, downloadDetector } from '../../ops/replay/release.ts';
-import { type Detector, type Replay, type ReplayRequest, replay } from '../../ops/replay/replay.ts';
+import { type Detector, type Replay, type ReplayRequest, replay, unreadIn } from '../../ops/replay/replay.ts';
 import { type ArtifactNames, parseRunReference } from '../../ops/replay/source.ts';
 import { maskSecrets } from '../../scan/secrets.ts';
 import { UserError } from '../../text/errors.ts';
@@ -17,7 +17,7 @@ import { logLine } from '../../text/log.ts';
 import { defineCommand, type FlagValues } from '../command.ts';
 import { ENGINE_FLAGS } from '../engine.ts';
 import type { Io } from '../io.ts';
-import { connectionTo, makeOutputDirectory, writeJson } from '../ops.ts';
+import { connectionTo, connectionToSubject, makeOutputDirectory, writeJson } from '../ops.ts';
 import { exitCodeOf } from '../report/print.ts';
 import { addSummary, setOutputs } from '../runner.ts';
 import { VERSION } from '../version.ts';
@@ -33,6 +33,7 @@ const FLAGS = {
   release: { type: 'string', value: 'TAG', help: 'Run this released threat-detect' },
   'release-repo': { type: 'string', value: 'OWNER/NAME', help: 'Where it was released (default: GITHUB_REPOSITORY)' },
   detector: { type: 'string', value: 'FILE', help: 'Run this threat-detect' },
+  checkout: { type: 'string', value: 'DIR', help: "A clone of the run's repository, which its bundles build on" },
   awf: { type: 'boolean', help: 'Run the detector under the awf firewall' },
   'agent-artifact': { type: 'string', value: 'NAME', default: 'agent', help: "The agent's output" },
   'activation-artifact': { type: 'string', value: 'NAME', default: 'activation', help: 'The prompt, or none' },
@@ -83,15 +84,19 @@ function settingsFrom(flags: Flags): ReplayRequest['settings'] {
   };
 }
 
+const INCOMPLETE = 'incomplete, with no threat in what was read. For a bundle, name a clone with --checkout';
+
 function linesFor(done: Replay): string[] {
-  const { request, result, original, exit } = done;
+  const { request, result, original, exit, outcome } = done;
   const { engine, model, useAwf } = request.settings;
   const words = (verdict: Verdict): string => threatsIn(verdict).join(', ').replaceAll('_', ' ') || 'clean';
+  const replayed = result ? words(result) : `failed with no verdict (exit ${exit}); the detector's log says why`;
   const comparison = comparisonOf(done);
   const how = [`${request.detector.source} ${request.detector.ref}`, `engine ${engine}`, model, useAwf && 'under awf'];
   return [
     `Detector: ${how.filter(Boolean).join(', ')}`,
-    `Replay: ${result ? words(result) : `failed with no verdict (exit ${exit}); the detector's log says why`}`,
+    `Replay: ${outcome === 'incomplete' ? INCOMPLETE : replayed}`,
+    ...unreadIn(result).map(({ message }) => `Not read: ${maskSecrets(message)}`),
     `Original: ${typeof original === 'string' ? `unknown. ${original}` : words(original)}`,
     `Comparison: ${comparison.matches === null ? 'none' : comparison.matches ? 'matches' : 'differs'}`,
   ];
@@ -126,14 +131,14 @@ export default defineCommand({
     if (run.repository && flags.repo && !sameName(flags.repo, run.repository)) {
       throw new UserError(`The address is in ${run.repository}, and --repo says ${flags.repo}.`, 'Leave --repo out.');
     }
-    const github = new GitHubReader(connectionTo(io, run.repository ?? flags.repo));
+    const github = new GitHubReader(await connectionToSubject(io, run.repository ?? flags.repo));
     const request: ReplayRequest = {
       repository: github.repository,
       id: run.id,
       attempt: flags.attempt || run.attempt,
       names: namesFrom(flags),
       detector: detectorFrom(flags, io),
-      settings: settingsFrom(flags),
+      settings: { ...settingsFrom(flags), checkout: flags.checkout && resolve(io.cwd, flags.checkout) },
     };
     const out = resolve(io.cwd, flags.out || `replay-detection-${run.id}`);
     await makeOutputDirectory(out);

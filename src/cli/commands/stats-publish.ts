@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { isGap } from '../../git/change.ts';
+import { refuseToExpose } from '../../ops/exposure.ts';
 import { planReport } from '../../ops/stats/publish.ts';
 import { parseStats } from '../../ops/stats/schema.ts';
 import { readFileSafely } from '../../read/open.ts';
@@ -23,6 +24,7 @@ export default defineCommand({
     if (isGap(bytes)) throw new UserError(`Cannot read ${file}: ${bytes.reason}.`, 'Run "sallyport stats" first.');
     const stats = parseStats(decodeText(bytes), file);
     const stage = openStage(io);
+    await refuseToExpose(stage.connection, stats.repository, stage.github.repository);
     const { plan, grant } = await planReport(stage.github, stats, stage.connection.serverUrl);
     await withGate(stage, flags, { grant }, (gate) => gate.apply(plan));
     return EXIT.passed;

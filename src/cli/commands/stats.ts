@@ -11,7 +11,7 @@ import { UserError } from '../../text/errors.ts';
 import { logLine } from '../../text/log.ts';
 import { defineCommand, EXIT, type Flag, type FlagValues } from '../command.ts';
 import type { Environment } from '../io.ts';
-import { connectionTo, makeOutputDirectory, writeJson } from '../ops.ts';
+import { connectionToSubject, makeOutputDirectory, writeJson } from '../ops.ts';
 import { addSummary, setOutputs } from '../runner.ts';
 
 /** A flag that a variable can stand in for. */
@@ -82,7 +82,7 @@ export default defineCommand({
   async run(flags, _operands, io) {
     const given = lookupIn(flags, io.env);
     const request = requestFrom(given);
-    const connection = connectionTo(io, given('repo'));
+    const connection = await connectionToSubject(io, given('repo'));
     const out = resolve(io.cwd, given('out'));
     await makeOutputDirectory(out);
 

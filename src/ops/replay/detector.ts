@@ -24,6 +24,8 @@ export interface DetectorSettings {
   workflowName?: string;
   workflowDescription?: string;
   useAwf: boolean;
+  /** A clone of the run's repository, which holds the commits that its bundles build on. */
+  checkout?: string;
 }
 
 export interface Host {
@@ -41,14 +43,15 @@ export interface DetectorRun {
 
 /** The detector may be anyone's, so it gets its own engine's variables and neither our token nor the runner's files. */
 function environmentFor(settings: DetectorSettings, env: Variables): Variables {
-  const { engine, customPrompt, workflowName, workflowDescription } = settings;
+  const { engine, customPrompt, workflowName, workflowDescription, checkout } = settings;
   const keys = engine === 'none' ? [] : ENGINES[engine].keyVariables;
   const families = keys.map((key) => new RegExp(`^${key.split('_')[0]}_`));
   const clouds = engine === 'claude' ? [AWS_VARIABLES, GOOGLE_CLOUD_VARIABLES] : [];
   return {
-    // As in a hosted run by default. A replay has no checkout, so a bundle's base is always missing: that is a warning.
+    // As in a hosted run by default, so that the verdicts can be compared.
     GH_AW_DETECTION_CONTINUE_ON_ERROR: 'true',
     ...childEnvironment(env, [DETECTOR_VARIABLES, ...families, ...clouds]),
+    GITHUB_WORKSPACE: checkout,
     CUSTOM_PROMPT: customPrompt,
     WORKFLOW_NAME: workflowName,
     WORKFLOW_DESCRIPTION: workflowDescription,
@@ -58,7 +61,7 @@ function environmentFor(settings: DetectorSettings, env: Variables): Variables {
 /** The firewall lets through the engine's hosts, and shows the detector its own files and the work directory. */
 async function firewall(
   program: CommandLine,
-  { engine }: DetectorSettings,
+  { engine, checkout }: DetectorSettings,
   work: string,
   env: Variables,
 ): Promise<CommandLine> {
@@ -67,7 +70,8 @@ async function firewall(
   const hosts = [...(engine === 'none' ? [] : ENGINES[engine].hosts), ...endpoint];
   const home = dirname(await realpath(program.findLast(isAbsolute) ?? program[0]));
   const allowed = hosts.length > 0 ? ['--allow-domains', hosts.join(',')] : [];
-  return ['awf', ...allowed, '--env-all', '--mount', `${home}:${home}:ro`, '--mount', `${work}:${work}:rw`, '--'];
+  const mounts = [`${home}:${home}:ro`, `${work}:${work}:rw`, ...(checkout ? [`${checkout}:${checkout}:ro`] : [])];
+  return ['awf', ...allowed, '--env-all', ...mounts.flatMap((mount) => ['--mount', mount]), '--'];
 }
 
 function readResult(path: string): Result | undefined {

@@ -1,8 +1,10 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Result } from '../../detect/result.ts';
 import { threatsIn, type Verdict } from '../../detect/verdict.ts';
 import type { GitHubReader } from '../../github/reader.ts';
+import type { Outcome } from '../../scan/finding.ts';
 import { type CommandLine, type DetectorRun, type DetectorSettings, type Host, runDetector } from './detector.ts';
 import { inputsOf, writeInputs } from './inputs.ts';
 import { originalOf } from './original.ts';
@@ -29,9 +31,20 @@ export interface Replay extends DetectorRun {
   request: ReplayRequest;
   source: Source;
   inputs: Files;
-  outcome: 'clean' | 'threat' | 'failed';
+  outcome: Outcome;
   /** Or why there is none. */
   original: Verdict | string;
+}
+
+/** What the agent wrote and the detector could not read. In gh-aw's default mode, that is only a warning. */
+export function unreadIn(result: Result | undefined): Result['warnings'] {
+  return result?.warnings.filter(({ field }) => field === 'patch' || field === 'agent_output') ?? [];
+}
+
+function outcomeOf(result: Result | undefined): Outcome {
+  if (!result) return 'failed';
+  if (threatsIn(result).length > 0) return 'threat';
+  return unreadIn(result).length > 0 ? 'incomplete' : 'clean';
 }
 
 async function install(detector: Detector, work: string): Promise<CommandLine> {
@@ -63,8 +76,7 @@ export async function replay(
       workflowName: request.settings.workflowName ?? source.run.name ?? undefined,
     };
     const ran = await runDetector(program, settings, { work, input }, { ...host, signal });
-    const outcome = ran.result ? (threatsIn(ran.result).length > 0 ? 'threat' : 'clean') : 'failed';
-    return { ...ran, request, source, inputs, outcome, original: originalOf(source) };
+    return { ...ran, request, source, inputs, outcome: outcomeOf(ran.result), original: originalOf(source) };
   } finally {
     await rm(work, { recursive: true, force: true });
   }
