@@ -66,8 +66,10 @@ concurrency:
 jobs:
   replay:
     name: Replay
+    # For use_awf, set REPLAY_RUNNER to a runner that has gh-aw's firewall.
     runs-on: ${{ vars.REPLAY_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: 30
+    # Keep the engines' keys there, and limit it to the default branch.
     environment:
       name: engines
       deployment: false

@@ -46,6 +46,7 @@ jobs:
       - run: npm run setup
       - run: node dist/sallyport.cjs stats
         env:
+          # The workflow's own token is enough for about 300 detection jobs. For more, set the secret STATS_TOKEN.
           GH_TOKEN: ${{ secrets.STATS_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env] It only reads.
           TARGET_REPO: ${{ inputs.target_repo || vars.STATS_REPOSITORY || 'github/gh-aw' }}
           TARGET_DATE: ${{ inputs.date }}

@@ -14,7 +14,7 @@ export const COMMANDS: readonly CommandEntry[] = [
   },
   {
     name: 'gh-aw detect',
-    summary: "Workflow stage: give that verdict in gh-aw's detection job, where its conclusion reads it",
+    summary: "Workflow stage: judge an agent's run in gh-aw's detection job, where its conclusion reads the verdict",
     load: () => import('./commands/gh-aw-detect.ts'),
   },
   {
@@ -65,7 +65,7 @@ export const COMMANDS: readonly CommandEntry[] = [
   },
   {
     name: 'issues analyze',
-    summary: 'Put those tasks to a model that only reads',
+    summary: 'Put the tasks from "issues event" to a model that only reads',
     load: () => import('./commands/issues-analyze.ts'),
   },
   {

@@ -43,9 +43,9 @@ export const engineSettings = z.strictObject({
   retries: z.int().min(0).max(5).default(1),
   /** Evidence above this size is split into parts, each asked in a request of its own. */
   part_bytes: z.int().min(4000).max(800_000).default(120_000),
-  /** The most runs of a model that issues, or strangers' pull requests, can start in 24 hours. */
+  /** The most runs of a model that strangers' issues and discussions can start in 24 hours. */
   max_per_day: z.int().min(0).default(20),
-  /** The most runs of a model that one stranger can start in 24 hours. */
+  /** The most runs of a model that one stranger's issues and discussions can start in 24 hours. */
   max_per_author_per_day: z.int().min(0).default(3),
   /** How many of a reporter's replies a model judges after each release of the fix. */
   release_replies: z.int().min(0).default(2),

@@ -14,19 +14,31 @@ export interface Usage {
 }
 
 export type FailureKind =
+  /** The CLI, the model's name or the address is missing or wrong. */
   | 'setup'
+  /** The key or the login is missing or wrong. */
   | 'auth'
+  /** The provider was still busy after the longest wait. */
   | 'rate_limit'
+  /** The endpoint failed, or read only part of the request. */
   | 'provider'
+  /** The CLI ended before it answered. */
   | 'crashed'
   | 'timeout'
   | 'cancelled'
+  /** The turns, tokens or dollars ran out. */
   | 'budget'
+  /** No answer fits the schema. */
   | 'no_answer'
+  /** No answer passes its checks. */
   | 'rejected'
+  /** The provider's safety filter refused. Harmful code is the likeliest cause. */
   | 'refused'
+  /** The reply reached its limit on output. */
   | 'cut_off'
+  /** The reply's tool call could not be parsed. */
   | 'malformed'
+  /** The request did not fit the model's context, even in smaller parts. */
   | 'overflow';
 
 export interface Failure {

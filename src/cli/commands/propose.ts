@@ -7,7 +7,7 @@ import { GATE_FLAGS, withGate } from '../gated.ts';
 import { decodeDigest } from '../job-output.ts';
 import { openStage } from '../stage.ts';
 
-const DIGEST = `sha256sum ${BUNDLE_FILE} ${TEXT_FILE} | sha256sum`;
+const DIGEST = `sha256sum ${BUNDLE_FILE} ${TEXT_FILE} | sha256sum | cut -c1-64`;
 
 export default defineCommand({
   operands: 'DIR',

@@ -58,8 +58,10 @@ const statsSchema = z.object({
   job_outcomes: z.record(z.string(), count),
   job_outcome_rates: z.record(z.string(), percentage),
   error_rate_pct: percentage,
+  /** How many verdicts were present, and why the others were not. */
   verdict_availability: counts(...AVAILABILITIES),
   soft_failures: z.object({ description: z.string(), count }),
+  /** Runs by the reason that gh-aw gave, such as `parse_error`. */
   reported_reasons: z.record(z.string(), count),
   detection_results: z.object({
     with_verdict: count,
@@ -81,6 +83,7 @@ const statsSchema = z.object({
       threats: count,
     }),
   ),
+  /** The runs to look at. */
   notable_runs: z.array(
     z.object({
       ...runFields,
@@ -90,6 +93,7 @@ const statsSchema = z.object({
       reported_conclusion: z.string().nullable(),
     }),
   ),
+  /** Every detection job. */
   records: z.array(
     z.object({
       ...runFields,
