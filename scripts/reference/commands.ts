@@ -5,8 +5,8 @@ import { code } from './source.ts';
 
 const INTRODUCTION = `# Commands
 
-\`sallyport COMMAND --help\` prints the same descriptions, with examples. A command exits with 0 when everything passed, 1 when
-something is blocked, and 2 when it failed or could not examine everything. The installed workflows run the workflow stages for you.
+\`sallyport COMMAND --help\` adds examples. A command exits with 0 when everything passed, 1 when something is blocked, and 2 when
+it failed or could not examine everything. The installed workflows run each "workflow stage" for you.
 `;
 
 /** This command takes the model flags and no others. */

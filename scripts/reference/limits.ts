@@ -11,13 +11,14 @@ that you can change are among the [settings](settings.md).
 const COMMON: [title: string, about: string, consequence: RegExp][] = [
   [
     'Input that is left unexamined',
-    'What lies past one of these limits is reported as unexamined, and is never called clean.',
+    'What lies past these is reported as unexamined, and is never called clean.',
     /^(?:It|The \w+(?: ones)?) (?:is|are) unexamined\.$/,
   ],
+  ['Errors', 'Past these, the command stops with an error.', /^(?:An|The command stops with an) error\.$/],
   [
-    'Errors',
-    'Past one of these limits, the command stops with an error.',
-    /^(?:An|The command stops with an) error\.$/,
+    'Text and lists that are shortened',
+    'What lies past these is left out of a report, a log or a prompt.',
+    /^(?:(?:It|The \w+) is cut|The \w+ (?:are counted|are not listed|is left out))(?:, with a \w+)?\.$/,
   ],
   ['Work that waits', 'The issue assistant leaves the rest for its next run.', /^The rest waits for the next \w+\.$/],
 ];

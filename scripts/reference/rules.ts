@@ -14,13 +14,16 @@ const isOnline = (id: string): boolean => 'onGitHub' in EXAMPLES[id];
 const LANGUAGES = `Orders are recognised in English, Arabic, Bengali, Chinese, Dutch, French, German, Hindi, Indonesian, Italian, Japanese,
 Korean, Persian, Polish, Portuguese, Russian, Spanish, Thai, Turkish, Ukrainian, Urdu and Vietnamese.`;
 
+const WORKFLOWS = 'Each example shows the trigger of a workflow, and its one job.';
+const WORKFLOW_FILE = '.github/workflows/ci.yml';
+
 /** A rule stands in the first section that fits it. */
 const SECTIONS: [title: string, about: string, fits: (id: string) => boolean][] = [
   ['Prompt injection', LANGUAGES, (id) => id.startsWith('injection/')],
   ['Patches', '', (id) => id.startsWith('patch/')],
   ['Secrets', 'Placeholders, digests and references to variables pass.', (id) => id.startsWith('secret/')],
   ['The policy', '', (id) => id.startsWith('policy/')],
-  ['Workflows', '', (id) => id.startsWith('workflow/')],
+  ['Workflows', WORKFLOWS, (id) => id.startsWith('workflow/')],
   ['Installed files', 'These examples are edits to what `sallyport init` wrote.', (id) => !isOnline(id)],
   ['Settings on GitHub', 'Only `sallyport check --online` applies these rules.', isOnline],
 ];
@@ -50,6 +53,10 @@ const linesOnlyIn = (text: string, other: string): string =>
     .filter((line) => !other.split('\n').includes(line))
     .join('\n');
 
+/** Without the lines that every workflow of one job has. */
+const withoutFrame = (text: string): string =>
+  text.includes('\njobs:\n  job:\n') ? text.replace(/^(?:jobs:\n {2}job:\n| {4})/gm, '') : text;
+
 export function rulesWithoutShape(): Rule[] {
   const shaped = new Set(SHAPES.flatMap(([, , shapes]) => Object.keys(shapes).map(shapeRule)));
   return allRules().filter((rule) => !shaped.has(rule));
@@ -73,7 +80,7 @@ function contextOf({ in: place, found, given = {}, secret }: TriedExample): stri
   const others = Object.entries(given).map(([other, text]) =>
     other === place
       ? `Before:${quoted(linesOnlyIn(text, found ?? '') || text)}`
-      : `Given ${placeOf(other)}:${quoted(text)}`,
+      : `Given ${placeOf(other)}:${quoted(withoutFrame(text))}`,
   );
   return secret ? [`Given the secret${quoted(secret)}`, ...others] : others;
 }
@@ -87,8 +94,9 @@ function sidesOf({ in: place, found, passes, warns }: TriedExample): string[] {
   // A diff of two patches would be unreadable.
   if (place === 'patch')
     return [label + quoted(linesOnlyIn(found, passes)), `Passes:${quoted(linesOnlyIn(passes, found))}`];
-  const both = `${verdict} (\`-\`) and passes (\`+\`) in ${placeOf(place)}:`;
-  return [both + quoted(diff(found.split('\n'), passes.split('\n')).join('\n'), 'diff')];
+  const both = `${verdict} (\`-\`) and passes (\`+\`)${place === WORKFLOW_FILE ? '' : ` in ${placeOf(place)}`}:`;
+  const [before, after] = [found, passes].map((text) => withoutFrame(text).split('\n'));
+  return [both + quoted(diff(before, after).join('\n'), 'diff')];
 }
 
 function entry({ id, summary, remedy }: Rule): string {
