@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/cli.ts';
@@ -29,4 +29,15 @@ test.each(PAGES)('every relative link of %s leads to a file and a heading', (pag
     .map(String)
     .filter((link) => !URL.canParse(link));
   expect(links.filter((link) => !leadsSomewhere(link, page))).toEqual([]);
+});
+
+test('every page that a message or a template names exists', () => {
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.endsWith('cases.ts'))
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
+  const named = files.flatMap(
+    (text) => text.match(/(?<=[Ss]ee )docs\/\S+\.md|docs\/\S+\.md(?= (?:describes|shows))/g) ?? [],
+  );
+  expect(named.length).toBeGreaterThan(3);
+  expect(named.filter((link) => !leadsSomewhere(link, 'README.md'))).toEqual([]);
 });
