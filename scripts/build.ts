@@ -45,7 +45,10 @@ const [program] = await Promise.all([
     chunkFileNames: '[name]-[hash].cjs',
     codeSplitting: { groups: LAYERS },
   }),
-  bundle('src/index.ts', { dir: 'dist', format: 'esm', keepNames: true, chunkFileNames: 'library/[name]-[hash].js' }),
+  bundle(
+    { index: 'src/index.ts', 'library/sallyport-thread': 'src/library/thread.ts' },
+    { dir: 'dist', format: 'esm', keepNames: true, chunkFileNames: 'library/[name]-[hash].js' },
+  ),
   buildAction('dist'),
   ...COMMANDS.map(buildLauncher),
 ]);

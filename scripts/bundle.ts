@@ -29,7 +29,7 @@ const precomputed: Plugin = {
 export const LAYERS = [
   {
     name: 'main',
-    test: /src.(?:cli.(?:main|command|version|piped)|config.source|git.checkout|text.(?:log|words|decode|builtins|memo))\.ts$/,
+    test: /src.(?:cli.(?:main|command|version|piped)|config.source|git.checkout|scan.tasks.entry|text.(?:log|words|decode|builtins|memo))\.ts$/,
   },
   { name: 'commands', test: /src.scan.rules.patch.programs.command-filter\.ts$/ },
   { name: 'secrets', test: /src.scan.(?:secrets|finding)\.ts$/ },

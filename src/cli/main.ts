@@ -1,4 +1,5 @@
 import { fstatSync, readSync } from 'node:fs';
+import { THREAD_ARGUMENT, threadEntry } from '../scan/tasks/entry.ts';
 import { codeOf, UserError } from '../text/errors.ts';
 import { lazy } from '../text/memo.ts';
 import { beforeFirstTemporaryFolder, removeTemporaryFolders } from '../text/temporary.ts';
@@ -81,6 +82,8 @@ export async function main(
   args: string[] = process.argv.slice(2),
   self: Io['self'] = [process.execPath, ...process.argv.slice(1, 2)],
 ): Promise<void> {
+  if (args[0] === THREAD_ARGUMENT) return (await import('../scan/tasks/serve.ts')).serveTasks();
+  threadEntry.file = process.argv[1];
   // A program that ends without an answer has failed.
   process.exitCode = EXIT.undecided;
   const stderr = openedAtFirstUse('stderr', () => undefined);

@@ -23,6 +23,8 @@ export interface Diff {
   body?: 'binary' | 'left out' | undefined;
   /** Says whether two diffs lead from the same content to the same content. */
   blobIds?: string;
+  /** The hunks as the patch has them, with one character for each byte. */
+  readonly written?: string | undefined;
   hunks(): Hunk[] | undefined;
   versions(hunks: Hunk[]): Promise<Versions>;
   /** The file's bytes in each parent that can be had. */

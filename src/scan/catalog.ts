@@ -8,8 +8,9 @@ import { patchRules } from './rules/patch/index.ts';
 import { POLICY } from './rules/policy/rules.ts';
 import { secretRules } from './rules/secret/index.ts';
 import { workflowRules } from './rules/workflow/index.ts';
+import type { Task } from './tasks/task.ts';
 
-export const CHANGE_RULES: readonly ChangeRules[] = [...patchRules, ...workflowRules];
+export const CHANGE_RULES: readonly ChangeRules<Task>[] = [...patchRules, ...workflowRules];
 
 /** Listed at the first call, which a plain scan never makes. */
 export const allRules = lazy((): readonly Rule[] => {

@@ -26,6 +26,14 @@ export interface Sighting {
   excerpt(): string | undefined;
 }
 
+interface InTurn<Item> {
+  item: Item;
+  turn: number;
+}
+
+const inOrder = <Item>(items: Map<string, InTurn<Item>>): Item[] =>
+  [...items.values()].sort((a, b) => a.turn - b.turn).map(({ item }) => item);
+
 function namingEveryFile(group: Finding[]): Finding {
   const first = group[0] as Finding;
   const others = [...new Set(group.map(({ path }) => path))].slice(1);
@@ -36,8 +44,8 @@ function namingEveryFile(group: Finding[]): Finding {
 
 /** Turns what the rules saw into a report: masked, fingerprinted, without repeats and without what is excused. */
 export class Findings {
-  readonly #findings = new Map<string, Finding>();
-  readonly #unexamined = new Map<string, Unexamined>();
+  readonly #findings = new Map<string, InTurn<Finding>>();
+  readonly #unexamined = new Map<string, InTurn<Unexamined>>();
   readonly #counts = new Map<string, number>();
   /** One finding counts once, in however many commits and inputs it is seen. */
   readonly #excepted = new Set<string>();
@@ -47,6 +55,7 @@ export class Findings {
   readonly #oncePerChange = new Set<string>();
   readonly #exceptions: Exceptions;
   readonly #mask: (text: string) => string;
+  #turn = 0;
 
   constructor(exceptions: Exceptions, mask: (text: string) => string) {
     this.#exceptions = exceptions;
@@ -55,14 +64,27 @@ export class Findings {
 
   /** Gives a function that replaces the judgement, should later evidence call for it. */
   add(sighting: Sighting): (judgement: Judgement) => void {
-    const key = this.#record(sighting);
+    const turn = this.#turn;
+    const key = this.#record(sighting, turn);
     return (judgement) => {
       if (key) this.#findings.delete(key);
-      this.#record({ ...sighting, judgement });
+      this.#record({ ...sighting, judgement }, turn);
     };
   }
 
-  #record(sighting: Sighting): string | undefined {
+  /** Keeps this place in the report for what is recorded later, so that its order does not depend on threads. */
+  keepTurn(): (record: () => void) => void {
+    const kept = this.#turn + 1;
+    this.#turn += 2;
+    return (record) => {
+      const current = this.#turn;
+      this.#turn = kept;
+      record();
+      this.#turn = current;
+    };
+  }
+
+  #record(sighting: Sighting, turn: number): string | undefined {
     const { judgement, disguises = [] } = sighting;
     const { container, ...place } = sighting.place;
     if (sighting.isSecret) this.#secrets.add(sighting.evidence);
@@ -84,7 +106,7 @@ export class Findings {
     if (rule.oncePerChange) this.#oncePerChange.add(rule.id);
     const message = judgement.message ? withoutRandomRuns(this.#mask(judgement.message)) : rule.summary;
     this.#counts.set(bucket, count + 1);
-    this.#findings.set(key, {
+    const item: Finding = {
       rule: rule.id,
       category: rule.category,
       confidence,
@@ -93,7 +115,8 @@ export class Findings {
       remedy: rule.remedy,
       fingerprint,
       excerpt: sighting.excerpt(),
-    });
+    };
+    this.#findings.set(key, { item, turn });
     return key;
   }
 
@@ -114,7 +137,9 @@ export class Findings {
       return;
     }
     const entry = { ...this.#masked(unexamined), reason: this.#mask(unexamined.reason) };
-    this.#unexamined.set(JSON.stringify(entry), entry);
+    const key = JSON.stringify(entry);
+    const turn = Math.min(this.#turn, this.#unexamined.get(key)?.turn ?? this.#turn);
+    this.#unexamined.set(key, { item: entry, turn });
   }
 
   /** A file's name can hold a secret too. */
@@ -125,14 +150,14 @@ export class Findings {
   report(): Report {
     const { size: count } = this.#excepted;
     const hide = withoutRepeatsOf(this.#secrets);
-    const findings = [...this.#findings.values()].map((finding) => ({
+    const findings = inOrder(this.#findings).map((finding) => ({
       ...finding,
       message: hide(finding.message),
       excerpt: finding.excerpt && hide(finding.excerpt),
     }));
     return {
       findings: this.#merged(findings),
-      unexamined: [...this.#unexamined.values()],
+      unexamined: inOrder(this.#unexamined),
       ...(count > 0 && { excepted: { count, file: this.#exceptions.file } }),
     };
   }

@@ -22,6 +22,8 @@ import type { ProgramOptions } from './rules/patch/programs/program.ts';
 import { secretRules } from './rules/secret/index.ts';
 import { lendMatcher, maskWith } from './secrets.ts';
 import type { ScanSettings } from './settings.ts';
+import { TaskQueue } from './tasks/queue.ts';
+import type { Judged, Task } from './tasks/task.ts';
 import { type Passage, unnamedValuesIn } from './unnamed.ts';
 
 const PART = 2 * 1024 * 1024;
@@ -62,6 +64,7 @@ export class Scanner {
   readonly #policy: ScanSettings['policy'];
   readonly #links = new Links();
   readonly #provenance = new Provenance();
+  readonly #tasks = new TaskQueue();
   readonly #programOptions: ProgramOptions;
   readonly #capabilities = new Map<string, Capability>();
 
@@ -120,6 +123,7 @@ export class Scanner {
       }
     } finally {
       await this.#judgePrograms(programs);
+      await this.#tasks.drain();
     }
   }
 
@@ -156,6 +160,7 @@ export class Scanner {
     const place = { file, path: named.path, commit: named.commit, container: named.container };
     const change = named.container === undefined ? named : named.with({ path: named.innerPath });
     const { path, added } = change;
+    this.#tasks.noteRead(added.length);
     if (change.status === 'added' || change.oldPath !== undefined) {
       this.#scanSubject(subjectOf(Buffer.from(path), 'history'), place, () => undefined);
     }
@@ -177,17 +182,25 @@ export class Scanner {
   }
 
   #judgePrograms(programs: CommitPrograms<Place>): Promise<void> | undefined {
-    return programs.judge()?.then(({ matches, unexamined, capabilities, placeOf }) => {
-      for (const { change, match } of matches) this.#link(match, change, placeOf(change));
-      for (const { change, reason } of unexamined) this.#skipAtLimit(new LimitReached(reason), placeOf(change));
-      for (const { change, kind, name, line } of capabilities) {
-        const { file, path = '' } = placeOf(change);
-        const key = `${kind} ${name} ${kind === 'install-hook' || kind === 'dynamic-code' ? path : ''}`;
-        if (this.#capabilities.has(key) || this.#capabilities.size >= MAX_CAPABILITIES) continue;
-        const masked = { name: shorten(this.#mask(name)), file: this.#mask(file), path: this.#mask(path) };
-        this.#capabilities.set(key, { kind, ...masked, line });
-      }
-    });
+    const gathered = programs.take();
+    return gathered && this.#run(gathered.task, gathered.places);
+  }
+
+  #run(task: Task, places: readonly Place[]): Promise<void> {
+    const inTurn = this.#findings.keepTurn();
+    return this.#tasks.add(task, (judged) => inTurn(() => this.#use(judged, task.changes, places)));
+  }
+
+  #use({ matches, unexamined, capabilities }: Judged<number>, changes: FileChange[], places: readonly Place[]): void {
+    for (const { change, match } of matches) this.#link(match, changes[change] as FileChange, places[change] as Place);
+    for (const { change, reason } of unexamined) this.#skipAtLimit(new LimitReached(reason), places[change] as Place);
+    for (const { change, kind, name, line } of capabilities) {
+      const { file, path = '' } = places[change] as Place;
+      const key = `${kind} ${name} ${kind === 'install-hook' || kind === 'dynamic-code' ? path : ''}`;
+      if (this.#capabilities.has(key) || this.#capabilities.size >= MAX_CAPABILITIES) continue;
+      const masked = { name: shorten(this.#mask(name)), file: this.#mask(file), path: this.#mask(path) };
+      this.#capabilities.set(key, { kind, ...masked, line });
+    }
   }
 
   #link(match: ChangeMatch, { path }: FileChange, place: Place): void {
@@ -197,13 +210,13 @@ export class Scanner {
     for (const started of starts) this.#links.start(started);
   }
 
-  async #judgeChange(called: ChangeRules[], change: FileChange, hits: HitsByGroup, place: Place): Promise<void> {
+  async #judgeChange(called: ChangeRules<Task>[], change: FileChange, hits: HitsByGroup, place: Place): Promise<void> {
     for (const rules of called) {
       try {
         const ownHits = hits[CHANGE_RULES.indexOf(rules)] ?? [];
-        for (const judgement of await rules.inspect(change, ownHits, new Budget(change.added.length))) {
-          this.#link(judgement, change, place);
-        }
+        const found = await rules.inspect(change, ownHits, new Budget(change.added.length));
+        if (Array.isArray(found)) for (const judgement of found) this.#link(judgement, change, place);
+        else await this.#run(found, [place]);
       } catch (error) {
         this.#skipAtLimit(error, place);
       }

@@ -63,10 +63,10 @@ export class Series {
 /** One file's diff, and the whole file on either side of it. */
 class FileDiff implements Diff {
   readonly body: Diff['body'];
+  readonly written: string | undefined;
   readonly #series: Series;
   readonly #file: FileIdentity;
   readonly #header: Header;
-  readonly #written: string | undefined;
   readonly #earlier: FileDiff | undefined;
   /** Whether no earlier diff of the series can have changed the file unseen. */
   readonly #isTracked: boolean;
@@ -85,7 +85,7 @@ class FileDiff implements Diff {
     this.#series = series;
     this.#file = file;
     this.#header = header;
-    this.#written = written;
+    this.written = written;
     this.body = body;
     this.#earlier = earlier;
     this.#isTracked = isTracked;
@@ -96,11 +96,11 @@ class FileDiff implements Diff {
   }
 
   hunks(): Hunk[] | undefined {
-    return this.#written === undefined ? undefined : parseHunks(this.#written);
+    return this.written === undefined ? undefined : parseHunks(this.written);
   }
 
   async versions(hunks: Hunk[]): Promise<Versions> {
-    if (this.#written === undefined) return undefined;
+    if (this.written === undefined) return undefined;
     const [first] = hunks;
     const old = this.#file.status === 'deleted' && first ? Buffer.from(oldSideOf(first)) : await this.#old();
     const before = old && textOf(old);
@@ -134,7 +134,7 @@ class FileDiff implements Diff {
   async #findOld(): Promise<Buffer | undefined> {
     const { oldBlob } = this.#header;
     const { status, commit, path, oldPath = path } = this.#file;
-    if (status === 'added' || (oldBlob === undefined && this.#written?.startsWith('@@ -0,0 '))) return EMPTY;
+    if (status === 'added' || (oldBlob === undefined && this.written?.startsWith('@@ -0,0 '))) return EMPTY;
     const { blobs } = this.#series;
     const earlier = this.#isTracked || oldBlob === undefined ? this.#earlier : this.#series.latest(this.#file);
     if (oldBlob !== undefined) {
@@ -147,7 +147,7 @@ class FileDiff implements Diff {
   }
 
   #new(): Promise<Buffer | undefined> {
-    const written = this.#written;
+    const written = this.written;
     this.#rebuilt ??= this.#old().then((old) => {
       if (!old || written === undefined) return undefined;
       const exact = applyExactly(old, written);

@@ -1,4 +1,5 @@
 import type { FileChange, Hunk } from '../../../git/change.ts';
+import type { Versions } from '../../../git/file-change.ts';
 import { rowFinder } from '../../../text/lines.ts';
 import { lazy } from '../../../text/memo.ts';
 import { byteClass, nextRun, type Span } from '../../disguise/view.ts';
@@ -101,8 +102,7 @@ export function textBefore(change: FileChange): string {
 }
 
 /** The whole file where it can be had, and otherwise the hunks. */
-export async function widestSides(change: FileChange): Promise<Sides> {
-  const versions = change.status === 'added' ? undefined : await change.versions();
+export function widestSides(change: FileChange, versions: Versions): Sides {
   if (!versions) return hunkSides(change);
   return {
     before: () => new Side(Buffer.from(versions.before)),

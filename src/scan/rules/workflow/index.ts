@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../git/change.ts';
 import type { ChangeMatch, ChangeRules } from '../../rule.ts';
+import type { Task } from '../../tasks/task.ts';
 import { MAY_BE_UNPINNED, onlyMovesPins, pinMatches } from './pins.ts';
 import { WORKFLOW } from './rules.ts';
 import { warnOnlyMatches } from './warn-only.ts';
@@ -23,18 +24,17 @@ const lines: ChangeRules = {
   },
 };
 
-const jobs: ChangeRules = {
+const jobs: ChangeRules<Task> = {
   rules: Object.values(parsedRules),
   anchors: [],
   wants,
-  async inspect(change): Promise<ChangeMatch[]> {
+  async inspect(change) {
     // A file that is moved here starts to run, though no line of it changes.
     const arrives = change.status === 'added' || !WORKFLOW_OR_ACTION.test(change.oldPath ?? change.path);
     if (!arrives && onlyMovesPins(change.hunks())) return [];
     const versions = await change.versions();
-    const { introducedBy } = await import('./change.ts');
-    return introducedBy(change, versions && arrives ? { ...versions, before: '' } : versions);
+    return { kind: 'workflow', changes: [change], versions: versions && arrives ? { ...versions, before: '' } : versions };
   },
 };
 
-export const workflowRules: readonly ChangeRules[] = [jobs, lines];
+export const workflowRules: readonly ChangeRules<Task>[] = [jobs, lines];

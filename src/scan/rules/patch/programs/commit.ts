@@ -2,6 +2,7 @@
 import { type Format, formatByShebang, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import type { AnchorHit } from '../../../rule.ts';
+import type { Task } from '../../../tasks/task.ts';
 import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
 import { addressesIn } from '../hosts.ts';
 import { widestSides } from '../sides.ts';
@@ -9,7 +10,7 @@ import { isManifest } from './dependencies.ts';
 import { ANY_END, END, holdsFlow } from './ends.ts';
 import { neighboursOf } from './neighbours.ts';
 import { endsIn } from './prefilter.ts';
-import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
+import type { GatheredProgram, ProgramOptions } from './program.ts';
 
 /** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
 const MAX_GATHERED_BYTES = 4 * 1024 * 1024;
@@ -36,8 +37,9 @@ function formatToSeek(format: Format, file: Buffer): Format {
 /** `Place` is whatever the caller wants back with each file's results. */
 export class CommitPrograms<Place> {
   readonly #options: ProgramOptions;
-  #programs: ChangedProgram[] = [];
-  #places = new Map<FileChange, Place>();
+  #changes: FileChange[] = [];
+  #programs: GatheredProgram[] = [];
+  #places: Place[] = [];
   #bytes = 0;
   #unprompted = 0;
 
@@ -48,7 +50,7 @@ export class CommitPrograms<Place> {
   /** Whether what has been gathered must be judged before this change is added. */
   endsBefore({ commit }: FileChange): boolean {
     return (
-      this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#programs[0]?.change.commit)
+      this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#changes[0]?.commit)
     );
   }
 
@@ -73,23 +75,25 @@ export class CommitPrograms<Place> {
           : 0;
     const isEdit = status === 'modified' && added.length > 0;
     const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
-    const program: ChangedProgram = { change, format, ends, added: this.#options.unfiltered ? ANY_END : ends };
+    const program: GatheredProgram = { format, ends, added: this.#options.unfiltered ? ANY_END : ends };
+    this.#changes.push(change);
     this.#programs.push(program);
-    this.#places.set(change, place);
+    this.#places.push(place);
     this.#bytes += added.length + 1024;
-    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(program, isReadAnyway) : undefined;
+    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(change, program, isReadAnyway) : undefined;
   }
 
-  async #widen(program: ChangedProgram, followsNames: boolean): Promise<void> {
-    program.sides = await widestSides(program.change);
-    const { bytes } = program.sides.after();
+  async #widen(change: FileChange, program: GatheredProgram, followsNames: boolean): Promise<void> {
+    program.whole = { versions: await change.versions() };
+    const sides = widestSides(change, program.whole.versions);
+    const { bytes } = sides.after();
     const format = formatToSeek(program.format, bytes);
     // An address matters when its host is new to the file.
     const hosts =
       program.added === ANY_END || !(program.added & END.address)
         ? []
-        : addressesIn(program.change.added.toString('latin1'));
-    const before = hosts.length > 0 ? program.sides.before().bytes : undefined;
+        : addressesIn(change.added.toString('latin1'));
+    const before = hosts.length > 0 ? sides.before().bytes : undefined;
     const isFamiliar = before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
     if (isFamiliar) program.added &= ~END.address;
     this.#bytes += 2 * bytes.length;
@@ -98,24 +102,19 @@ export class CommitPrograms<Place> {
     if (program.ends !== ANY_END && format !== 'hooks' && format !== 'manifest' && !isDecided)
       program.ends = endsIn(format, bytes);
     if (program.ends === 0 || holdsFlow(program.ends, program.added)) return;
-    const added = program.change.added.toString('latin1');
+    const added = change.added.toString('latin1');
     const near = `${added}\n${followsNames ? neighboursOf(added, bytes.toString('latin1')) : ''}`;
     const nearby = endsIn(format, Buffer.from(near, 'latin1'), undefined, bytes);
     program.added |= isFamiliar || hosts.length === 0 ? nearby & ~END.address : nearby;
   }
 
-  /** Judges what has been gathered, and starts afresh. */
-  judge(): Promise<Judged & { placeOf(change: FileChange): Place }> | undefined {
-    const [programs, places] = [this.#programs, this.#places];
-    [this.#programs, this.#places, this.#bytes] = [[], new Map(), 0];
+  /** What has been gathered, if it is worth parsing, with the place of each change. It then starts afresh. */
+  take(): { task: Task; places: Place[] } | undefined {
+    const [changes, programs, places] = [this.#changes, this.#programs, this.#places];
+    [this.#changes, this.#programs, this.#places, this.#bytes] = [[], [], [], 0];
     const { capabilities, unfiltered } = this.#options;
-    const named = programs.filter(({ ends }) => ends !== 0);
-    const all = named.reduce((ends, program) => ends | program.ends, 0);
+    const all = programs.reduce((ends, program) => ends | program.ends, 0);
     if (!unfiltered && !(capabilities && programs.length > 0) && !holdsFlow(all)) return undefined;
-    const placeOf = (change: FileChange): Place => places.get(change) as Place;
-    return import('./judge.ts').then(async ({ judgePrograms }) => ({
-      ...(await judgePrograms(programs, this.#options)),
-      placeOf,
-    }));
+    return { task: { kind: 'programs', changes, programs, options: { capabilities, unfiltered } }, places };
   }
 }

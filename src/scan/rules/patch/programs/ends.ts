@@ -21,6 +21,8 @@ export const END = {
   whole: 1 << 13,
   /** A command that matters if the program starts it. */
   command: 1 << 14,
+  /** A timer, which runs text only if that was decoded. */
+  defer: 1 << 15,
 } as const;
 
 /** Every end, for a change that is read whatever it adds. */
@@ -37,6 +39,7 @@ const FLOWS: Ends[] = [
   END.decode | END.process,
   END.decode | END.evaluate,
   END.decode | END.load,
+  END.decode | END.defer,
   END.unpack | END.evaluate,
   END.input | END.process,
   END.input | END.evaluate,

@@ -2,6 +2,8 @@
 
 import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
+import type { FileChange } from '../../../../git/change.ts';
+import type { Judged } from '../../../tasks/task.ts';
 import { Budget, LimitReached } from '../../../../text/budget.ts';
 import type { Capability } from '../../../finding.ts';
 import type { ChangeMatch, Rule } from '../../../rule.ts';
@@ -9,14 +11,14 @@ import type { Blocks, Verdict } from '../behaviour/behaviour.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
 import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn, hookMatches } from '../hooks.ts';
-import { hunkSides, introduced, lineAround } from '../sides.ts';
+import { hunkSides, introduced, lineAround, widestSides } from '../sides.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isManifest, newDependencies } from './dependencies.ts';
 import { effectsOf } from './effects.ts';
 import { holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
 import { endsIn } from './prefilter.ts';
-import type { ChangedProgram, Judged, ProgramOptions } from './program.ts';
+import type { ChangedProgram, GatheredProgram, ProgramOptions } from './program.ts';
 import { isTooLongToFollow, runsOf, type Source } from './sources.ts';
 
 /** Real files hold a handful. */
@@ -131,7 +133,15 @@ function addedLast<Item extends Seen>(items: Item[]): Item[] {
   return [...items.filter((item) => !isAdded(item)), ...items.filter(isAdded)];
 }
 
-export async function judgePrograms(programs: readonly ChangedProgram[], options: ProgramOptions): Promise<Judged> {
+export async function judgePrograms(
+  changes: readonly FileChange[],
+  gathered: readonly GatheredProgram[],
+  options: ProgramOptions,
+): Promise<Judged> {
+  const programs = gathered.map((program, at): ChangedProgram => {
+    const change = changes[at] as FileChange;
+    return { ...program, change, sides: program.whole && widestSides(change, program.whole.versions) };
+  });
   const judged: Judged = { matches: [], unexamined: [], capabilities: [] };
   const isWanted = ({ ends, added, format }: ChangedProgram): boolean =>
     options.unfiltered ||

@@ -1,14 +1,19 @@
 import type { Format } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
-import type { Capability } from '../../../finding.ts';
-import type { ChangeMatch } from '../../../rule.ts';
+import type { Versions } from '../../../../git/file-change.ts';
 import type { Sides } from '../sides.ts';
 import type { Named } from './ends.ts';
 
-export interface ChangedProgram extends Named {
-  change: FileChange;
+/** What is known of a changed file before it is parsed. */
+export interface GatheredProgram extends Named {
   format: Format;
-  /** The whole file, where that was worth having. */
+  /** Set where the whole file was worth having. It may not have been found. */
+  whole?: { versions: Versions };
+}
+
+export interface ChangedProgram extends GatheredProgram {
+  change: FileChange;
+  /** Set as `whole` is. */
   sides?: Sides;
 }
 
@@ -17,10 +22,4 @@ export interface ProgramOptions {
   capabilities?: boolean;
   /** Parse every file, whatever it names. Only the test of the prefilter has a use for this. */
   unfiltered?: boolean;
-}
-
-export interface Judged {
-  matches: { change: FileChange; match: ChangeMatch }[];
-  unexamined: { change: FileChange; reason: string }[];
-  capabilities: (Omit<Capability, 'file' | 'path'> & { change: FileChange })[];
 }

@@ -1,0 +1,3 @@
+import { serveTasks } from '../scan/tasks/serve.ts';
+
+serveTasks();
