@@ -27,6 +27,9 @@ async function pack(name: Name): Promise<string> {
 const RUNTIME_EDITS = [
   ['typeof process == "object" && process.versions?.node && process.type != "renderer"', 'false'],
   ['import.meta.url', '""'],
+  // Each step of a cursor moves eight words through these, and the test of the type's name is most of that work.
+  ['function setValue(ptr, value, type = "i8") {', '$& if (type === "i32") return LE_HEAP_STORE_I32(ptr & -4, value);'],
+  ['function getValue(ptr, type = "i8") {', '$& if (type === "i32") return LE_HEAP_LOAD_I32(ptr & -4);'],
   ['eval(func)', 'abort("a grammar holds JavaScript")'],
 ] as const;
 

@@ -44,21 +44,34 @@ export async function loadGrammar(grammar: Grammar): Promise<void> {
   await loading.get(grammar);
 }
 
+/** Each question to the cursor is slow, so those about a type of node are asked once. */
+interface Kind {
+  type: string;
+  isNamed: boolean;
+  /** It is no comment, and no mark that can never be an operator. */
+  mayMatter: boolean;
+  isLeaf: boolean;
+}
+
+function kindAt({ nodeType: type, nodeIsNamed: isNamed }: TreeCursor): Kind {
+  const mayMatter = isNamed ? !type.endsWith('comment') : !/^[(){}[\];"'`]$/.test(type);
+  return { type, isNamed, mayMatter, isLeaf: !isNamed || /^(?:property_|field_|type_)?identifier$/.test(type) };
+}
+
 function copyOf(cursor: TreeCursor, source: string): Syntax {
+  const kinds: Record<number, Kind> = {};
   const root = new Syntax(cursor.nodeType, undefined, cursor.startIndex, cursor.endIndex, source);
-  // Each question to the cursor is slow, so those about a type are asked once.
-  const types = new Map<number, { type: string; isNamed: boolean }>();
   const parents = [root];
   if (!cursor.gotoFirstChild()) return root;
   for (;;) {
     const id = cursor.nodeTypeId;
-    const known = types.get(id) ?? { type: cursor.nodeType, isNamed: cursor.nodeIsNamed };
-    types.set(id, known);
-    const role = cursor.currentFieldName ?? undefined;
-    if (known.isNamed ? !known.type.endsWith('comment') : role?.startsWith('operator')) {
-      const node = new Syntax(known.type, role, cursor.startIndex, cursor.endIndex, source);
+    kinds[id] ??= kindAt(cursor);
+    const { type, isNamed, mayMatter, isLeaf } = kinds[id];
+    const role = mayMatter ? (cursor.currentFieldName ?? undefined) : undefined;
+    if (mayMatter && (isNamed || role?.startsWith('operator'))) {
+      const node = new Syntax(type, role, cursor.startIndex, cursor.endIndex, source);
       parents.at(-1)?.children.push(node);
-      if (cursor.gotoFirstChild()) {
+      if (!isLeaf && cursor.gotoFirstChild()) {
         parents.push(node);
         continue;
       }

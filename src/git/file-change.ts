@@ -26,7 +26,8 @@ export interface Diff {
   /** The hunks as the patch has them, with one character for each byte. */
   readonly written?: string | undefined;
   hunks(): Hunk[] | undefined;
-  versions(hunks: Hunk[]): Promise<Versions>;
+  /** Asks for the hunks only once it has something to apply them to. */
+  versions(hunks: () => Hunk[]): Promise<Versions>;
   /** The file's bytes in each parent that can be had. */
   before?(): Promise<Buffer[]>;
   after?(): Promise<Chunks | undefined>;
@@ -156,7 +157,7 @@ export class ChangedFile implements FileChange {
   }
 
   async #findVersions(): Promise<Versions> {
-    if (this.status !== 'added') return this.#diff?.versions(this.hunks());
+    if (this.status !== 'added') return this.#diff?.versions(() => this.hunks());
     const { part, whole } = this.#addition;
     return whole && !part ? { before: '', after: this.added.toString() } : undefined;
   }

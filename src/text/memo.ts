@@ -9,7 +9,7 @@ export function memoised<T>(answer: (key: string) => T): (key: string) => T {
     if (answers.size === MOST_KEYS) answers.clear();
     const found = answer(key);
     // A copy, since a key that was cut from a block of input would keep the whole block in memory.
-    answers.set([...key].join(''), found);
+    answers.set(Buffer.from(key, 'utf16le').toString('utf16le'), found);
     return found;
   };
 }

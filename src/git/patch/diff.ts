@@ -99,12 +99,12 @@ class FileDiff implements Diff {
     return this.written === undefined ? undefined : parseHunks(this.written);
   }
 
-  async versions(hunks: Hunk[]): Promise<Versions> {
+  async versions(hunks: () => Hunk[]): Promise<Versions> {
     if (this.written === undefined) return undefined;
-    const [first] = hunks;
-    const old = this.#file.status === 'deleted' && first ? Buffer.from(oldSideOf(first)) : await this.#old();
+    const removed = this.#file.status === 'deleted' ? hunks()[0] : undefined;
+    const old = removed ? Buffer.from(oldSideOf(removed)) : await this.#old();
     const before = old && textOf(old);
-    const after = before !== undefined && first ? applyHunks(before, hunks) : before;
+    const after = before !== undefined && hunks().length > 0 ? applyHunks(before, hunks()) : before;
     if (before === undefined || after === undefined) return undefined;
     this.#series.keepRebuilt(this.#file.path, this, after.length);
     return { before, after };

@@ -3,6 +3,7 @@ import { type CommandRole, type CommandSpec, commandSpecs } from '../../../../co
 import { CREDENTIAL_PATHS, SECRET_NAME } from '../../../../code/catalogue/secrets.ts';
 import { lazy } from '../../../../text/memo.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
+import { matchesOf } from '../patterns.ts';
 import { END, type Ends, holdsFlow } from './ends.ts';
 
 const ENDS_OF: Partial<Record<CommandRole, Ends>> = {
@@ -44,8 +45,11 @@ const filters = lazy(() => {
   return { byProgram, watched, words, programPattern, wordPattern: new RegExp(anyOf(words), 'gi') };
 });
 const credentialPaths = lazy(
-  () => new RegExp(`(?<![\\w.])(?:${anyOf(CREDENTIAL_PATHS)})(?![\\w-])|/environ\\b|tojson\\(secrets`, 'i'),
+  () => new RegExp(`(?:${anyOf([...CREDENTIAL_PATHS, '/environ', 'tojson(secrets'])})(?![\\w-])`, 'gi'),
 );
+
+const namesCredential = (text: string): boolean =>
+  matchesOf(credentialPaths(), text).some(({ 0: path, index }) => path[0] === '/' || !/[\w.]/.test(text[index - 1] ?? ''));
 
 /** Programs whose names are also plain words. They count only where a command can start. */
 const PLAIN_NAME =
@@ -75,10 +79,11 @@ interface Script {
 function endsOfCommand(
   { role, words, when, language }: CommandSpec,
   line: string,
-  isPiped: boolean,
+  isPiped: () => boolean,
   script: Script,
 ): Ends {
-  const args = line.split(/[\s"',[\]();|&`<>]+/);
+  if (words.length > 1 && !line.includes(words[1] as string)) return 0;
+  const args = words.length > 1 || when ? line.split(/[\s"',[\]();|&`<>]+/) : [];
   if (!words.slice(1).every((word) => args.includes(word))) return 0;
   if (when && !args.some((arg) => when.test(arg))) return 0;
   const ends = ENDS_OF[role] ?? 0;
@@ -97,7 +102,7 @@ function endsOfCommand(
     case 'interpret':
       if (/^\S+ (?:\S+ ){0,8}["']?-e(?:c|nc\w*)?["' ]/i.test(line) && language === 'powershell') return END.whole;
       if (/^\S+ (?:run )?(?:-\S+ )*["']?https?:/.test(line)) return END.whole;
-      return isPiped ||
+      return isPiped() ||
         /-command \$/i.test(line) ||
         /^\S+(?: -\w+)* *(?:<|\d?>&|$)/.test(line) ||
         (INLINE_CODE.test(line) && /[$`{]|:\/\//.test(line))
@@ -108,7 +113,7 @@ function endsOfCommand(
     case 'socket':
       return /\s-\w*[ec] |exec|system:/i.test(line) ? END.whole : ends;
     case 'remote':
-      return isPiped || line.includes('<') ? ends : 0;
+      return isPiped() || line.includes('<') ? ends : 0;
     case 'request':
     case 'decode':
       // `fetch`, `http` and `add` are also words of other programs and of prose.
@@ -125,41 +130,49 @@ const lineAt = (text: string, index: number): string =>
 /** Whether a word that a rule minds, such as `.bashrc`, is used on its line and not just spoken of. */
 const IS_USED = /[>=(]|\b(?:tee|cp|mv|ln|install|reg|crontab|schtasks|\w+-\w+) |\.\/|\s-\w|--/;
 
+/** Whether a pipe leads to this place, on its line or from the end of the one above. */
+function isPipedAt(text: string, index: number): boolean {
+  const lead = text.slice(Math.max(0, index - 70), index);
+  return lead.includes('|') && /(?<!\|)\|(?!\|)[^|;&]{0,60}$/.test(lead.replace(/^.*[^|\\\s]\s*\n/s, ''));
+}
+
+function endsOfPrograms(text: string, script: Script): Ends {
+  const { byProgram, watched, programPattern } = filters();
+  let ends = 0;
+  for (const { 1: name = '', index } of matchesOf(programPattern, text)) {
+    const program = name.toLowerCase();
+    const watcher = watched.get(program);
+    if (PLAIN_NAME.test(program) && !COMMAND_START.test(text.slice(Math.max(0, index - 40), index))) continue;
+    const line = lineAt(text, index);
+    if (watcher && (watcher.worthParsing?.test(line) ?? true)) return END.whole;
+    if (watcher?.removesVariable?.test(line)) ends |= END.remove;
+    for (const spec of byProgram.get(program) ?? []) ends |= endsOfCommand(spec, line, () => isPipedAt(text, index), script);
+  }
+  return ends;
+}
+
+/** PowerShell lists its variables with `dir env:`. The key of a workflow's settings is spelt alike. */
+const LISTS_VARIABLES = /env:(?<=\benv:)(?<!^\s*(?:- )?env:)\\?\s*(?:[|)]|$)/im;
+const VARIABLE = /(?:\$\{?|\$env:|secrets\.|github\.|%)\w+/gi;
+
 export function endsOfCommands(written: string): Ends {
-  const { byProgram, watched, programPattern, wordPattern } = filters();
   const text = written
-    .replace(/^[ \t]*#[^\n]*/gm, '')
+    .replace(/#(?<=^[ \t]*#)[^\n]*/gm, '')
     .replace(/\$\{IFS\}|\$IFS/g, ' ')
     .replace(/(?:''|""|\\(?![ntrx]))(?=[a-z])(?<=[a-z](?:''|""|\\))/g, '');
-  const script = { hasAddress: text.includes('://'), startsFile: lazy(() => STARTS_FILE.test(text)) };
-  let ends = 0;
-  for (const { index } of text.matchAll(wordPattern)) {
+  for (const { index } of matchesOf(filters().wordPattern, text)) {
     const lead = text.slice(Math.max(0, index - 500), index);
     if (IS_USED.test(lead.slice(lead.lastIndexOf('\n') + 1) + lineAt(text, index))) return END.whole;
   }
-  for (const { 1: name = '', index } of text.matchAll(programPattern)) {
-    const program = name.toLowerCase();
-    if (PLAIN_NAME.test(program) && !COMMAND_START.test(text.slice(Math.max(0, index - 40), index))) continue;
-    const specs = byProgram.get(program);
-    const line = lineAt(text, index);
-    const watcher = watched.get(program);
-    if (watcher && (watcher.worthParsing?.test(line) ?? true)) return END.whole;
-    if (watcher?.removesVariable?.test(line)) ends |= END.remove;
-    if (!specs) continue;
-    const isPiped = /(?<!\|)\|(?!\|)[^|;&]{0,60}$/.test(
-      text.slice(Math.max(0, index - 70), index).replace(/.*[^|\\\s]\s*\n/s, ''),
-    );
-    for (const spec of specs) ends |= endsOfCommand(spec, line, isPiped, script);
-  }
+  const script = { hasAddress: text.includes('://'), startsFile: lazy(() => STARTS_FILE.test(text)) };
+  let ends = endsOfPrograms(text, script);
   if (HOME_OR_ROOT.test(text)) ends |= END.home;
   if (script.hasAddress && (text.match(/^.{0,500}:\/\/.{0,500}/gm) ?? []).some((line) => UNLISTED.test(line)))
     ends |= END.network | END.evaluate;
   if (/(?:\\x[\da-f]{2}|\\[0-3][0-7]{2}){6}/i.test(text)) ends |= END.decode;
-  if (EXPANDED_PROGRAM.test(text) && ends & (END.network | END.decode)) ends |= END.evaluate;
-  if (credentialPaths().test(text) || /\benv:\\?\s*(?:[|)]|$)/im.test(text.replace(/^\s*(?:- )?env:/gm, '')))
-    ends |= END.secrets;
-  if ((text.match(/(?:\$\{?|\$env:|secrets\.|github\.|%)\w+/gi) ?? []).some((name) => SECRET_NAME.test(name)))
-    ends |= END.token;
+  if (ends & (END.network | END.decode) && !(ends & END.evaluate) && EXPANDED_PROGRAM.test(text)) ends |= END.evaluate;
+  if (!(ends & END.secrets) && (namesCredential(text) || LISTS_VARIABLES.test(text))) ends |= END.secrets;
+  if (!(ends & END.token) && text.match(VARIABLE)?.some((name) => SECRET_NAME.test(name))) ends |= END.token;
   return ends;
 }
 

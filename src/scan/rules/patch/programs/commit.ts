@@ -9,7 +9,7 @@ import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
 import { ANY_END, END, holdsFlow } from './ends.ts';
 import { neighboursOf } from './neighbours.ts';
-import { endsIn } from './prefilter.ts';
+import { endsIn, endsOfImported } from './prefilter.ts';
 import type { GatheredProgram, ProgramOptions } from './program.ts';
 
 /** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
@@ -101,10 +101,14 @@ export class CommitPrograms<Place> {
     const isDecided = (format === 'yaml' || format === 'settings') && holdsFlow(program.ends, program.added);
     if (program.ends !== ANY_END && format !== 'hooks' && format !== 'manifest' && !isDecided)
       program.ends = endsIn(format, bytes);
-    if (program.ends === 0 || holdsFlow(program.ends, program.added)) return;
+    if ((program.ends & ~program.added) === 0 || holdsFlow(program.ends, program.added)) return;
     const added = change.added.toString('latin1');
-    const near = `${added}\n${followsNames ? neighboursOf(added, bytes.toString('latin1')) : ''}`;
-    const nearby = endsIn(format, Buffer.from(near, 'latin1'), undefined, bytes);
+    const file = bytes.toString('latin1');
+    const neighbours = followsNames ? neighboursOf(added, file) : '';
+    const near = `${added}\n${neighbours}`;
+    const imported = endsOfImported(format, near, file);
+    if (neighbours === '' && (imported & ~program.added) === 0 && format === program.format) return;
+    const nearby = endsIn(format, Buffer.from(near, 'latin1'), undefined, imported);
     program.added |= isFamiliar || hosts.length === 0 ? nearby & ~END.address : nearby;
   }
 

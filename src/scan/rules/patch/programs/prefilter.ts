@@ -19,6 +19,12 @@ const SHORT_SINKS: Record<Format, RegExp | undefined> = {
 /** The formats whose code is in another language's catalogue. */
 const READ_AS: Record<Format, string | undefined> = { page: 'javascript', notebook: 'python' };
 
+/** The language whose calls are sought in a format. A script or a file of no known kind may hold any. */
+function languageOfCalls(format: Format): string | undefined {
+  const isMixed = (isScript(format) && format !== 'powershell') || format === 'unknown' || format === 'other';
+  return isMixed ? undefined : (READ_AS[format] ?? format);
+}
+
 export const programAnchors = (): readonly string[] => terms().anchors;
 
 const index = lazy(() => new AnchorIndex([terms().anchors]));
@@ -43,32 +49,33 @@ function endsOfCalls(
         continue;
       const found = endsOfUse(term, bytes, offset);
       if (found && needs && !needed.has(needs))
-        needed.set(
-          needs,
-          new RegExp(`\\b${needs.replace('$', '\\$')}\\b`, term.language === 'powershell' ? 'i' : '').test(text()),
-        );
+        needed.set(needs, hasWord(term.language === 'powershell' ? text().toLowerCase() : text(), needs));
       if (!needs || needed.get(needs)) ends |= found;
     }
   }
   return ends;
 }
 
+const IMPORT_LINE = /^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm;
+const NOT_A_BOUND_NAME = /["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g;
+
+function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + word.length)) {
+    if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
+}
+
 /** The ends that a part of a file reaches through names which the file imports, such as `post` or an alias of a module. */
-function endsOfImported(language: string | undefined, part: string, file: Buffer): Ends {
-  const words = new Set(part.match(/[\w$]+/g));
-  const imports =
-    file
-      .toString('latin1')
-      .match(/^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm) ??
-    [];
-  const used = imports.filter((line) =>
-    (
-      line.replace(/["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g, ' ').match(/[\w$]+/g) ?? []
-    ).some((name) => words.has(name)),
-  );
-  if (used.length === 0) return 0;
-  const lines = Buffer.from(used.join('\n'), 'latin1');
-  return endsOfCalls(language, lines, index().search(lines)[0] ?? [], () => `${used.join('\n')}\n${part}`);
+export function endsOfImported(format: Format, part: string, file: string): Ends {
+  if (isScript(format) || format === 'unknown') return 0;
+  const isUsed = (name: string): boolean => hasWord(part, name);
+  const used = (file.match(IMPORT_LINE) ?? [])
+    .filter((line) => line.replace(NOT_A_BOUND_NAME, ' ').match(/[\w$]+/g)?.some(isUsed))
+    .join('\n');
+  if (used === '') return 0;
+  const lines = Buffer.from(used, 'latin1');
+  return endsOfCalls(languageOfCalls(format), lines, index().search(lines)[0] ?? [], () => `${used}\n${part}`);
 }
 
 /** What is too common to seek in every file, and is sought once the other end of its flow has been seen. */
@@ -106,15 +113,13 @@ function stringsOf(text: string): string {
 const hasForeignHost = (text: string): boolean =>
   addressesIn(text).some((address) => !isLocal(address) && !FORGES.test(address.host));
 
-/** The ends of flows that a text names. `hits` are those of `programAnchors`, where they are known already. `file` is the whole of which it is a part, whose imports explain its names. */
-export function endsIn(format: Format, bytes: Buffer, hits?: readonly AnchorHit[], file?: Buffer): Ends {
+/** The ends of flows that a text names. `hits` are those of `programAnchors`, where they are known already. */
+export function endsIn(format: Format, bytes: Buffer, hits?: readonly AnchorHit[], imported: Ends = 0): Ends {
   const text = lazy(() => bytes.toString('latin1'));
   const isCommands = isScript(format) || format === 'unknown';
   const holdsCalls = !isScript(format) || format === 'powershell' || HOLDS_PROGRAM.test(text());
-  const language =
-    (isCommands && format !== 'powershell') || format === 'other' ? undefined : (READ_AS[format] ?? format);
-  let ends = holdsCalls ? endsOfCalls(language, bytes, hits ?? index().search(bytes)[0] ?? [], text) : 0;
-  if (file && !isCommands) ends |= endsOfImported(language, text(), file);
+  let ends = imported;
+  if (holdsCalls) ends |= endsOfCalls(languageOfCalls(format), bytes, hits ?? index().search(bytes)[0] ?? [], text);
   if ((ends !== 0 || format !== 'javascript') && SHORT_SINKS[format]?.test(text())) ends |= END.process;
   if (isCommands) ends = (ends & ~(END.command | END.address | END.whole)) | endsOfCommands(text());
   else if (ends & (END.process | END.command)) {
