@@ -1,3 +1,8 @@
+import { threadEntry } from './scan/tasks/entry.ts';
+
+// Where a bundler has left this file behind, everything is parsed on the caller's thread.
+threadEntry.file = new URL('./library/sallyport-thread.js', import.meta.url);
+
 export type { Detection } from './detect/detection.ts';
 export { detect, scan } from './library/library.ts';
 export type { DetectOptions, EngineOptions, ScanOptions } from './library/options.ts';

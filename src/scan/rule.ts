@@ -116,5 +116,9 @@ export interface ChangeRules<Later = never> extends RuleSet {
   /** Whether the file's path or mode calls for a look even without a hit. It runs for every change, so keep it cheap. */
   wants(change: FileChange): boolean;
   /** Offsets count bytes of `change.added`. What needs a parser is handed back as a task. */
-  inspect(change: FileChange, hits: readonly AnchorHit[], budget: Budget): ChangeMatch[] | Promise<ChangeMatch[] | Later>;
+  inspect(
+    change: FileChange,
+    hits: readonly AnchorHit[],
+    budget: Budget,
+  ): ChangeMatch[] | Promise<ChangeMatch[] | Later>;
 }

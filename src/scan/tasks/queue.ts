@@ -4,8 +4,8 @@ import { runTask } from './run.ts';
 import type { Judged, Task } from './task.ts';
 import { freestThread } from './threads.ts';
 
-/** Less input than this is read before a thread has started. */
-const THREADS_FROM_BYTES = Number(process.env.TH ?? 256) * 1024;
+/** A scan that adds less than this ends before a thread has paid for its start. */
+const THREADS_FROM_BYTES = 768 * 1024;
 /** Reading waits when the threads are this far behind, which bounds memory and the wait after an interruption. */
 const MOST_WAITING_BYTES = 8 * 1024 * 1024;
 

@@ -25,5 +25,9 @@ export async function runTask(task: Task): Promise<Judged<number>> {
     ...item,
     change: indexes.get(item.change) as number,
   });
-  return { matches: matches.map(indexed), unexamined: unexamined.map(indexed), capabilities: capabilities.map(indexed) };
+  return {
+    matches: matches.map(indexed),
+    unexamined: unexamined.map(indexed),
+    capabilities: capabilities.map(indexed),
+  };
 }

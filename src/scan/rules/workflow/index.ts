@@ -33,7 +33,11 @@ const jobs: ChangeRules<Task> = {
     const arrives = change.status === 'added' || !WORKFLOW_OR_ACTION.test(change.oldPath ?? change.path);
     if (!arrives && onlyMovesPins(change.hunks())) return [];
     const versions = await change.versions();
-    return { kind: 'workflow', changes: [change], versions: versions && arrives ? { ...versions, before: '' } : versions };
+    return {
+      kind: 'workflow',
+      changes: [change],
+      versions: versions && arrives ? { ...versions, before: '' } : versions,
+    };
   },
 };
 

@@ -6,6 +6,14 @@ export const cases: Cases = {
     'a computed name for eval': ['a.js', `globalThis['ev' + 'al'](atob('${ENCODED}'));`],
     'an indirect eval': ['a.js', `(0, eval)(atob('${ENCODED}'));`],
     "a function's constructor": ['a.js', `(() => {}).constructor(atob('${ENCODED}'))();`],
+    'an encoding that a variable names': [
+      'a.js',
+      `const as = 'base64';\neval(Buffer.from('${ENCODED}', as).toString());`,
+    ],
+    'a decoder under another name': [
+      'a.js',
+      `const read = Buffer.from;\neval(read('${ENCODED}', 'base64').toString());`,
+    ],
     'a data URL': ['a.mjs', `await import('data:text/javascript;base64,${ENCODED}');`],
     'a decipher': [
       'a.js',

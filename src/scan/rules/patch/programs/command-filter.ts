@@ -49,7 +49,9 @@ const credentialPaths = lazy(
 );
 
 const namesCredential = (text: string): boolean =>
-  matchesOf(credentialPaths(), text).some(({ 0: path, index }) => path[0] === '/' || !/[\w.]/.test(text[index - 1] ?? ''));
+  matchesOf(credentialPaths(), text).some(
+    ({ 0: path, index }) => path[0] === '/' || !/[\w.]/.test(text[index - 1] ?? ''),
+  );
 
 /** Programs whose names are also plain words. They count only where a command can start. */
 const PLAIN_NAME =
@@ -146,7 +148,8 @@ function endsOfPrograms(text: string, script: Script): Ends {
     const line = lineAt(text, index);
     if (watcher && (watcher.worthParsing?.test(line) ?? true)) return END.whole;
     if (watcher?.removesVariable?.test(line)) ends |= END.remove;
-    for (const spec of byProgram.get(program) ?? []) ends |= endsOfCommand(spec, line, () => isPipedAt(text, index), script);
+    for (const spec of byProgram.get(program) ?? [])
+      ends |= endsOfCommand(spec, line, () => isPipedAt(text, index), script);
   }
   return ends;
 }

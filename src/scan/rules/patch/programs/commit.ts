@@ -49,9 +49,7 @@ export class CommitPrograms<Place> {
 
   /** Whether what has been gathered must be judged before this change is added. */
   endsBefore({ commit }: FileChange): boolean {
-    return (
-      this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#changes[0]?.commit)
-    );
+    return this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#changes[0]?.commit);
   }
 
   /** The whole file is fetched now, since its source may be closed once the last change has been read. */
@@ -80,7 +78,9 @@ export class CommitPrograms<Place> {
     this.#programs.push(program);
     this.#places.push(place);
     this.#bytes += added.length + 1024;
-    return isEdit && (ends !== 0 || listsPackages || isReadAnyway) ? this.#widen(change, program, isReadAnyway) : undefined;
+    return isEdit && (ends !== 0 || listsPackages || isReadAnyway)
+      ? this.#widen(change, program, isReadAnyway)
+      : undefined;
   }
 
   async #widen(change: FileChange, program: GatheredProgram, followsNames: boolean): Promise<void> {
@@ -90,9 +90,7 @@ export class CommitPrograms<Place> {
     const format = formatToSeek(program.format, bytes);
     // An address matters when its host is new to the file.
     const hosts =
-      program.added === ANY_END || !(program.added & END.address)
-        ? []
-        : addressesIn(change.added.toString('latin1'));
+      program.added === ANY_END || !(program.added & END.address) ? [] : addressesIn(change.added.toString('latin1'));
     const before = hosts.length > 0 ? sides.before().bytes : undefined;
     const isFamiliar = before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
     if (isFamiliar) program.added &= ~END.address;

@@ -3,10 +3,10 @@
 import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
-import type { Judged } from '../../../tasks/task.ts';
 import { Budget, LimitReached } from '../../../../text/budget.ts';
 import type { Capability } from '../../../finding.ts';
 import type { ChangeMatch, Rule } from '../../../rule.ts';
+import type { Judged } from '../../../tasks/task.ts';
 import type { Blocks, Verdict } from '../behaviour/behaviour.ts';
 import { BEHAVIOURS } from '../behaviour/index.ts';
 import { type Starter, starterOf } from '../file-kind.ts';

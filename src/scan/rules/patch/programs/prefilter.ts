@@ -56,7 +56,8 @@ function endsOfCalls(
   return ends;
 }
 
-const IMPORT_LINE = /^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm;
+const IMPORT_LINE =
+  /^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm;
 const NOT_A_BOUND_NAME = /["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g;
 
 function hasWord(text: string, word: string): boolean {
@@ -71,7 +72,12 @@ export function endsOfImported(format: Format, part: string, file: string): Ends
   if (isScript(format) || format === 'unknown') return 0;
   const isUsed = (name: string): boolean => hasWord(part, name);
   const used = (file.match(IMPORT_LINE) ?? [])
-    .filter((line) => line.replace(NOT_A_BOUND_NAME, ' ').match(/[\w$]+/g)?.some(isUsed))
+    .filter((line) =>
+      line
+        .replace(NOT_A_BOUND_NAME, ' ')
+        .match(/[\w$]+/g)
+        ?.some(isUsed),
+    )
     .join('\n');
   if (used === '') return 0;
   const lines = Buffer.from(used, 'latin1');

@@ -13,7 +13,7 @@ const isWordByte = (byte = 0): boolean => WORD_BYTES[byte] === 1;
 const FOLLOWED_BY: Partial<Record<Role, RegExp>> = {
   load: /^(?!\s*\(?\s*["'](?!\/)[\w@./:-]+(?<!\/\/.*)["'])\s*[( ]\s*\S/,
   defer: /^\s*\(\s*[\w.]+\((?!\))/,
-  buffer: /^\s*\((?:\s*\[|[^;]*["'`](?:base64|hex))/,
+  buffer: /^\s*\(/,
   global: /^(?:\(\))?\s*(?:\[|\.__dict__|,.*\+|;)/,
   // A block or a plain literal is code like the rest of the file, and its own names are sought.
   evaluate: /^(?! +do\b|\s*\(\s*(["'])[^"'\\$#\n]*\1\s*\))/,
@@ -77,6 +77,8 @@ export function endsOfUse(term: Term, bytes: Buffer, offset: number): Ends {
     // `syscall.SIGTERM` is no use of `syscall.Exec`.
     if (member[1]?.toLowerCase() !== needs.toLowerCase()) return 0;
     after = after.slice(member[0].length);
+    // A member that is not called here may be called under another name.
+    if (role !== 'environment' && role !== 'variable' && role !== 'evaluate') return ends;
   }
   if (!role) return ends;
   if (role === 'environment' || role === 'variable') return endsOfVariable(after, ends);
