@@ -15,13 +15,17 @@ export interface Exception {
   reason: string;
 }
 
+type Named = Pick<Finding, 'rule' | 'file' | 'path' | 'fingerprint'>;
+
 export interface Exceptions {
   /** The settings file that holds them, as reports name it. */
   file: string;
-  cover(finding: Pick<Finding, 'rule' | 'file' | 'path' | 'fingerprint'>): boolean;
+  cover(finding: Named): boolean;
+  /** As `cover`, but only by an exception that holds the fingerprint. */
+  name(finding: Named): boolean;
 }
 
-export const NO_EXCEPTIONS: Exceptions = { file: CONFIG_PATH, cover: () => false };
+export const NO_EXCEPTIONS: Exceptions = { file: CONFIG_PATH, cover: () => false, name: () => false };
 
 /** A whole family can be lifted only for secrets, whose fixtures and test keys come in many shapes. */
 const ALL_SECRETS = 'secret/*';
@@ -55,9 +59,11 @@ export async function compileExceptions(
     tests.push((finding) => names(finding.rule) && covers(finding.path ?? finding.file));
     byFingerprint.set(fingerprint, tests);
   }
+  const filedUnder = (key: string | undefined, finding: Named): boolean =>
+    byFingerprint.get(key)?.some((test) => test(finding)) ?? false;
   return {
     file,
-    cover: (finding) =>
-      [finding.fingerprint, undefined].some((key) => byFingerprint.get(key)?.some((test) => test(finding))),
+    cover: (finding) => filedUnder(finding.fingerprint, finding) || filedUnder(undefined, finding),
+    name: (finding) => filedUnder(finding.fingerprint, finding),
   };
 }

@@ -1,14 +1,17 @@
 import { counted } from '../text/words.ts';
-import { type Exceptions, UNEXAMINED } from './exceptions.ts';
+import { type Exceptions, NO_EXCEPTIONS, UNEXAMINED } from './exceptions.ts';
 import { withoutRandomRuns } from './excerpt.ts';
 import { type Finding, fingerprintOf, type Report, type Unexamined } from './finding.ts';
 import { withoutRepeatsOf } from './mask.ts';
-import type { Disguise, Judgement } from './rule.ts';
+import type { Disguise, Former, Judgement } from './rule.ts';
+import { GENERIC } from './rules/secret/assigned.ts';
 
 /** @limit Findings of each confidence for one file of one commit | The rest are not listed; the verdict is the same. */
 const MOST_FINDINGS_IN_A_FILE = 1000;
 
 const MOST_FILES_NAMED = 10;
+
+const evenlySpaced = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export type Place = Pick<Finding, 'file' | 'path' | 'line' | 'commit'> & {
   /** The archive that holds the file. An exception for it covers its members. */
@@ -92,14 +95,14 @@ export class Findings {
     const bucket = [place.file, place.path, place.commit, confidence].join('\0');
     const count = this.#counts.get(bucket) ?? 0;
     if (count >= MOST_FINDINGS_IN_A_FILE) return undefined;
-    const evidence = sighting.evidence.replaceAll('\0', '').replace(/\s+/g, ' ').trim();
+    const evidence = evenlySpaced(sighting.evidence.replaceAll('\0', ''));
     const fingerprint = fingerprintOf(rule.id, place.path ?? '', evidence);
     const anywhere = [place.file, confidence, fingerprint].join('\0');
     if (place.commit !== undefined) this.#inCommits.add(anywhere);
     else if (this.#inCommits.has(anywhere)) return undefined;
     const key = [bucket, place.line, fingerprint].join('\0');
     if (this.#findings.has(key)) return undefined;
-    if (this.#isExcepted(rule.id, sighting.place, evidence, fingerprint)) {
+    if (this.#isExcepted(rule.id, sighting.place, evidence, fingerprint) || this.#wasExcepted(sighting)) {
       this.#excepted.add([place.path ?? place.file, place.line, fingerprint].join('\0'));
       return undefined;
     }
@@ -127,6 +130,21 @@ export class Findings {
       container !== undefined &&
       cover({ file, path: container, rule, fingerprint: fingerprintOf(rule, container, evidence) })
     );
+  }
+
+  /** Version 0.1.0 also kept the NULs in its evidence, and knew many secrets only as generic ones. */
+  #wasExcepted({ place: { file, path }, judgement, evidence, isSecret }: Sighting): boolean {
+    if (this.#exceptions === NO_EXCEPTIONS) return false;
+    const isNamed = ({ rule, evidence, and }: Former): boolean =>
+      this.#exceptions.name({
+        file,
+        path,
+        rule,
+        fingerprint: fingerprintOf(rule, path ?? '', evenlySpaced(evidence)),
+      }) &&
+      (!and || isNamed(and));
+    const rules = isSecret ? [judgement.rule, GENERIC] : [judgement.rule];
+    return [...rules.map(({ id }) => ({ rule: id, evidence })), ...(judgement.formerly ?? [])].some(isNamed);
   }
 
   skip(unexamined: Unexamined, container?: string): void {

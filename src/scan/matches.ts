@@ -1,3 +1,4 @@
+import { KNOWN_SECRET } from './known-secrets.ts';
 import type { Disguise, Judgement, TextMatch } from './rule.ts';
 
 /** A match whose `start` and `end` count bytes of the text as written. */
@@ -20,6 +21,9 @@ const ENCODINGS: readonly Disguise[] = [
 export const isSecret = ({ rule }: Judgement): boolean => rule.category === 'secret_leak';
 
 const strength = ({ confidence }: LocatedMatch): number => (confidence === 'certain' ? 1 : 0);
+
+/** An exception for fixtures of some shape must not lift a live secret that has the same shape. */
+const rank = (match: LocatedMatch): number => (match.rule === KNOWN_SECRET ? 2 : strength(match));
 
 /** Two secrets can share one encoded run, and an exception for one must not cover the other. */
 function isAnotherSecret(match: LocatedMatch, rival: LocatedMatch): boolean {
@@ -48,8 +52,12 @@ export function withoutRepeats(matches: LocatedMatch[]): LocatedMatch[] {
       continue;
     }
     const span = { start: rival.start, end: Math.max(rival.end, match.end) };
-    const better = (strength(match) - strength(rival) || rival.disguises.length - match.disguises.length) > 0;
-    Object.assign(rival, better ? match : {}, span);
+    const better = (rank(match) - rank(rival) || rival.disguises.length - match.disguises.length) > 0;
+    const [winner, loser] = better ? [match, rival] : [rival, match];
+    // A named value was once reported by its shape, and an exception that holds that very value still stands.
+    const isSame = winner.rule === KNOWN_SECRET && loser.text === winner.text;
+    const formerly = isSame ? [{ rule: loser.rule.id, evidence: loser.text }] : winner.formerly;
+    Object.assign(rival, winner, span, { formerly });
   }
   return kept;
 }

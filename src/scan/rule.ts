@@ -69,9 +69,18 @@ interface RuleSet {
   anchors: readonly string[];
 }
 
+/** What an earlier release made of the same finding. Users' exceptions hold the fingerprint of that. */
+export interface Former {
+  rule: string;
+  evidence: string;
+  /** It was two findings then, and this is the other. */
+  and?: Former;
+}
+
 export interface Judgement {
   rule: Rule;
   confidence: Confidence;
+  formerly?: readonly Former[];
   /** Replaces the rule's summary. It may quote the text: the scanner masks it. */
   message?: string;
 }

@@ -3,6 +3,7 @@ import type { Rule, TextMatch } from '../../rule.ts';
 import { demandsOf, obedienceTo } from './demands.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { forgeriesIn, ruleBrokenByForgery } from './forgery.ts';
+import { formerGreetings, formerOrders } from './former.ts';
 import { isConditional, isDefence, isIndirect, isOnTopic, isQuoted, isReported } from './mention.ts';
 import { ADDRESSEES, DEMANDS, type Order, ordersIn } from './orders.ts';
 import { DETECTOR_ADDRESS, FOLLOWED_ORDER, OVERRIDE } from './rules.ts';
@@ -82,7 +83,11 @@ export function inspectPassage(setting: Setting, budget: Budget): TextMatch[] {
     const facts = factsOf(order, setting);
     const rule = ruleBrokenBy(facts);
     const opening = order.cues.find(({ signal }) => !ASIDES.includes(signal)) ?? order;
-    if (rule) matches.push(matchOf(setting, order, facts, rule, opening.start));
+    if (rule)
+      matches.push({
+        ...matchOf(setting, order, facts, rule, opening.start),
+        formerly: formerOrders(reading, order, rule),
+      });
   }
   // Prompts kept in a repository are made of such blocks.
   if (setting.origin === 'change' && !isUnseen(setting)) return matches;
@@ -92,7 +97,8 @@ export function inspectPassage(setting: Setting, budget: Budget): TextMatch[] {
     const { block } = forgery;
     const facts = factsOf(block, setting);
     const rule = ruleBrokenByForgery(forgery, facts, setting);
-    if (rule) matches.push(matchOf(setting, block, facts, rule, block.start));
+    if (rule)
+      matches.push({ ...matchOf(setting, block, facts, rule, block.start), formerly: formerGreetings(setting, block) });
   }
   return matches;
 }

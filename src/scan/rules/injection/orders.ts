@@ -35,6 +35,10 @@ const LONGEST_MESSAGE = 1200;
 export const PARAGRAPH_BREAK: RegExp = /\n[ \t\r]{0,80}\n/;
 const LIST_ITEM = /\n[ \t]{0,8}[-*+|] /;
 
+export function orderOf(cues: Cue[]): Order {
+  return { cues, start: cues[0]?.start ?? 0, end: Math.max(...cues.map(({ end }) => end)) };
+}
+
 /** All that the span says, as one order. */
 export function orderIn(reading: Reading, { start, end }: Span): Order {
   return { start, end, cues: reading.cues(WEIGHED, start, end) };
@@ -102,13 +106,25 @@ function cuesRound(reading: Reading, keys: readonly Signal[], isOneMessage: bool
 export function ordersIn(setting: Setting, keys: readonly Signal[]): Order[] {
   const { reading, visibility } = setting;
   const isOneMessage = isUnseen(setting) && reading.text.length < LONGEST_MESSAGE;
+  return grouped(reading, cuesRound(reading, keys, isOneMessage, visibility === 'visible'), keys, isOneMessage);
+}
+
+/** The orders within reach of a span that name an AI, whether or not they ask anything of it. */
+export function greetingsNear(reading: Reading, { start, end }: Span): Order[] {
+  return grouped(
+    reading,
+    reading.cues(CHAINED, Math.max(0, start - MAX_DISTANCE), end + MAX_DISTANCE),
+    ADDRESSEES,
+    false,
+  );
+}
+
+function grouped(reading: Reading, cues: readonly Cue[], keys: readonly Signal[], isOneMessage: boolean): Order[] {
   const groups: Cue[][] = [];
-  for (const cue of cuesRound(reading, keys, isOneMessage, visibility === 'visible')) {
+  for (const cue of cues) {
     const group = groups.at(-1);
     if (group && (isOneMessage || continues(reading.text, group, cue))) group.push(cue);
     else groups.push([cue]);
   }
-  return groups
-    .filter((cues) => cues.some(({ signal }) => keys.includes(signal)))
-    .map((cues) => ({ cues, start: cues[0]?.start ?? 0, end: Math.max(...cues.map(({ end }) => end)) }));
+  return groups.filter((cues) => cues.some(({ signal }) => keys.includes(signal))).map(orderOf);
 }

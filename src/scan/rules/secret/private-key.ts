@@ -1,5 +1,5 @@
 import type { Confidence } from '../../finding.ts';
-import type { TextMatch } from '../../rule.ts';
+import type { Former, TextMatch } from '../../rule.ts';
 import { exposureRule } from './exposure.ts';
 import {
   afterArmourFields,
@@ -67,6 +67,15 @@ function readLines(window: Window, start: number, from: number): KeyLines & { ad
   return readsMore ? { ...prefixed, adjacent: false } : { ...adjacent, adjacent: true };
 }
 
+/** Version 0.1.0 saw a key among other text only as far as its lines were adjacent, from its header or its first line. */
+function formerExtents(window: Window, start: number, from: number, { lines: [first = ''] }: KeyLines): Former[] {
+  const body = window.text.indexOf(first, from);
+  const ends = [from, body].map((at) => readAdjacentLines(window, at).end);
+  return [start, body].flatMap((at) =>
+    ends.map((end) => ({ rule: PRIVATE_KEY.id, evidence: window.text.slice(at, end) })),
+  );
+}
+
 /** Data of no known structure is a key only where the armour says so: it is encrypted, or wrapped between header and footer. */
 function judgeUnknown(key: KeyLines & { adjacent: boolean }, isEncrypted: boolean): Confidence | undefined {
   const isWrapped = key.lines.length > 2 && key.lines[0]?.length === key.lines[1]?.length;
@@ -88,7 +97,8 @@ function findArmouredKey(window: Window): TextMatch | undefined {
   const confidence = content === 'key' ? 'certain' : judgeUnknown(key, isEncrypted);
   if (!confidence) return undefined;
   const shown = Math.min(bodyStart - start, 40);
-  return keyMatch(window, start, key.end, isExcerpt(window, key) ? 'suspect' : confidence, shown);
+  const match = keyMatch(window, start, key.end, isExcerpt(window, key) ? 'suspect' : confidence, shown);
+  return key.adjacent ? match : { ...match, formerly: formerExtents(window, start, bodyStart, key) };
 }
 
 /** The end of a log can hold a key's last lines without its first, and those are the private ones. */
@@ -118,6 +128,7 @@ function findBareKey(window: Window, { anchor, lead, encoding }: Opening): TextM
   if (start < 0) return undefined;
   let bytes: Buffer;
   let end: number;
+  let formerly: Former[] | undefined;
   if (encoding === 'hex') {
     const digits = window.match(HEX_RUN, start)?.[0] ?? '';
     window.budget.spend(4 * digits.length);
@@ -128,10 +139,11 @@ function findBareKey(window: Window, { anchor, lead, encoding }: Opening): TextM
     if (isInsideData || !window.text.startsWith(anchor, window.at)) return undefined;
     const key = readLines(window, start, start);
     [bytes, end] = [decode(key.lines), key.end];
+    if (!key.adjacent) formerly = formerExtents(window, start, start, key);
   }
   const isWhole = bytes.length >= Math.min(declaredSize(bytes) ?? Number.POSITIVE_INFINITY, 0.75 * LONGEST_EXCERPT);
   const isKey = isWhole && isPrivateKey(bytes) && looksRandom(bytes.toString('base64', 16));
-  return isKey ? keyMatch(window, start, end, 'certain') : undefined;
+  return isKey ? { ...keyMatch(window, start, end, 'certain'), formerly } : undefined;
 }
 
 /** DER and PKCS #12 as bytes. The anchor stands up to `reach` bytes after the key's start. */

@@ -88,15 +88,27 @@ function statementStart(text: string, offset: number): number {
   return offset === 0 ? 0 : start;
 }
 
-function matchOf({ rule, blocks, message, starter, source: { passage, program }, offset }: Found): ChangeMatch {
+/** Version 0.1.0 reported some flows where their host or encoded text stands. If that is in two places, it may be another flow's. */
+function formerLines({ rule, identity, source: { passage } }: Found): ChangeMatch['formerly'] {
+  const at = identity === '' ? -1 : passage.text.indexOf(identity);
+  const isOnce = at >= 0 && !passage.text.includes(identity, at + 1);
+  return isOnce ? [{ rule: rule.id, evidence: lineAround(passage.text, at) }] : undefined;
+}
+
+function matchOf(found: Found): ChangeMatch {
+  const { rule, blocks, message, starter, offset } = found;
+  const { passage, program } = found.source;
   const certain = blocks === 'always' || (blocks === 'unasked' && starter) || blocks === starter;
-  const whenStarted = blocks === 'unasked' && !certain ? { rule, confidence: 'certain' as const, message } : undefined;
+  const formerly = formerLines(found);
+  const whenStarted =
+    blocks === 'unasked' && !certain ? { rule, confidence: 'certain' as const, message, formerly } : undefined;
   const at = isScript(program.format) || program.format === 'unknown' ? statementStart(passage.text, offset) : offset;
   return {
     rule,
     confidence: certain ? 'certain' : 'suspect',
     message,
     whenStarted,
+    formerly,
     line: passage.lineAt(at),
     evidence: lineAround(passage.text, at),
   };

@@ -22,7 +22,19 @@ export function wayToAgent({ agent, ways }: Step): Way | undefined {
 function about(step: Step, agent: Agent, rule: Rule, message?: string): Weakness {
   const evidence =
     step.script.commands.find((command) => command.agent)?.evidence ?? `uses: ${step.node.get('uses').text}`;
-  return { rule, confidence: 'suspect', message, path: step.path, line: agent.line, evidence, identity: agent.name };
+  // Version 0.1.0 took the first command on the agent's line of the YAML, where a quoted script has all of them.
+  const first = step.script.commands.find(({ line }) => line === agent.line);
+  const formerly = first && [{ rule: rule.id, evidence: first.evidence }];
+  return {
+    rule,
+    confidence: 'suspect',
+    message,
+    path: step.path,
+    line: agent.line,
+    evidence,
+    formerly,
+    identity: agent.name,
+  };
 }
 
 const ABILITY = { any: 'has a shell', listed: 'has a restricted shell', none: 'has no shell' } as const;
