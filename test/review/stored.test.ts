@@ -52,6 +52,16 @@ test('an old artifact counts against the caps', async () => {
   expect((await project.review(project.open())).comment).toContain('1 model runs a day is reached');
 });
 
+test('an old ledger opens whole, up to the tip that its run printed', async () => {
+  const file = join(import.meta.dirname, 'stored/ledger.jsonl');
+  const tip = 'sha256:6a2423eb94f7c04b5499864d63a7d96cc6a90afd8985588c8534437aa92037c5';
+  expect((await runCli(['ledger', 'verify', '--tip', tip, file])).code).toBe(0);
+  const { stdout } = await runCli(['ledger', 'show', file]);
+  const records = stored('ledger.jsonl').trim().split('\n');
+  expect(records).toHaveLength(6);
+  for (const record of records) expect(stdout).toContain(JSON.parse(record).action);
+});
+
 test('an old ledger is continued, with the cost under its hash', async () => {
   const project = await startProject();
   const file = join(scratch({ 'ledger.jsonl': stored('ledger.jsonl') }), 'ledger.jsonl');
