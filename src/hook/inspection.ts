@@ -16,6 +16,7 @@ import type { ScanSettings } from '../scan/settings.ts';
 import { type Content, knownTextOf, statOf } from './command/content.ts';
 import type { Push, Upload } from './command/publication.ts';
 import { SECRET_NAME } from './command/shell.ts';
+import { loginAsCommands } from './logins.ts';
 import { readStaging } from './pending.ts';
 import { outgoingOf } from './push.ts';
 import { hookSettingsIn } from './settings.ts';
@@ -110,7 +111,11 @@ export class Inspection {
   }
 
   async upload(upload: Upload): Promise<void> {
-    const { label, content, role, ignored } = upload;
+    const { label, content, role, ignored, logsInAt } = upload;
+    if (logsInAt) {
+      for (const command of loginAsCommands(content, logsInAt, this.#settings)) await this.command(command);
+      return;
+    }
     const source = unknownIn(upload, this.#options.hasLastingShell);
     if (source) this.#unknowns.push({ label, source });
     await this.text(knownTextOf(content), label);

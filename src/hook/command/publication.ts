@@ -54,6 +54,8 @@ export interface Upload {
   role: 'text' | 'file' | 'argument';
   /** What is left out of a folder, as lines of a `.gitignore`. */
   ignored?: readonly string[];
+  /** The content logs in at these addresses, so a credential in it matters only if it is not theirs. */
+  logsInAt?: readonly string[];
 }
 
 /** Something that a command sends off the machine. */

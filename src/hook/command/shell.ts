@@ -150,7 +150,12 @@ export class Shell {
     this.written = new Map([...this.written].filter(([path]) => path.startsWith('/dev/fd/')));
   }
 
-  publish(label: string, content: Content, role: Upload['role'], more: Pick<Upload, 'ignored'> = {}): void {
+  publish(
+    label: string,
+    content: Content,
+    role: Upload['role'],
+    more: Pick<Upload, 'ignored' | 'logsInAt'> = {},
+  ): void {
     if (content.length > 0) this.publications.push({ kind: 'content', label, content, role, ...more });
   }
 }

@@ -16,17 +16,28 @@ const CURL_OTHERS =
     /\s+/,
   );
 
-/** The host and the path of an address may be a credential in proper use, as a webhook's is. Its query is data. */
-function publishQuery({ program, shell }: Call, address: Content): void {
-  shell.publish(`the address that ${program} asks for`, splitAt(address, /\?/)?.[2] ?? [], 'argument');
+const CURL_LOGINS = ['-u', '--user', '-b', '--cookie', '--oauth2-bearer'];
+/** Most addresses have no word this long, and then no rule is loaded for them. */
+const MAY_HOLD_CREDENTIAL = /[\w-]{20}/;
+
+function publishLogin({ program, shell }: Call, login: Content, addresses: readonly Content[]): void {
+  shell.publish(`the login of ${program}`, login, 'argument', { logsInAt: addresses.map(knownTextOf) });
 }
 
-function publishHeader({ program, stdin, shell }: Call, header: Content): void {
+/** The host and the path of an address may be a credential in proper use, as a webhook's is. Its query is data. */
+function publishAddress(call: Call, address: Content): void {
+  const [place = address, , query = []] = splitAt(address, /\?/) ?? [];
+  if (MAY_HOLD_CREDENTIAL.test(stringOf(place) ?? knownTextOf(place))) publishLogin(call, place, [address]);
+  call.shell.publish(`the address that ${call.program} asks for`, query, 'argument');
+}
+
+function publishHeader(call: Call, header: Content, addresses: readonly Content[]): void {
+  const { program, stdin, shell } = call;
   const file = afterMark(header, /@/);
   const headers = file ? (stringOf(shell.read(file, stdin)) ?? '').split('\n').map(text) : [header];
   for (const each of headers) {
-    if (!LOGS_IN.test(knownTextOf(each)))
-      shell.publish(`a header of ${program}`, each.length > 0 ? each : stdin, 'argument');
+    if (LOGS_IN.test(knownTextOf(each))) publishLogin(call, each, addresses);
+    else shell.publish(`a header of ${program}`, each.length > 0 ? each : stdin, 'argument');
   }
 }
 
@@ -96,6 +107,8 @@ export const curl: Program = (call) => {
       ...(variables.get(name) ?? []),
     ]),
   ];
+  const urls = options.filter(({ name }) => /^--(?:expand-)?url$/.test(name)).map(({ value }) => value);
+  const addresses = [...operands, ...urls].map((word) => shell.contentOf(word));
   for (const { name: given, value } of options) {
     const name = given.replace('--expand-', '--');
     const content = name === given ? shell.contentOf(value) : expanded(shell.contentOf(value));
@@ -110,26 +123,31 @@ export const curl: Program = (call) => {
       for (const path of curlFiles(content)) send(name, knownTextOf(path) === '.' ? stdin : shell.read(path, stdin));
     } else if (CURL_TEXT.includes(name))
       shell.publish(`the ${name} of curl`, content, /form|data/.test(name) ? 'file' : 'argument');
-    else if (name === '-H' || name === '--header') publishHeader(call, content);
-    else if (name === '--url') publishQuery(call, content);
+    else if (name === '-H' || name === '--header') publishHeader(call, content, addresses);
+    else if (CURL_LOGINS.includes(name)) publishLogin(call, content, addresses);
+    else if (name === '--url') publishAddress(call, content);
     else if (name === '-o' || name === '--output') shell.write(shell.stringOf(value), outputOf('curl'), 'curl');
     else if (name === '-O' || name.startsWith('--remote-name')) shell.mayChangeFiles('curl');
   }
-  for (const word of operands) publishQuery(call, shell.contentOf(word));
+  for (const word of operands) publishAddress(call, shell.contentOf(word));
   return outputOf('curl');
 };
 
+const WGET_VALUED =
+  '--post-data --body-data --post-file --body-file --header --password --http-password -O --output-document'.split(' ');
+
 export const wget: Program = (call) => {
   const { args, stdin, shell } = call;
-  const valued = ['--post-data', '--body-data', '--post-file', '--body-file', '--header', '-O', '--output-document'];
-  const { options, operands } = readArguments(args, valued);
+  const { options, operands } = readArguments(args, WGET_VALUED);
+  const addresses = operands.map((word) => shell.contentOf(word));
   for (const { name, value } of options) {
     const content = shell.contentOf(value);
     if (/^--(?:post|body)-/.test(name)) {
       shell.publish(`the ${name} of wget`, name.endsWith('file') ? shell.read(content, stdin) : content, 'file');
-    } else if (name === '--header') publishHeader(call, content);
+    } else if (name === '--header') publishHeader(call, content, addresses);
+    else if (name.endsWith('password')) publishLogin(call, content, addresses);
   }
-  for (const word of operands) publishQuery(call, shell.contentOf(word));
+  for (const address of addresses) publishAddress(call, address);
   const output = options.find(({ name }) => name === '-O' || name === '--output-document');
   if (!output) shell.mayChangeFiles('wget');
   else if (output.value?.literal !== '-') shell.write(shell.stringOf(output.value), outputOf('wget'), 'wget');
@@ -143,10 +161,11 @@ export const httpie: Program = (call) => {
   const contents = operands.map((word) => shell.contentOf(word));
   const [address = [], ...items] = /^[A-Z]+$/.test(knownTextOf(contents[0] ?? [])) ? contents.slice(1) : contents;
   const label = `the body that ${program} sends`;
-  publishQuery(call, address);
+  publishAddress(call, address);
+  publishLogin(call, shell.contentOf(options.find(({ name }) => /^-a$|^--auth$/.test(name))?.value), [address]);
   for (const item of items) {
     const [, mark = '=', value = item] = splitAt(item, /:?=@|:=|==?|@|:/) ?? [];
-    if (mark === ':') publishHeader(call, item);
+    if (mark === ':') publishHeader(call, item, [address]);
     else shell.publish(label, mark.endsWith('@') ? shell.read(splitAt(value, /;type=/)?.[0] ?? value) : item, 'file');
   }
   shell.publish(label, [...stdin, ...shell.contentOf(options.find(({ name }) => name === '--raw')?.value)], 'file');
@@ -157,9 +176,11 @@ export const httpie: Program = (call) => {
   return outputOf(program);
 };
 
-export const powershellClient: Program = ({ program, args, shell }) => {
+export const powershellClient: Program = (call) => {
+  const { program, args, shell } = call;
   for (const [at, { literal = '' }] of args.entries()) {
     const content = shell.contentOf(args[at + 1]);
+    if (/^https?:/i.test(knownTextOf(shell.contentOf(args[at])))) publishAddress(call, shell.contentOf(args[at]));
     if (/^-body$/i.test(literal)) shell.publish(`the -Body of ${program}`, content, 'file');
     if (/^-infile$/i.test(literal)) shell.publish(`the -InFile of ${program}`, shell.read(content), 'file');
     if (/^-outfile$/i.test(literal)) shell.mayChangeFiles(program);
