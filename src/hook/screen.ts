@@ -1,7 +1,15 @@
 // Tells the tool calls that need a closer look from the many that do not, without loading a parser or a rule.
 import { resolve } from 'node:path';
 import { COMMAND_ANCHORS } from '../scan/command-anchors.ts';
-import { FETCHERS, GH_READERS, GIT_LOCAL, PACKAGE_MANAGERS, PUBLISHERS } from './command/names.ts';
+import {
+  FETCHERS,
+  GH_READERS,
+  GIT_LOCAL,
+  NPM_CLIENTS,
+  PUBLISHERS,
+  PUBLISHING_VERBS,
+  REGISTRY_CLIENTS,
+} from './command/names.ts';
 import type { HookContext, HookEvent } from './event.ts';
 import { GUARD_WORDS, guardOf } from './guarded.ts';
 import { Memory } from './memory.ts';
@@ -14,14 +22,14 @@ const programOf = (names: readonly string[]): string => `(?<![\\w.-])${anyOf(nam
 const STAYS_LOCAL = `git (?:-C [\\w./~-]+ |--no-pager )*${anyOf(GIT_LOCAL)}|gh (?!api)[a-z]+ ${anyOf(GH_READERS)}`;
 const NAMES_PUBLISHER = new RegExp(`(?!(?:${STAYS_LOCAL})(?![\\w-]))${programOf(PUBLISHERS)}|/dev/(?:tcp|udp)/`, 'i');
 const NAMES_FETCHER = new RegExp(programOf(FETCHERS), 'i');
-const NAMES_PACKAGE_MANAGER = new RegExp(programOf(PACKAGE_MANAGERS));
+const NAMES_PACKAGE_MANAGER = new RegExp(programOf([...NPM_CLIENTS, ...REGISTRY_CLIENTS]));
 
 /** Quotes and backslashes can stand anywhere in a program's name. */
 const unquoted = (command: string): string => command.replace(/\\\r?\n|["'\\]/g, '');
 
 export function mayPublish(command: string): boolean {
   const text = unquoted(command);
-  const publishesPackage = text.includes('publish') && NAMES_PACKAGE_MANAGER.test(text);
+  const publishesPackage = PUBLISHING_VERBS.some((verb) => text.includes(verb)) && NAMES_PACKAGE_MANAGER.test(text);
   return publishesPackage || NAMES_PUBLISHER.test(text) || /\$'[^']*\\[xu0-7]/.test(command);
 }
 

@@ -8,8 +8,10 @@ export const FETCHERS = ['gh', 'curl', 'wget', ...HTTPIE, ...POWERSHELL_CLIENTS,
 export const PUBLISHERS = ['git', ...FETCHERS, ...REMOTE_COPIERS] as const;
 export type Publisher = (typeof PUBLISHERS)[number];
 
-/** These publish only with `publish`, and run far too often to be looked at otherwise. */
-export const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
+/** These publish only with one of the verbs below, and run far too often to be looked at otherwise. */
+export const NPM_CLIENTS = ['npm', 'pnpm', 'yarn', 'bun'];
+export const REGISTRY_CLIENTS = ['twine', 'uv', 'poetry', 'hatch', 'pdm', 'flit', 'cargo', 'gem', 'nuget'] as const;
+export const PUBLISHING_VERBS = ['publish', 'upload', 'push'];
 
 /** Subcommands of git that change neither files nor history. */
 export const GIT_READERS =

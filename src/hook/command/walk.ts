@@ -6,10 +6,11 @@ import { LimitReached } from '../../text/budget.ts';
 import { type Content, INEXACT, knownTextOf, splitAt, stringOf, text, unknown } from './content.ts';
 import { Expander } from './expand.ts';
 import { locate } from './git.ts';
-import { GIT_LOCAL, PACKAGE_MANAGERS } from './names.ts';
+import { GIT_LOCAL, NPM_CLIENTS } from './names.ts';
 import { publishPackage } from './packages.ts';
 import { PROGRAMS, unknownProgram } from './programs.ts';
 import { publisherNamed } from './publishers.ts';
+import { publishToRegistry } from './registries.ts';
 import type { Call, Scope, Shell } from './shell.ts';
 
 /** @limit Functions, substitutions and shells nested in one command line | If it may publish, it is refused. */
@@ -234,7 +235,8 @@ export class Walker {
     const known = publisherNamed(program) ?? (program === 'find' ? undefined : PROGRAMS.get(program));
     if (program === 'git') return this.#git(call) ?? known?.(call) ?? [];
     if (known) return known(call);
-    if (PACKAGE_MANAGERS.includes(program)) publishPackage(call);
+    if (NPM_CLIENTS.includes(program)) publishPackage(call);
+    if (!RUNS_ELSEWHERE.test(program)) publishToRegistry(call);
     return this.#startedBy(call) ?? (PROGRAMS.get(program) ?? unknownProgram)(call);
   }
 
