@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type ActionBuild, BUILD_FILE } from '../setup/action/build.ts';
 import { isChange, type Plan, type Step } from '../setup/step.ts';
 import type { Workspace } from '../setup/workspace.ts';
-import { messageOf, UserError } from '../text/errors.ts';
+import { codeOf, messageOf, UserError } from '../text/errors.ts';
 import { logLine } from '../text/log.ts';
 import type { Io } from './io.ts';
 
@@ -17,7 +17,8 @@ export async function readBuild({ self: [executable, script = executable] }: Io)
     return JSON.parse(await readFile(join(dirname(await realpath(script)), BUILD_FILE), 'utf8'));
   } catch (error) {
     const advice = 'Run init from the npm package, or pin a published action with --action.';
-    throw new UserError(`This copy of Sallyport does not carry the action: ${messageOf(error)}`, advice);
+    const cause = codeOf(error) === 'ENOENT' ? '.' : `: ${messageOf(error)}`;
+    throw new UserError(`This copy of Sallyport does not carry the action${cause}`, advice);
   }
 }
 
