@@ -241,7 +241,12 @@ describe('init review follows the project', () => {
   });
 
   test('unless --asdd turns the standard on, also later', async () => {
-    const standard = { require_signoff: true, require_disclosure: true, lanes: ['feature', 'fix', 'docs', 'chore'] };
+    const standard = {
+      require_signoff: true,
+      require_disclosure: true,
+      lanes: ['feature', 'fix', 'docs', 'chore'],
+      request_changes: true,
+    };
     expect(await reviewOf({}, [], '--asdd')).toMatchObject(standard);
     const site = await installed('review');
     site.write({ [CONFIG_PATH]: site.read(CONFIG_PATH).replace('lanes = []', 'lanes = [\n  # None.\n]') });

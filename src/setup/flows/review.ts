@@ -93,9 +93,9 @@ async function withHabits(text: string, { workspace }: Project): Promise<EditedS
 export function withStandard(text: string): EditedSettings {
   const own = parseSettings(text, CONFIG_PATH).review.lanes;
   const lanes = own.length > 0 ? own : STANDARD.lanes;
-  const values = { require_signoff: true, require_disclosure: true, lanes };
+  const values = { require_signoff: true, require_disclosure: true, lanes, request_changes: true };
   const note = `ASDD is on: a pull request needs signed-off commits, a disclosure, and one of the labels ${lanes.join(', ')}.`;
-  return { text: withValues(text, 'review', values), notes: [note] };
+  return { text: withValues(text, 'review', values), notes: [note, 'A failed review also requests changes.'] };
 }
 
 export const reviewFlow: Flow = {
