@@ -2,6 +2,7 @@ import { counted } from '../text/words.ts';
 import { type Exceptions, NO_EXCEPTIONS, UNEXAMINED } from './exceptions.ts';
 import { withoutRandomRuns } from './excerpt.ts';
 import { type Finding, fingerprintOf, type Report, type Unexamined } from './finding.ts';
+import { KNOWN_SECRET } from './known-secrets.ts';
 import { withoutRepeatsOf } from './mask.ts';
 import type { Disguise, Former, Judgement } from './rule.ts';
 import { GENERIC } from './rules/secret/assigned.ts';
@@ -27,6 +28,14 @@ export interface Sighting {
   isSecret?: boolean;
   disguises?: readonly Disguise[];
   excerpt(): string | undefined;
+}
+
+/**
+ * What enters the fingerprint. Fingerprints are printed in public logs, where a digest of a live secret would let anyone
+ * test guesses at it, so a named value goes by its message, which holds the name.
+ */
+function identityOf({ judgement: { rule, message = '' }, evidence }: Sighting): string {
+  return rule.id === KNOWN_SECRET.id ? message : evenlySpaced(evidence.replaceAll('\0', ''));
 }
 
 interface InTurn<Item> {
@@ -95,7 +104,7 @@ export class Findings {
     const bucket = [place.file, place.path, place.commit, confidence].join('\0');
     const count = this.#counts.get(bucket) ?? 0;
     if (count >= MOST_FINDINGS_IN_A_FILE) return undefined;
-    const evidence = evenlySpaced(sighting.evidence.replaceAll('\0', ''));
+    const evidence = identityOf(sighting);
     const fingerprint = fingerprintOf(rule.id, place.path ?? '', evidence);
     const anywhere = [place.file, confidence, fingerprint].join('\0');
     if (place.commit !== undefined) this.#inCommits.add(anywhere);

@@ -163,3 +163,18 @@ test.each(['secret/*', 'secret/github-token'])(
     expect(findings).toMatchObject([{ rule: 'secret/known-value', confidence: 'certain' }]);
   },
 );
+
+describe("a named value's fingerprint", () => {
+  const named = (name: string, value: string) => ({ text: `Use ${value} here.`, secrets: [{ name, value }] });
+  const fingerprintFor = async (name: string, value: string) => (await findingsIn(named(name, value)))[0].fingerprint;
+
+  test('says nothing about the value', async () => {
+    expect(await fingerprintFor('PIN', 'summer-1')).toBe(await fingerprintFor('PIN', 'winter-2'));
+  });
+
+  test('lifts that variable and no other', async () => {
+    const exceptions = exceptionsOf(`secret/known-value ${await fingerprintFor('PIN', 'summer-1')}`);
+    expect(await findingsIn(named('PIN', 'summer-1'), exceptions)).toEqual([]);
+    expect(await findingsIn(named('CODE', 'summer-1'), exceptions)).toHaveLength(1);
+  });
+});
