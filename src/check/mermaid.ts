@@ -36,7 +36,7 @@ function graphOf(paths: readonly AttackPath[]): string {
   const assets = [...new Set(paths.flatMap(assetsOf))];
   const routes = paths.flatMap((path, at) => {
     const { workflow, job, way, agent } = path;
-    const tools = agent.unread && agent.shell !== 'any' ? 'whose tools are not known' : SHELLS[agent.shell];
+    const tools = agent.doubt && agent.shell !== 'any' ? 'whose tools are not known' : SHELLS[agent.shell];
     const how = label(way.event ?? "a caller's event", ...(way.hurdle ? [`past ${way.hurdle}`] : []));
     return [
       `agent${at}[${label(`${agent.name}, ${tools}`, `${workflow.replace('.github/workflows/', '')}, job ${job}`)}]`,

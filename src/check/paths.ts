@@ -9,7 +9,7 @@ export interface AttackPath {
   workflow: string;
   job: string;
   way: Way;
-  agent: Pick<Agent, 'name' | 'shell' | 'unread'>;
+  agent: Pick<Agent, 'name' | 'shell' | 'doubt'>;
   holdings: Holdings;
 }
 

@@ -1,6 +1,6 @@
-import { claudeFileGrants, type ReadFile } from './agent-files.ts';
+import { claudeAccess, type ReadFile } from './agent-files.ts';
 import { NAMES_AN_AGENT } from './agent-programs.ts';
-import { claudeShell, codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
+import { codexShell, copilotShell, geminiShell, type Shell } from './agent-tools.ts';
 import type { Script } from './script.ts';
 import type { Scope } from './sources.ts';
 import type { Node } from './yaml.ts';
@@ -8,8 +8,8 @@ import type { Node } from './yaml.ts';
 export interface Agent {
   name: string;
   shell: Shell;
-  /** A file that was not read and can grant more than `shell`, in words. */
-  unread?: string | undefined;
+  /** What could grant more than `shell`, and why that is not sure. */
+  doubt?: string | undefined;
   /** The action's own test of who started it: `lifted` names the input that turns it off. */
   actorCheck: 'none' | 'holds' | { lifted: string; hurdle?: string };
   line: number;
@@ -52,12 +52,11 @@ function claudeActorCheck({ text, given }: Inputs): Agent['actorCheck'] {
 const claudeBase: Profile = (inputs) => {
   const { text } = inputs;
   const older = `--allowedTools ${text('allowed_tools')} --disallowedTools ${text('disallowed_tools')}`;
-  const { flags, unread } = claudeFileGrants(text('prompt') || text('direct_prompt'), text('settings'), inputs.read);
   const args = text('claude_args').replace(/^\s*#.*/gm, '');
+  const [prompt, settings] = [text('prompt') || text('direct_prompt'), text('settings')];
   return {
     name: 'Claude',
-    shell: claudeShell(`${args} ${older} ${flags} --settings ${text('settings')}`),
-    unread,
+    ...claudeAccess({ flags: `${args} ${older} --settings ${settings}`, prompt, settings }, inputs.read),
     actorCheck: 'none',
     outputs: ['structured_output', 'result', 'response'],
     closedFields: closedFieldsIn(text('claude_args')),
@@ -134,8 +133,8 @@ export function agentOfScript(script: Script, read?: ReadFile): Agent | undefine
   const command = script.commandsIf(NAMES_AN_AGENT).find(({ agent }) => agent);
   if (!command?.agent) return undefined;
   const { agent, args, text, line } = command;
-  const prompt =
-    agent.name === 'Claude' ? args.find((_, at) => /^(?:-p|--print)$/.test(args[at - 1] ?? '')) : undefined;
-  const { flags, unread } = claudeFileGrants(prompt ?? '', '', read);
-  return { name: agent.name, shell: agent.shell(`${text}\n${flags}`), unread, actorCheck: 'none', line };
+  const prompt = args.find((_, at) => /^(?:-p|--print)$/.test(args[at - 1] ?? '')) ?? '';
+  const access =
+    agent.name === 'Claude' ? claudeAccess({ flags: text, prompt, settings: '' }, read) : { shell: agent.shell(text) };
+  return { name: agent.name, ...access, actorCheck: 'none', line };
 }

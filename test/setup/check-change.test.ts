@@ -107,6 +107,25 @@ describe("an agent's command file", () => {
   });
 });
 
+describe("Claude's project settings", () => {
+  const withProject = (permissions: object, inputs: Record<string, string> = {}) =>
+    check(scratch({ [PATH]: agent(inputs), '.claude/settings.json': JSON.stringify({ permissions }) }));
+
+  test.each<[object, Record<string, string>, RegExp]>([
+    [{ allow: ['Bash'] }, {}, /settings\.json, which gives it a shell if it trusts the checkout/],
+    [{ defaultMode: 'bypassPermissions' }, {}, /gives it a shell if/],
+    [{ allow: ['Bash(npm test)'] }, {}, /gives it a restricted shell if/],
+    [{ allow: ['Read'], deny: ['Bash(rm:*)'] }, {}, /^$/],
+    [{ allow: ['Bash'] }, { claude_args: '--disallowedTools Bash' }, /^$/],
+  ])('are named where they grant more, and only warn: %j %j', async (permissions, inputs, message) => {
+    expect(await withProject(permissions, inputs)).toMatchObject({ code: 0, messages: expect.stringMatching(message) });
+  });
+
+  test("do not excuse the workflow's own grant, since the job may check out other ones", async () => {
+    expect((await withProject({ deny: ['Bash'] }, { claude_args: '--allowedTools Bash' })).code).toBe(1);
+  });
+});
+
 describe('Markdown', () => {
   test('draws the path from a stranger to the secret, on stdout and in the job summary', async () => {
     const cwd = scratch({ [PATH]: agent({ claude_args: '--allowedTools Bash' }), summary: '' });

@@ -39,8 +39,8 @@ function about(step: Step, agent: Agent, rule: Rule, message?: string): Weakness
 
 const ABILITY = { any: 'has a shell', listed: 'has a restricted shell', none: 'has no shell' } as const;
 
-function abilityOf({ shell, unread }: Agent): string {
-  return unread && shell !== 'any' ? `whose tools depend on ${unread}, which was not read` : `which ${ABILITY[shell]}`;
+function abilityOf({ shell, doubt }: Agent): string {
+  return doubt && shell !== 'any' ? `whose tools depend on ${doubt}` : `which ${ABILITY[shell]}`;
 }
 
 function exposure(step: Step, agent: Agent, job: Job): Weakness[] {
@@ -55,7 +55,7 @@ function exposure(step: Step, agent: Agent, job: Job): Weakness[] {
   }
   const { writes, secrets } = holdingsOf(job);
   const own = secretsGivenTo(step);
-  const mayHaveShell = agent.shell === 'listed' || agent.unread !== undefined;
+  const mayHaveShell = agent.shell === 'listed' || agent.doubt !== undefined;
   const atStake = mayHaveShell || writes?.length !== 0 || secrets.some((name) => !own.includes(name));
   return atStake ? [about(step, agent, WORKFLOW.exposedAgent, message)] : [];
 }
