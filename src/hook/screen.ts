@@ -9,6 +9,8 @@ import {
   PUBLISHERS,
   PUBLISHING_VERBS,
   REGISTRY_CLIENTS,
+  STORAGE_CLIENTS,
+  STORING_VERBS,
 } from './command/names.ts';
 import type { HookContext, HookEvent } from './event.ts';
 import { GUARD_WORDS, guardOf } from './guarded.ts';
@@ -19,10 +21,13 @@ export const MASK = '[masked]';
 
 const anyOf = (words: readonly string[]): string => `(?:${words.join('|')})`;
 const programOf = (names: readonly string[]): string => `(?<![\\w.-])${anyOf(names)}(?:\\.exe)?(?![\\w.:/-])`;
-const STAYS_LOCAL = `git (?:-C [\\w./~-]+ |--no-pager )*${anyOf(GIT_LOCAL)}|gh (?!api)[a-z]+ ${anyOf(GH_READERS)}`;
+const STAYS_LOCAL = `git (?:-C [\\w./~-]+ |--no-pager )*${anyOf(GIT_LOCAL)}|(?:gh|glab) (?!api)[a-z]+ ${anyOf(GH_READERS)}`;
 const NAMES_PUBLISHER = new RegExp(`(?!(?:${STAYS_LOCAL})(?![\\w-]))${programOf(PUBLISHERS)}|/dev/(?:tcp|udp)/`, 'i');
 const NAMES_FETCHER = new RegExp(programOf(FETCHERS), 'i');
 const NAMES_PACKAGE_MANAGER = new RegExp(programOf([...NPM_CLIENTS, ...REGISTRY_CLIENTS]));
+const NAMES_STORAGE_CLIENT = new RegExp(programOf(STORAGE_CLIENTS));
+const NAMES_STORING_VERB = new RegExp(`\\b${anyOf(STORING_VERBS)}`);
+const NAMES_SSH = new RegExp(programOf(['ssh']), 'i');
 
 /** Quotes and backslashes can stand anywhere in a program's name. */
 const unquoted = (command: string): string => command.replace(/\\\r?\n|["'\\]/g, '');
@@ -30,7 +35,10 @@ const unquoted = (command: string): string => command.replace(/\\\r?\n|["'\\]/g,
 export function mayPublish(command: string): boolean {
   const text = unquoted(command);
   const publishesPackage = PUBLISHING_VERBS.some((verb) => text.includes(verb)) && NAMES_PACKAGE_MANAGER.test(text);
-  return publishesPackage || NAMES_PUBLISHER.test(text) || /\$'[^']*\\[xu0-7]/.test(command);
+  const stores = NAMES_STORAGE_CLIENT.test(text) && NAMES_STORING_VERB.test(text);
+  // Without a pipe or a redirection, ssh has no input.
+  const feedsSsh = /[|<]/.test(text) && NAMES_SSH.test(text);
+  return publishesPackage || stores || feedsSsh || NAMES_PUBLISHER.test(text) || /\$'[^']*\\[xu0-7]/.test(command);
 }
 
 function mayTouchGuard(command: string, cwd: string, env: HookContext['env']): boolean {

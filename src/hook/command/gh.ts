@@ -1,56 +1,44 @@
 // What the GitHub CLI would publish.
-import { readArguments } from '../../code/shell/words.ts';
-import { afterMark, type Content, INEXACT, splitAt } from './content.ts';
-import { pushOf } from './git.ts';
-import { outputOf, type Program } from './programs.ts';
-import type { Call } from './shell.ts';
-
-/** Each list names options, with spaces between them. Those that take a value and are in no list are short for a name. */
-interface Subcommand {
-  /** Text for people to read. */
-  texts?: string;
-  /** Files that hold such text. */
-  bodies?: string;
-  /** Files that are uploaded as they are. */
-  files?: string;
-  /** `key=value`, where `@path` reads a file. */
-  fields?: string;
-  /** Other options that take a value. It matters only where operands are files or text. */
-  valued?: string;
-  /** The operands from this one on are files. */
-  filesFrom?: number;
-  /** Whether the operands are text. */
-  hasTextOperands?: boolean;
-  /** When it takes its content from stdin. */
-  readsStdin?(options: ReadonlySet<string>, operands: number): boolean;
-}
+import { forgeClient, type Subcommand, withoutOperands } from './forge-client.ts';
+import type { Program } from './programs.ts';
 
 const POST = { texts: '-t --title -b --body --subject', bodies: '-F --body-file --recover', files: '--attach' };
 const CLOSE = { texts: '-c --comment' };
 const DESCRIBED = { texts: '-d --description --desc --title --body --readme --text' };
 const GIST = { texts: '-d --desc -f --filename' };
-const RELEASE = {
+const RELEASE: Subcommand = {
   texts: '-t --title -n --notes',
   bodies: '-F --notes-file',
   valued: '--target --tag --notes-start-tag --discussion-category',
   filesFrom: 1,
+  pushes: ({ has, operand }) => has('--notes-from-tag') && { refspecs: [operand(0) ?? 'HEAD'] },
 };
 
 const SUBCOMMANDS: [RegExp, Subcommand][] = [
   [/^(?:issue|pr) (?:close|reopen)$/, CLOSE],
-  [/^pr (?:create|new)$/, { ...POST, bodies: `${POST.bodies} -T --template`, valued: '-B -H -a -l -m -p -r' }],
+  [
+    /^pr (?:create|new)$/,
+    {
+      ...POST,
+      bodies: `${POST.bodies} -T --template`,
+      valued: '-B -H -a -l -m -p -r',
+      pushes: ({ has }) => has('-f', '--fill', '--fill-first', '--fill-verbose') && {},
+    },
+  ],
   [/^(?:issue|pr|discussion) (?:create|new|edit|comment|review|merge|revert)$/, POST],
-  [/^gist (?:create|new)$/, { ...GIST, filesFrom: 0, readsStdin: (_, operands) => operands === 0 }],
+  [/^gist (?:create|new)$/, { ...GIST, filesFrom: 0, readsStdin: withoutOperands }],
   [/^gist edit$/, { ...GIST, files: '-a --add', valued: '-r --remove', filesFrom: 1 }],
   [/^gist rename$/, {}],
-  [
-    /^(?:ssh|gpg)-key add$/,
-    { texts: '-t --title', valued: '--type', filesFrom: 0, readsStdin: (_, operands) => operands === 0 },
-  ],
+  [/^(?:ssh|gpg)-key add$/, { texts: '-t --title', valued: '--type', filesFrom: 0, readsStdin: withoutOperands }],
   [/^release (?:create|new|edit|upload)$/, RELEASE],
   [
     /^(?:repo|label|project) (?:create|new|edit|item-create|item-edit)$/,
-    { ...DESCRIBED, valued: '-s --source -r --remote' },
+    {
+      ...DESCRIBED,
+      valued: '-s --source -r --remote',
+      pushes: ({ has, option }) =>
+        has('--push') && { folder: option('-s', '--source'), remote: '', refspecs: ['HEAD'] },
+    },
   ],
   [/^variable set$/, { texts: '-b --body', files: '-f --env-file', readsStdin: (options) => options.size === 0 }],
   [/^workflow run$/, { texts: '-f --raw-field', fields: '-F --field', readsStdin: (options) => options.has('--json') }],
@@ -58,62 +46,4 @@ const SUBCOMMANDS: [RegExp, Subcommand][] = [
   [/^api\b/, { texts: '-f --raw-field', fields: '-F --field', bodies: '--input', valued: '-H --header -X -q -t -p' }],
 ];
 
-/** Subcommands that write files here. */
-const WRITES_FILES = /^(?:\w+ (?:checkout|clone|download|sync|develop|fork)|co|extension)\b|^pr merge$/;
-const REPOSITORY = ['-R', '--repo'];
-/** Fields of the API that name something. What a command looks up to fill them need not be known. */
-const IDENTIFIER = /^(?:\w*(?:id|sha|number|oid)|owner|repo|name|ref|head|base|state|cursor|page|per_page)$/i;
-
-const listOf = (names = ''): string[] => names.split(' ').filter(Boolean);
-
-function publishOptions(name: string, subcommand: Subcommand, call: Call): void {
-  const { args, stdin, shell } = call;
-  const { texts, bodies, files, fields, valued, filesFrom = Number.POSITIVE_INFINITY } = subcommand;
-  const { options, operands } = readArguments(args, [
-    ...[texts, bodies, files, fields, valued].flatMap(listOf),
-    ...REPOSITORY,
-  ]);
-  // An asset may carry a label after "#".
-  const upload = (path: Content): Content =>
-    [path, splitAt(path, /#/)?.[0] ?? []].flatMap((each) => shell.read(each, stdin));
-  for (const { name: option, value } of options) {
-    const [label, content] = [`the ${option} of ${name}`, shell.contentOf(value)];
-    const is = (names?: string): boolean => listOf(names).includes(option);
-    const [key, , field = []] = (fields && (is(fields) || is(texts)) && splitAt(content, /=/)) || [];
-    const path = is(fields) ? afterMark(field, /@/) : undefined;
-    const isIdentifier = key?.some((piece) => piece.kind === 'text' && IDENTIFIER.test(piece.text));
-    if (path) shell.publish(label, shell.read(path, stdin), 'text');
-    else if (is(bodies)) shell.publish(label, shell.read(content, stdin), 'text');
-    else if (is(files)) shell.publish(label, upload(content), 'file');
-    else if (is(texts) || is(fields)) shell.publish(label, content, isIdentifier ? 'argument' : 'text');
-    else if (!is('-H --header')) shell.publish(label, content, 'argument');
-  }
-  const own = operands.slice(name.split(' ').length - 1).map((word) => shell.contentOf(word));
-  for (const [at, content] of own.entries()) {
-    shell.publish(`an argument of ${name}`, content, subcommand.hasTextOperands ? 'text' : 'argument');
-    if (at >= filesFrom) shell.publish(`a file of ${name}`, upload(content), 'file');
-  }
-  const given = new Set(options.flatMap(({ name: option }) => (REPOSITORY.includes(option) ? [] : option)));
-  if (subcommand.readsStdin?.(given, own.length)) shell.publish(`the input of ${name}`, stdin, 'file');
-
-  const optionOf = (...names: string[]): string | undefined =>
-    shell.stringOf(options.findLast((option) => names.includes(option.name))?.value);
-  const hasAny = (...names: string[]): boolean => names.some((option) => given.has(option));
-  // These post the messages of commits or of a tag, which may not have been pushed.
-  if (/^gh pr (?:create|new)/.test(name) && hasAny('-f', '--fill', '--fill-first', '--fill-verbose')) pushOf(call, {});
-  if (given.has('--notes-from-tag')) pushOf(call, { refspecs: [shell.stringOf(operands[2]) ?? 'HEAD'] });
-  if (given.has('--push')) pushOf(call, { folder: optionOf('-s', '--source'), remote: '', refspecs: ['HEAD'] });
-}
-
-export const gh: Program = (call) => {
-  const { args, shell } = call;
-  if (args.some(({ literal }) => literal === '--help')) return [INEXACT];
-  const words = readArguments(args, REPOSITORY).operands.map((word) => shell.stringOf(word));
-  const name = words[0] === 'api' ? 'api' : words.slice(0, 2).join(' ');
-  const [, subcommand] = SUBCOMMANDS.find(([pattern]) => pattern.test(name)) ?? [];
-  if (subcommand) publishOptions(`gh ${name}`, subcommand, call);
-  if (WRITES_FILES.test(name))
-    shell[/download|clone|extension/.test(name) ? 'changedFiles' : 'movedFiles'] ??= `gh ${name}`;
-  // What these print is the address of what they made.
-  return subcommand && name !== 'api' ? [INEXACT] : outputOf(`gh ${name}`);
-};
+export const gh: Program = forgeClient('gh', SUBCOMMANDS);

@@ -76,6 +76,42 @@ const filter: Program = (call) => {
   return [...stdin, INEXACT, ...inputs];
 };
 
+const TAR_VALUED = ['-f', '--file', '-C', '--directory'];
+/** Options after which an archive holds just the operands. */
+const TAR_PLAIN = /^(?:-[cfCzjJpv]|--(?:create|file|directory|gzip|bzip2|xz|zstd|verbose))$/;
+
+/** An archive that goes to a pipe stands for the files in it. */
+const tar: Program = (call) => {
+  const { args, shell } = call;
+  // Its first word may be options without a dash.
+  const words = args.map((word, at) =>
+    at === 0 && /^\w+$/.test(word.literal ?? '') ? shell.wordOf(text(`-${word.literal}`)) : word,
+  );
+  const { options, operands } = readArguments(words, TAR_VALUED);
+  const given = (pattern: RegExp): (string | undefined)[] =>
+    options.flatMap(({ name, value }) => (pattern.test(name) ? [shell.stringOf(value)] : []));
+  const folders = given(/^-C|^--dir/);
+  const isPiped = given(/^-c|^--create/).length > 0 && given(/^-f|^--file/).every((file) => file === '-');
+  const isPlain =
+    options.every(({ name }) => TAR_PLAIN.test(name)) && folders.length <= 1 && !folders.includes(undefined);
+  if (!isPiped || !isPlain) return unknownProgram(call);
+  return operands.flatMap((word) => {
+    const name = shell.contentOf(word);
+    const inFolder = folders.map((folder) => [...text(`${folder}/`), ...name]);
+    return [
+      INEXACT,
+      ...[name, ...inFolder].slice(knownTextOf(name).startsWith('/') ? 0 : -1).flatMap((path) => shell.read(path)),
+    ];
+  });
+};
+
+/** With a file's name and no `-c`, these replace the file. */
+const compressor: Program = (call) => {
+  const { options, operands } = readArguments(call.args, []);
+  const isPiped = operands.length === 0 || options.some(({ name }) => name === '-c' || name === '--stdout');
+  return isPiped ? [INEXACT, ...cat(call)] : unknownProgram(call);
+};
+
 const tee: Program = ({ args, stdin, shell }) => {
   const { options, operands } = readArguments(args, []);
   for (const word of operands) {
@@ -177,11 +213,8 @@ export const PROGRAMS = new Map<string, Program>([
   ...each('env printenv export declare typeset command ps rg less more bat envsubst', ({ program }) =>
     outputOf(program),
   ),
-  // What it runs changes the files of another machine.
-  ...each('ssh', (call) => {
-    mayWriteMentioned(call);
-    return outputOf(call.program);
-  }),
+  ...each('tar', tar),
+  ...each('gzip bzip2 xz zstd', compressor),
   ...each('chmod chown touch', (call) => {
     mayWriteMentioned(call);
     return [];

@@ -1,6 +1,7 @@
-import { remoteCopy } from './copies.ts';
+import { remoteCopy, ssh } from './copies.ts';
 import { gh } from './gh.ts';
 import { git } from './git.ts';
+import { glab } from './glab.ts';
 import { HTTPIE, POWERSHELL_CLIENTS, type Publisher, REMOTE_COPIERS, SOCKET_CLIENTS } from './names.ts';
 import { outputOf, type Program } from './programs.ts';
 import { curl, httpie, powershellClient, socketClient, wget } from './uploads.ts';
@@ -17,9 +18,11 @@ const sallyport: Program = ({ args, shell }) => {
 };
 
 // The type keeps this table and the prefilter's list the same.
-const TABLE: Record<Publisher | 'sallyport', Program> = {
+const TABLE: Record<Publisher | 'ssh' | 'sallyport', Program> = {
   git,
   gh,
+  glab,
+  ssh,
   curl,
   wget,
   sallyport,

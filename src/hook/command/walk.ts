@@ -12,12 +12,13 @@ import { PROGRAMS, unknownProgram } from './programs.ts';
 import { publisherNamed } from './publishers.ts';
 import { publishToRegistry } from './registries.ts';
 import type { Call, Scope, Shell } from './shell.ts';
+import { publishToStorage } from './storage.ts';
 
 /** @limit Functions, substitutions and shells nested in one command line | If it may publish, it is refused. */
 const MAX_DEPTH = 32;
 const DECLARES = ['export', 'local', 'declare', 'typeset', 'readonly'];
 /** Their arguments may name git or curl, but not as a command that runs on this machine's files. */
-const RUNS_ELSEWHERE = /^(?:ssh|docker|podman|kubectl|man|apt|apt-get|apk|brew|yum|dnf|pacman|choco|winget|pip3?)$/;
+const RUNS_ELSEWHERE = /^(?:docker|podman|kubectl|man|apt|apt-get|apk|brew|yum|dnf|pacman|choco|winget|pip3?)$/;
 
 /** The words that one of git's aliases stands for. */
 export type AliasOf = (name: string, cwd: string) => string | undefined;
@@ -236,8 +237,9 @@ export class Walker {
     if (program === 'git') return this.#git(call) ?? known?.(call) ?? [];
     if (known) return known(call);
     if (NPM_CLIENTS.includes(program)) publishPackage(call);
-    if (!RUNS_ELSEWHERE.test(program)) publishToRegistry(call);
-    return this.#startedBy(call) ?? (PROGRAMS.get(program) ?? unknownProgram)(call);
+    if (RUNS_ELSEWHERE.test(program)) return unknownProgram(call);
+    publishToRegistry(call);
+    return publishToStorage(call) ?? this.#startedBy(call) ?? (PROGRAMS.get(program) ?? unknownProgram)(call);
   }
 
   /** For `sh -c`, `eval`, and a shell that reads its script from its input. */
@@ -280,7 +282,7 @@ export class Walker {
       const name = literal.replace(/.*\/(?=sallyport|git$|gh$|curl$)/, '');
       return SHELLS.includes(name) ? args[at + 1]?.literal === '-c' : publisherNamed(name) !== undefined;
     };
-    const at = RUNS_ELSEWHERE.test(program) ? -1 : args.findIndex(starts);
+    const at = args.findIndex(starts);
     if (at < 0) return undefined;
     const found = unknown(`what ${program} passes on`);
     const words = args.slice(at).map((word) => this.#replacing(word, '{}', found));
