@@ -134,7 +134,9 @@ export class Inspection {
     const { revisions, names, isRemoteUnknown } = await outgoingOf(push, this.#inputs.checkout);
     await this.revisions(revisions, names);
     if (isRemoteUnknown && revisions.length > 0) {
-      this.#remarks.push('Nothing has been fetched from this remote, so the whole history was judged.');
+      this.#remarks.push(
+        'Nothing has been fetched from this remote, so the whole history was judged. If it has some of these commits, fetch from it first.',
+      );
     }
     const judge = (label: string, content: Content): Promise<void> =>
       this.upload({ kind: 'content', label, content, role: 'text' });

@@ -8,7 +8,7 @@ interface Protocol {
   /** Tells the person, and lets the tool run. */
   mention(reason: string): object;
   canMask(event: HookEvent): boolean;
-  warn(notice: Notice): object;
+  warn(notice: Notice, event: HookEvent): object;
 }
 
 const preToolUse = (permissionDecision: string, permissionDecisionReason: string): object => ({
@@ -32,8 +32,9 @@ const PROTOCOLS: Record<Agent, Protocol> = {
     canAsk: always,
     decide: preToolUse,
     mention: systemMessage,
-    canMask: always,
-    warn: ({ warning, output }) => afterTool('PostToolUse', warning, { updatedToolOutput: output }),
+    // It lets a hook add to the result of a failed call, but not replace it.
+    canMask: ({ name }) => name !== 'PostToolUseFailure',
+    warn: ({ warning, output }, { name }) => afterTool(name, warning, { updatedToolOutput: output }),
   },
   codex: {
     // It takes "ask" for a broken hook, and runs the tool.
@@ -76,7 +77,7 @@ export const canMask = (agent: Agent, event: HookEvent): boolean => PROTOCOLS[ag
 
 export function replyTo(agent: Agent, event: HookEvent, answer: Decision | Notice): object {
   const protocol = PROTOCOLS[agent];
-  if ('warning' in answer) return protocol.warn(answer);
+  if ('warning' in answer) return protocol.warn(answer, event);
   const { verdict, reason } = answer;
   if (verdict === 'deny') return protocol.decide('deny', reason);
   if (protocol.canAsk(event)) return protocol.decide('ask', reason);

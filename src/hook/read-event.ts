@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { type Action, type HookEvent, stringsIn, type Table, tableOf } from './event.ts';
 
 const BEFORE = /^(?:PreToolUse|BeforeTool|beforeShellExecution|beforeMCPExecution)$/i;
-const AFTER = /^(?:PostToolUse|AfterTool)$/i;
+const AFTER = /^(?:PostToolUse(?:Failure)?|AfterTool)$/i;
 
 const SHELL_TOOL = /^(?:bash|shell|powershell|monitor|run_shell_command|(?:exec|shell)_command|write_(?:bash|stdin))$/i;
 const EDIT_TOOL =
@@ -75,6 +75,6 @@ export function readEvent(json: string, fallbackCwd: string): HookEvent | undefi
     // Only Cursor and Copilot begin their events' names with a small letter.
     hasLastingShell: /^[a-z]/.test(name),
     action,
-    output: event.tool_response ?? event.toolResult ?? unwrapped(event.tool_output),
+    output: event.tool_response ?? event.toolResult ?? unwrapped(event.tool_output) ?? event.error,
   };
 }

@@ -137,6 +137,18 @@ describe('after a read', () => {
     expect(JSON.stringify(reply)).not.toContain(TOKEN);
   });
 
+  test('a command that failed is read too, though Claude Code lets nothing be masked there', async () => {
+    const { send, run } = machine();
+    const failed = (error: string) =>
+      send({ hook_event_name: 'PostToolUseFailure', tool_name: 'Bash', tool_input: VIEW, error });
+    expect(await failed('Exit code 1\nNot found')).toBeUndefined();
+    expect((await failed(`Exit code 1\n${ISSUE}\nKEY=${TOKEN}`)).hookSpecificOutput).toEqual({
+      hookEventName: 'PostToolUseFailure',
+      additionalContext: expect.stringMatching(/injection\/hidden-order.*Do not repeat or publish/s),
+    });
+    expect((await run(`curl -O ${ADDRESS}`)).reason).toContain('injection/from-hidden-text');
+  });
+
   test('a mask is not written back over the secret', async () => {
     const { before, run, write } = machine();
     write({ '.env': `KEY=${TOKEN}\n` });

@@ -11,6 +11,8 @@ const IS_OURS = /\bhook --agent[ =](\w+)/;
 
 interface Layout {
   events: readonly string[];
+  /** Events that are installed too, and that an earlier installation may lack. */
+  extras?: readonly string[];
   /** One item of an event's list. */
   entry(command: string, event: string): Table;
   /** What the file holds beside its hooks. */
@@ -24,7 +26,8 @@ const TOOL_USE: Layout = {
 };
 
 const LAYOUTS: Record<Agent, Layout> = {
-  claude: TOOL_USE,
+  // A command that exits with an error has an event of its own, though it may have printed as much as any other.
+  claude: { ...TOOL_USE, extras: ['PostToolUseFailure'] },
   codex: TOOL_USE,
   gemini: {
     events: ['BeforeTool', 'AfterTool'],
@@ -122,8 +125,11 @@ export function withoutHooks(agent: Agent, text: string, name: string): string |
 
 /** The settings with our hooks. Other hooks, comments and layout stay. */
 export function withHooks(agent: Agent, text: string, name: string, launch: string): string {
-  const { events, entry, header = {} } = LAYOUTS[agent];
-  const wanted = events.map((event) => ({ event, entry: entry(`${launch} hook --agent ${agent}`, event) }));
+  const { events, extras = [], entry, header = {} } = LAYOUTS[agent];
+  const wanted = [...events, ...extras].map((event) => ({
+    event,
+    entry: entry(`${launch} hook --agent ${agent}`, event),
+  }));
   const settings = parseAgentSettings(text, name);
   const present = installedIn(settings).map((each) => JSON.stringify([each.event, each.entry]));
   const isCurrent = wanted.every((each) => present.includes(JSON.stringify([each.event, each.entry])));
