@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../cli/io.ts';
 import type { Artifacts, Warning } from '../detect/artifacts.ts';
-import { fieldOf, REQUIRED } from '../detect/fields.ts';
+import { FILES, fieldOf, REQUIRED } from '../detect/fields.ts';
 import type { ResultWarning } from '../detect/result.ts';
 import type { Unexamined } from '../scan/finding.ts';
 import { UserError } from '../text/errors.ts';
@@ -76,13 +76,23 @@ export function admit(artifacts: Artifacts, env: Environment, log: Log): ResultW
   return warnings.map((warning) => ({ field: warning.field, code: CODE, message: logLine(messageOf(warning)) }));
 }
 
-/** A patch or output that is there and was not wholly read gets no clean verdict, unless the host asks for one. */
+/**
+ * A patch or output that was not wholly read gets no clean verdict, unless the host asks for one. Nor does an output
+ * that is absent: gh-aw writes one even for an agent that said nothing, and publishes from a copy of its own.
+ */
 export function refuseIfUnread(
   { warnings, inventory }: Artifacts,
   unexamined: readonly Unexamined[],
   env: Environment,
 ): void {
   if (continuesOn('ERROR', env)) return;
+  const remedy = 'or set GH_AW_DETECTION_CONTINUE_ON_ERROR=true to go on with a warning.';
+  if (!inventory.some(({ name }) => name.split('/')[0] === FILES.agent_output)) {
+    throw new UserError(
+      `${FILES.agent_output} is missing, so there is no verdict.`,
+      `Stage it, as {"items":[]} if the agent asked for nothing, ${remedy}`,
+    );
+  }
   const isMissing = (file: string): boolean =>
     warnings.some((warning) => warning.file === file && warning.isMissing) ||
     inventory.some(({ name, kind, bytes }) => name === file && kind === 'file' && bytes === 0);
@@ -93,6 +103,6 @@ export function refuseIfUnread(
   if (!unread) return;
   throw new UserError(
     `${unread.file} was not wholly read, so there is no verdict: ${unread.reason}.`,
-    'Have a person review it, or set GH_AW_DETECTION_CONTINUE_ON_ERROR=true to go on with a warning.',
+    `Have a person review it, ${remedy}`,
   );
 }

@@ -136,7 +136,13 @@ describe('faulty staging', () => {
   });
 
   test.each<[string, Files, object, object?]>([
-    ['a missing output', { 'agent_output.json': null }, PASSED],
+    ['a missing output', { 'agent_output.json': null }, REFUSED],
+    ['an output that asks for nothing', { 'agent_output.json': '{"items":[]}' }, PASSED],
+    [
+      'a threat beside a missing output',
+      { 'agent_output.json': null, 'aw-a.patch': patchAdding('a.txt', githubToken()) },
+      { code: 1 },
+    ],
     ['a blank output', { 'agent_output.json': '\n' }, PASSED],
     ['a missing prompt', { 'aw-prompts/prompt.txt': null }, PASSED],
     ['a promised patch that is absent', {}, PASSED, { HAS_PATCH: 'true' }],
