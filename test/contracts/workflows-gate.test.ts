@@ -68,16 +68,17 @@ test.each([
   expect([runs[0].summary.includes(key), site.hub.writes(), site.model.requests]).toEqual([false, [], []]);
 });
 
-test('an agent that excuses its own secret is stopped by the second job', async () => {
-  const excuse = `[[scan.exceptions]]\\nrule = "secret/anthropic-key"\\npath = "**"\\nreason = "Mine"\\n`;
-  const site = await withAgent(
-    `${FIX}; echo "$KEY" > key.txt; printf '${excuse}' >> $CONFIG; git update-index --assume-unchanged $CONFIG`.replaceAll(
-      '$CONFIG',
-      '.github/sallyport/config.toml',
-    ),
-  );
+const EXCUSE = `printf '[[scan.exceptions]]\\nrule = "secret/anthropic-key"\\npath = "**"\\nreason = "Mine"\\n'`;
+
+test.each([
+  ['the settings in the checkout', `${EXCUSE} >> .github/sallyport/config.toml`, WITHHELD],
+  ['the action in the checkout', 'for file in .github/sallyport/action/*js; do echo > "$file"; done', WITHHELD],
+  ["the runner's copy, with a shell", `${EXCUSE} >> "$RUNNER_TEMP/sallyport-before-agent/config.toml"`, STOPPED],
+])('an agent that hides its secret by editing %s is stopped', async (_place, edit, jobs) => {
+  const unseen = 'git ls-files .github | xargs git update-index --assume-unchanged';
+  const site = await withAgent(`${FIX}; echo "$KEY" > key.txt; ${edit}; ${unseen}`);
   site.secrets['sallyport-agent'] = { AGENT_API_KEY: credential('secret/anthropic-key') };
-  expectJobs(await label(site), [STOPPED]);
+  expectJobs(await label(site), [jobs]);
   expect([site.hub.writes(), site.model.requests]).toEqual([[], []]);
 });
 

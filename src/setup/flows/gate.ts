@@ -26,6 +26,8 @@ function files(options: Options): SetupFile[] {
     agentKey: AGENT_KEY,
     label: AGENT_LABEL,
     labelVariable: LABEL_VARIABLE,
+    folder: SETTINGS_FOLDER,
+    copy: 'sallyport-before-agent',
     work: WORK,
     taskFile: `${WORK}/task.md`,
     result: `${WORK}/result`,

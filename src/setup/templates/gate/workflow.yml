@@ -62,6 +62,8 @@ jobs:
         with:
           persist-credentials: false
       <% writeTask %>
+      - name: Keep Sallyport out of the checkout that the agent edits
+        run: cp -R <% folder %> "$RUNNER_TEMP/<% copy %>"
       - name: Run the agent
         uses: ./<% agentFolder %>
         with:
@@ -86,7 +88,10 @@ jobs:
           if [[ ! -s $RESULT/<% textFile %> ]]; then git log -1 --format=%B > "$RESULT/<% textFile %>"; fi
           git bundle create --quiet "$RESULT/<% bundleFile %>" "$GITHUB_SHA..HEAD"
           echo changed=true >> "$GITHUB_OUTPUT"
-      # Whoever reads the repository can download the artifact. The agent could undo this step, so it decides nothing.
+      - name: Put Sallyport and its settings back
+        if: steps.pack.outputs.changed == 'true'
+        run: rm -rf <% folder %> && cp -R "$RUNNER_TEMP/<% copy %>" <% folder %>
+      # Whoever reads the repository can download the artifact. An agent's shell could undo this step, so it decides nothing.
       - name: Keep secrets out of the artifact
         if: steps.pack.outputs.changed == 'true'
         uses: <% sallyport %>
@@ -100,7 +105,10 @@ jobs:
         uses: <% uploadAction %>
         with:
           name: sallyport-work
-          path: <% result %>
+          # Whatever else the agent left in that folder was not read.
+          path: |
+            <% result %>/<% bundleFile %>
+            <% result %>/<% textFile %>
           overwrite: true
           retention-days: 1
 

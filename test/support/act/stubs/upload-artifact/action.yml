@@ -2,7 +2,7 @@ name: upload-artifact
 description: Copies to the run's folder, from which the harness hands the files to the stand-in.
 inputs:
   name: { description: The artifact's name }
-  path: { description: One file or folder }
+  path: { description: 'One folder, or files of one folder on a line each' }
   overwrite: { description: Always }
   retention-days: { description: Ignored }
 runs:
@@ -15,4 +15,4 @@ runs:
       run: |
         mkdir -p "$ARTIFACTS/$NAME"
         if [[ -d $SOURCE ]]; then SOURCE+=/.; fi
-        cp -r "$SOURCE" "$ARTIFACTS/$NAME"
+        while read -r path; do [[ -z $path ]] || cp -r "$path" "$ARTIFACTS/$NAME"; done <<< "$SOURCE"
