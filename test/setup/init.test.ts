@@ -92,6 +92,16 @@ describe('the settings', () => {
     expect(read(POLICY)).toContain('- api.openai.com');
   });
 
+  test.each([
+    ['packages = { core = "lib" }', false],
+    ['close_with_release = true', true],
+  ])('closing by release is on only where it was chosen: %s', async (line, isOn) => {
+    const { init, read } = project({ [CONFIG_PATH]: `[releases]\n${line}\n` });
+    await init('issues');
+    expect(read(CONFIG_PATH)).toContain(line);
+    expect(parseSettings(read(CONFIG_PATH), '').releases.close_with_release).toBe(isOn);
+  });
+
   test('an [engine] table without a name stays with Claude Code', async () => {
     const { init, read, has } = project({ [CONFIG_PATH]: '[engine]\nmodel = "opus" # The best.\n' });
     await init('issues');

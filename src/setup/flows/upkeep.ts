@@ -6,7 +6,7 @@ import { CONFIG_PATH } from '../../config/source.ts';
 import type { EditedSettings, Flow, Options, Project } from '../flow.ts';
 import { labelsFile, withLabelNames } from '../project/starter-labels.ts';
 import { following, scheduleFile, scheduleName } from '../schedule.ts';
-import { withTables } from '../settings.ts';
+import { withDefaults, withTables } from '../settings.ts';
 import type { SetupFile } from '../setup-file.ts';
 import { exportJob, hardening, sharedSlots } from '../steps.ts';
 import { fill } from '../template.ts';
@@ -68,8 +68,11 @@ function workflows(name: keyof typeof JOBS, options: Options): SetupFile[] {
   return name === 'labels' ? [file] : [{ ...file, needs: following(name) }, scheduleFile(name, shared)];
 }
 
+/** An absent key means true, and a `[releases]` table that is there already does not get the starter's line. */
+const OPT_IN = { close_with_release: false };
+
 function withSettings(text: string, { labels }: Project): EditedSettings {
-  const named = withLabelNames(withTables(text, settings), labels);
+  const named = withLabelNames(withDefaults(withTables(text, settings), 'releases', OPT_IN), labels);
   if (parseSettings(text, CONFIG_PATH).lifecycle.close_duplicates) return named;
   return {
     ...named,
