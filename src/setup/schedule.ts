@@ -19,11 +19,19 @@ type Scheduled = keyof typeof CRONS;
 
 export const scheduleName = (name: Scheduled): string => `Sallyport ${name} schedule`;
 
-export function scheduleFile(name: Scheduled, slots: Slots): SetupFile {
+/** Whatever else starts the file. The job's end tells the woken workflow which of those events matter. */
+interface OtherTrigger {
+  otherTrigger: string;
+  runsIf: string;
+}
+
+const SCHEDULE_ALONE: OtherTrigger = { otherTrigger: '', runsIf: "github.event_name != 'schedule'" };
+
+export function scheduleFile(name: Scheduled, slots: Slots, other = SCHEDULE_ALONE): SetupFile {
   const crons = CRONS[name].map((cron) => `- cron: ${cron}`).join('\n');
   return {
     path: schedulePath(name),
-    content: fill(template, { ...slots, crons, name: scheduleName(name), woken: `Sallyport ${name}` }),
+    content: fill(template, { ...slots, ...other, crons, name: scheduleName(name), woken: `Sallyport ${name}` }),
     kind: 'managed',
   };
 }

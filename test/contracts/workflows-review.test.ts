@@ -195,6 +195,22 @@ test('the schedule picks up a head that lacks a status, with a published action'
   expect(verdictOn(site, pull).state).toBe('success');
 });
 
+test('a force push to the base ends a pass at once, and an ordinary push runs no job', async () => {
+  const site = await reviewing();
+  const before = site.local.git('rev-parse', 'main').trim();
+  site.local.commit({ '.env': `TOKEN=${githubToken()}\n` }, SIGNED);
+  const pull = propose(site);
+  expectJobs(await site.fire(...eventOf(site, pull)), [...ALL_GREEN]);
+  const push = (forced: boolean) => site.fire('push', { ref: 'refs/heads/main', forced });
+  expectJobs(await push(false), [{}, {}, {}]);
+  expect(verdictOn(site, pull).state).toBe('success');
+
+  site.local.git('reset', '--quiet', '--hard', before);
+  site.push();
+  expectJobs(await push(true), [{ wake: 'success' }, ...ALL_GREEN.slice(1)]);
+  expect(verdictOn(site, pull).state).toBe('failure');
+});
+
 test('after sixty quiet days a pull request still gets its status', async () => {
   const site = await reviewing();
   site.goQuiet();

@@ -79,6 +79,13 @@ test('neither an older result nor an older crash overwrites a newer one', async 
   expect(project.hub.writes()).toHaveLength(2);
 });
 
+test('a skipped analysis is no crash, and posts nothing', async () => {
+  const project = await startProject({ engine: false });
+  project.open();
+  const analysis = Object.assign(project.startAnalysis(project.wake()), { conclusion: 'skipped' });
+  expect([(await project.publish(analysis)).code, project.hub.writes()]).toEqual([0, []]);
+});
+
 test('after a crash, the title alone leads to the heads of every kind of run', async () => {
   const project = await startProject({ engine: false });
   const heads = ['1', '2', '3', '4', '5', '6'].map((digit) => digit.repeat(40));

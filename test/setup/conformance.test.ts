@@ -90,7 +90,7 @@ describe('a template broken in one way fails', () => {
     ['intake', 'intake', / {2}pull_request:\n(?: {4}.*\n)+/, ''],
     ['status', 'publish', 'statuses: write', 'statuses: read'],
     ['status', 'publish', 'review publish', 'review publish --dry-run'],
-    ['status', 'publish', STEPS, `    if: github.event.workflow_run.conclusion == 'success'\n${STEPS}`],
+    ['status', 'publish', "conclusion != 'skipped'", "conclusion == 'success'"],
     // What actionlint would refuse cannot equal a template that it accepts.
     ['changed-file', 'intake', 'runs-on:', 'run-on:'],
     ['changed-file', 'gate', "if: needs.detect.result == 'success'", 'if: always()'],

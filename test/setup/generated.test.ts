@@ -50,10 +50,10 @@ describe('what GitHub does with them', () => {
   const workflows: Workflow[] = generated.map(({ content }) => parse(content));
   const scheduled = workflows.filter(({ on }) => 'schedule' in on);
 
-  test('a schedule shares its file with no other trigger, and wakes one workflow', () => {
+  test('a schedule shares its file with nothing but what hurries it, and wakes one workflow', () => {
     expect(scheduled).toHaveLength(5);
     for (const { name, on } of scheduled) {
-      expect(Object.keys(on)).toEqual(['schedule']);
+      expect(Object.keys(on)).toEqual(name === 'Sallyport review schedule' ? ['schedule', 'push'] : ['schedule']);
       expect(workflows.filter((other) => other.on.workflow_run?.workflows?.includes(name))).toHaveLength(1);
     }
   });

@@ -16,6 +16,11 @@ export default defineCommand({
     const stage = openStage(io);
     const { github, connection } = stage;
     const upstream = upstreamOf(await readEvent(io));
+    // An edited workflow may lack the condition that keeps this job from starting.
+    if (upstream.conclusion === 'skipped') {
+      printLines(stage, ['Nothing to post: the analysis was skipped.']);
+      return EXIT.passed;
+    }
     const received = await receive(stage, upstream);
     // Broken settings must not keep this stage from posting the status that says so.
     const settings = await stage.settings().then(

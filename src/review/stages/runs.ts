@@ -17,6 +17,7 @@ const runSchema = z.object({
   display_title: z.string().default(''),
   head_sha: commitId,
   head_branch: z.string().nullish(),
+  conclusion: z.string().nullish(),
   run_attempt: z.int().default(1),
   run_started_at: z.string().optional(),
   created_at: z.string().optional(),

@@ -53,7 +53,7 @@ async function standingOf(
 }
 
 /**
- * Finds what no event has dealt with. GitHub starts no workflow when a base is rewound, or for a pull request that has
+ * Finds what no event has dealt with. GitHub starts no workflow for a pull request whose base is rewound, or that has
  * a conflict, says `[skip ci]` or deletes the intake workflow.
  */
 export async function sweep(

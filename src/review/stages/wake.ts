@@ -1,5 +1,5 @@
 import type { GitHubReader } from '../../github/reader.ts';
-import { readIntakeTitle } from '../workflows.ts';
+import { readIntakeTitle, WORKFLOWS } from '../workflows.ts';
 import { type Candidate, groupOn } from './pulls.ts';
 import type { Run } from './runs.ts';
 import { type Sweep, sweep } from './sweep.ts';
@@ -11,12 +11,13 @@ export type Wake =
   | { kind: 'manual'; number: number }
   | { kind: 'sweep' };
 
-export function wakeOf({ event, head_sha: head, head_branch, display_title, actor }: Run): Wake {
+export function wakeOf({ event, path, head_sha: head, head_branch, display_title, actor }: Run): Wake {
   const group = event === 'merge_group' ? groupOn(head_branch ?? '', head) : undefined;
   if (group) return { kind: 'queue', head, base: group.base };
   const number = event === 'workflow_dispatch' ? readIntakeTitle(display_title) : undefined;
   if (number !== undefined) return { kind: 'manual', number };
-  return ['schedule', 'workflow_dispatch'].includes(event)
+  const isRewind = event === 'push' && path.startsWith(WORKFLOWS.schedule.path);
+  return isRewind || ['schedule', 'workflow_dispatch'].includes(event)
     ? { kind: 'sweep' }
     : { kind: 'head', head, actor: actor?.login };
 }

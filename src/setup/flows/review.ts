@@ -51,6 +51,14 @@ export function pullRequestTemplate({ review = STANDARD }: Options): SetupFile[]
   ];
 }
 
+/** A trigger cannot ask for the default branch, and one for every branch would list skipped runs for each push. */
+const ON_REWIND = {
+  otherTrigger: `# A force push can put unreviewed commits into open pull requests, and starts no run for them.
+push:
+  branches: [main, master]`,
+  runsIf: 'github.event.forced',
+};
+
 function files(options: Options): SetupFile[] {
   const shared = sharedSlots(options);
   const slots = {
@@ -70,7 +78,7 @@ function files(options: Options): SetupFile[] {
     { path: WORKFLOWS.intake.path, content: fill(intake, { ...slots, ...intakeSlots(options) }), kind: 'managed' },
     { path: WORKFLOWS.review.path, content: fill(review, slots), kind: 'managed', needs: following('review') },
     { path: WORKFLOWS.publish.path, content: fill(publish, slots), kind: 'managed' },
-    scheduleFile('review', shared),
+    scheduleFile('review', shared, ON_REWIND),
     ...pullRequestTemplate(options),
     ACTIONLINT_SETTINGS,
   ];

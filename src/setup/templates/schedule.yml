@@ -7,6 +7,7 @@ run-name: <% name %> ${{ github.event.schedule }}
 on:
   schedule:
     <% crons %>
+  <% otherTrigger %>
 
 permissions: {}
 
@@ -17,7 +18,7 @@ jobs:
   wake:
     name: Wake
     # A skipped job costs nothing, and its run still ends.
-    if: github.event_name != 'schedule'
+    if: <% runsIf %>
     runs-on: <% runner %>
     timeout-minutes: 1
     permissions: {}

@@ -127,7 +127,8 @@ export async function install({ init, script, engine = 'anthropic', files = {} }
       },
     });
     deployments.push(...Object.keys(result.jobs).filter((id) => workflow.jobs[id] && deploys(workflow.jobs[id])));
-    stored.conclusion = result.conclusion;
+    const isSkipped = result.conclusion === 'success' && Object.keys(result.jobs).length === 0;
+    stored.conclusion = isSkipped ? 'skipped' : result.conclusion;
     for (const [name, ended] of Object.entries(result.jobs))
       addJob(repo, stored, { name, conclusion: ended as 'success' });
     for (const name of readdirSync(artifacts)) addArtifact(repo, stored, name, filesIn(join(artifacts, name)));

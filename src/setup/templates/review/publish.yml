@@ -19,6 +19,7 @@ concurrency:
 jobs:
   publish:
     name: Publish
+    if: github.event.workflow_run.conclusion != 'skipped'
     runs-on: <% runner %>
     timeout-minutes: 10
     permissions:

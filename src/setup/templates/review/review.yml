@@ -24,6 +24,10 @@ concurrency:
 jobs:
   analyze:
     name: Analyse
+    # The schedule's workflow also hears of pushes, and skips its job unless they are forced.
+    if: >-
+      github.event.workflow_run.name != '<% scheduleName %>' ||
+      github.event.workflow_run.event != 'push' || github.event.workflow_run.conclusion != 'skipped'
     runs-on: <% runner %>
     timeout-minutes: 120
     <% keyEnvironment %>
