@@ -89,12 +89,15 @@ export async function scanWatched(
       const skips = await selection?.skipsIn(path);
       return inputsAt(path, cwd, inputs, own.size > 0 ? (place) => own.has(place.location) || !!skips?.(place) : skips);
     });
-    for (const group of [named, ...(await Promise.all(groups))]) {
-      for (const { file, changes } of group) {
-        await scanner.scanChanges(file, watch(selection?.filter(changes) ?? changes));
-        signal?.throwIfAborted();
+    const watched = function* (all: Iterable<NamedInput>[]): Generator<NamedInput> {
+      for (const group of all) {
+        for (const { file, changes } of group) {
+          yield { file, changes: watch(selection?.filter(changes) ?? changes) };
+          signal?.throwIfAborted();
+        }
       }
-    }
+    };
+    await scanner.scanInputs(watched([named, ...(await Promise.all(groups))]));
     return { ...scanner.report(), ...(notes && { notes }) };
   } finally {
     await inputs.close();

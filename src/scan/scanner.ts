@@ -107,22 +107,15 @@ export class Scanner {
     });
   }
 
-  async scanChanges(file: string, changes: Changes): Promise<void> {
-    const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
-      this.#add(match, { file, path, commit }),
-    );
-    const programs = new CommitPrograms<Place>(this.#programOptions);
+  scanChanges(file: string, changes: Changes): Promise<void> {
+    return this.scanInputs([{ file, changes }]);
+  }
+
+  /** An input is read while the code of those before it is still being parsed. */
+  async scanInputs(inputs: Iterable<{ file: string; changes: Changes }>): Promise<void> {
     try {
-      for await (const batch of judged ?? changes) {
-        for (const change of batch) {
-          const earlier = change.kind === 'file' && programs.endsBefore(change) && this.#judgePrograms(programs);
-          if (earlier) await earlier;
-          const pending = this.#scanChange(file, change, programs);
-          if (pending) await pending;
-        }
-      }
+      for (const { file, changes } of inputs) await this.#scanInput(file, changes);
     } finally {
-      await this.#judgePrograms(programs);
       await this.#tasks.drain();
     }
   }
@@ -148,6 +141,25 @@ export class Scanner {
     const bytes = Buffer.from(text);
     return maskWith(this.#matcher.match(subjectOf(bytes, 'output'), true), bytes);
   };
+
+  async #scanInput(file: string, changes: Changes): Promise<void> {
+    const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
+      this.#add(match, { file, path, commit }),
+    );
+    const programs = new CommitPrograms<Place>(this.#programOptions);
+    try {
+      for await (const batch of judged ?? changes) {
+        for (const change of batch) {
+          if (change.kind === 'file' && programs.endsBefore(change))
+            for (const { task, places } of programs.take()) await this.#run(task, places);
+          const pending = this.#scanChange(file, change, programs);
+          if (pending) await pending;
+        }
+      }
+    } finally {
+      for (const { task, places } of programs.take(true)) await this.#run(task, places);
+    }
+  }
 
   #scanChange(file: string, change: Change, programs: CommitPrograms<Place>): Promise<unknown> | undefined {
     if (change.kind === 'message') this.scanText(change.text, { file, commit: change.commit, origin: 'history' });
@@ -179,11 +191,6 @@ export class Scanner {
     if (limit) this.#skipAtLimit(new LimitReached(limit), place);
     const added = matches.filter((match) => match.start >= start && match.end <= end);
     if (added.length > 0) this.#record(added, subject, place, () => line);
-  }
-
-  #judgePrograms(programs: CommitPrograms<Place>): Promise<void> | undefined {
-    const gathered = programs.take();
-    return gathered && this.#run(gathered.task, gathered.places);
   }
 
   #run(task: Task, places: readonly Place[]): Promise<void> {

@@ -91,7 +91,7 @@ const COMMON_WORDS = new Set(
     'listen dial do upload download file path url uri fetch init socket script cmd sh bind var vars fork all compile ' +
     'context header walk format unpack connection server agent execute shell task process reader set object eval ' +
     'system invoke commands websocket encode timeout auth extend pipeline chrome firefox edge brave ' +
-    'param cookie builder objects assembly'
+    'param cookie builder objects assembly parsed'
   ).split(' '),
 );
 

@@ -20,19 +20,24 @@ const side = (hunk: Hunk, leftOut: string): string[] =>
 
 export const oldSideOf = (hunk: Hunk): string => `${side(hunk, '+').join('\n')}\n`;
 
-/** Nothing if the hunks were made against another text. */
+const linesOf = (lines: string[]): string => (lines.length > 0 ? `${lines.join('\n')}\n` : '');
+
+/** Nothing if the hunks were made against another text. The lines between them are skipped, and never split. */
 export function applyHunks(before: string, hunks: readonly Hunk[]): string | undefined {
-  const lines = before === '' ? [] : before.replace(/\n$/, '').split('\n');
-  const pieces: string[][] = [];
-  let next = 0;
+  const text = before === '' || before.endsWith('\n') ? before : `${before}\n`;
+  let [after, row, copied] = ['', 0, 0];
   for (const hunk of hunks) {
     const old = side(hunk, '+');
     const start = old.length > 0 ? hunk.oldStart - 1 : hunk.oldStart;
-    if (start < next || start > lines.length || old.some((line, at) => line !== lines[start + at])) return undefined;
-    pieces.push(lines.slice(next, start), side(hunk, '-'));
-    next = start + old.length;
+    let at = copied;
+    for (; row < start && at < text.length; row++) at = text.indexOf('\n', at) + 1;
+    const replaced = linesOf(old);
+    if (row !== start || !text.startsWith(replaced, at)) return undefined;
+    after += text.slice(copied, at) + linesOf(side(hunk, '-'));
+    row += old.length;
+    copied = at + replaced.length;
   }
-  return [...pieces.flat(), ...lines.slice(next), ''].join('\n');
+  return after + text.slice(copied);
 }
 
 /** Byte for byte, for a file that is no text. `written` has one character for each byte. */

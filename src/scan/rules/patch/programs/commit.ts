@@ -1,21 +1,17 @@
-// Gathers the code of one commit, since a flow may start in one of its files and end in another.
-import { type Format, formatByShebang, formatOf, isScript } from '../../../../code/formats.ts';
+// Gathers the code of a commit, since a flow may start in one of its files and end in another.
+import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
+import type { Versions } from '../../../../git/file-change.ts';
 import type { AnchorHit } from '../../../rule.ts';
-import type { Task } from '../../../tasks/task.ts';
 import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
 import { addressesIn } from '../hosts.ts';
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
 import { ANY_END, END, holdsFlow } from './ends.ts';
-import { neighboursOf } from './neighbours.ts';
-import { endsIn, endsOfImported } from './prefilter.ts';
-import type { GatheredProgram, ProgramOptions } from './program.ts';
-
-/** @limit Code of one commit or folder that is followed from file to file | The rest is followed apart from it. */
-const MAX_GATHERED_BYTES = 4 * 1024 * 1024;
-/** @limit Changed files that are read whole though their added lines name no source, sink or address | Later ones are read whole only if they name one. */
-const MAX_UNPROMPTED_FILES = 32;
+import { endsOf, Gathering, type Placed, type PlacedTask, taskOf } from './gathering.ts';
+import { endsIn, formatToSeek } from './prefilter.ts';
+import { type GatheredProgram, isLinkable, type ProgramOptions } from './program.ts';
+import { type InCommit, Series } from './series.ts';
 
 /** An npm script matters only as a hook, or for a command or a file that it starts. A version holds no blank. */
 const MAY_ADD_COMMAND =
@@ -29,19 +25,43 @@ function formatToRead({ path, binary }: FileChange): Format | undefined {
   return language === 'commands' && LOCK_FILE.test(path) ? undefined : formatOf(path);
 }
 
-/** A script without an ending is sought only for what its own language can say. `file` starts at its first line. */
-function formatToSeek(format: Format, file: Buffer): Format {
-  return format === 'unknown' ? (formatByShebang(file.toString('latin1', 0, 200)) ?? format) : format;
+/** An address matters when its host is new to the file. */
+function addsOnlyOldHosts(change: FileChange, versions: Versions): boolean {
+  const hosts = addressesIn(change.added.toString('latin1'));
+  const before = hosts.length > 0 ? (versions?.before ?? widestSides(change, versions).before().bytes) : undefined;
+  return before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
 }
 
+/** An edited file with the ends that the whole of it names, or else its hunks. */
+function widened<Place>(file: Placed<Place>): Placed<Place> {
+  const { change, program } = file;
+  const { format, whole } = program;
+  // Settings join no other file, so the rest of one adds nothing to a flow that its added lines hold.
+  const isDecided = program.isJudged || !mayWait(format) || (!isLinkable(format) && holdsFlow(program.ends));
+  if (!whole || program.ends === ANY_END || isDecided) return file;
+  const { bytes } = widestSides(change, whole.versions).after();
+  return { ...file, program: { ...program, ends: endsIn(formatToSeek(format, bytes), bytes) } };
+}
+
+const mayWait = (format: Format): boolean => format !== 'hooks' && format !== 'manifest';
+
+/**
+ * A file that many commits edit is parsed once, as the last leaves it. An edit that holds all of a flow does not wait,
+ * since a later commit may take it out again.
+ */
+const waits = ({ change, program: { format, whole, added } }: Placed<unknown>): boolean =>
+  whole?.versions !== undefined && mayWait(format) && (change.net === true || !holdsFlow(added));
+
+const amended = <Place>(file: Placed<Place>, more: Partial<GatheredProgram>): Placed<Place> => ({
+  ...file,
+  program: { ...file.program, ...more },
+});
+
 /** `Place` is whatever the caller wants back with each file's results. */
-export class CommitPrograms<Place> {
+export class CommitPrograms<Place extends InCommit> {
   readonly #options: ProgramOptions;
-  #changes: FileChange[] = [];
-  #programs: GatheredProgram[] = [];
-  #places: Place[] = [];
-  #bytes = 0;
-  #unprompted = 0;
+  readonly #commit = new Gathering<Place>();
+  readonly #series = new Series<Place>();
 
   constructor(options: ProgramOptions) {
     this.#options = options;
@@ -49,7 +69,8 @@ export class CommitPrograms<Place> {
 
   /** Whether what has been gathered must be judged before this change is added. */
   endsBefore({ commit }: FileChange): boolean {
-    return this.#programs.length > 0 && (this.#bytes > MAX_GATHERED_BYTES || commit !== this.#changes[0]?.commit);
+    const [first] = this.#commit.files;
+    return first !== undefined && (this.#commit.isFull || commit !== first.change.commit);
   }
 
   /** The whole file is fetched now, since its source may be closed once the last change has been read. */
@@ -71,52 +92,40 @@ export class CommitPrograms<Place> {
         : isSought && format !== 'hooks' && format !== 'manifest'
           ? endsIn(status === 'added' ? formatToSeek(format, added) : format, added, hits)
           : 0;
-    const isEdit = status === 'modified' && added.length > 0;
-    const isReadAnyway = isEdit && (this.#options.unfiltered || this.#unprompted++ < MAX_UNPROMPTED_FILES);
     const program: GatheredProgram = { format, ends, added: this.#options.unfiltered ? ANY_END : ends };
-    this.#changes.push(change);
-    this.#programs.push(program);
-    this.#places.push(place);
-    this.#bytes += added.length + 1024;
-    return isEdit && (ends !== 0 || listsPackages || isReadAnyway)
-      ? this.#widen(change, program, isReadAnyway)
-      : undefined;
+    const file = { change, place, program };
+    if ((status === 'modified' || change.net) && (added.length > 0 || this.#series.has(path)))
+      return this.#addEdit(file);
+    this.#commit.add(file);
+    return undefined;
   }
 
-  async #widen(change: FileChange, program: GatheredProgram, followsNames: boolean): Promise<void> {
-    program.whole = { versions: await change.versions() };
-    const sides = widestSides(change, program.whole.versions);
-    const { bytes } = sides.after();
-    const format = formatToSeek(program.format, bytes);
-    // An address matters when its host is new to the file.
-    const hosts =
-      program.added === ANY_END || !(program.added & END.address) ? [] : addressesIn(change.added.toString('latin1'));
-    const before = hosts.length > 0 ? sides.before().bytes : undefined;
-    const isFamiliar = before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
-    if (isFamiliar) program.added &= ~END.address;
-    this.#bytes += 2 * bytes.length;
-    // Settings join no other file, so the rest of one adds nothing to a flow that its added lines hold.
-    const isDecided = (format === 'yaml' || format === 'settings') && holdsFlow(program.ends, program.added);
-    if (program.ends !== ANY_END && format !== 'hooks' && format !== 'manifest' && !isDecided)
-      program.ends = endsIn(format, bytes);
-    if ((program.ends & ~program.added) === 0 || holdsFlow(program.ends, program.added)) return;
-    const added = change.added.toString('latin1');
-    const file = bytes.toString('latin1');
-    const neighbours = followsNames ? neighboursOf(added, file) : '';
-    const near = `${added}\n${neighbours}`;
-    const imported = endsOfImported(format, near, file);
-    if (neighbours === '' && (imported & ~program.added) === 0 && format === program.format) return;
-    const nearby = endsIn(format, Buffer.from(near, 'latin1'), undefined, imported);
-    program.added |= isFamiliar || hosts.length === 0 ? nearby & ~END.address : nearby;
+  async #addEdit(file: Placed<Place>): Promise<void> {
+    const { change, program } = file;
+    const versions = await change.versions();
+    program.whole = { versions };
+    if (program.added !== ANY_END && program.added & END.address && addsOnlyOldHosts(change, versions))
+      program.added &= ~END.address;
+    this.#commit.add(file);
   }
 
-  /** What has been gathered, if it is worth parsing, with the place of each change. It then starts afresh. */
-  take(): { task: Task; places: Place[] } | undefined {
-    const [changes, programs, places] = [this.#changes, this.#programs, this.#places];
-    [this.#changes, this.#programs, this.#places, this.#bytes] = [[], [], [], 0];
+  /** What has been gathered, as far as it is worth parsing. `isLast` says that the input has ended. */
+  take(isLast = false): PlacedTask<Place>[] {
+    const files = this.#commit.take();
+    if (isLast && this.#series.isEmpty) return this.#tasksOf(files.map(widened));
+    // What waits is there only to show whether the commit takes a behaviour out of it.
+    const now = files.map((file) => (waits(file) ? amended(file, { ends: 0, added: 0 }) : widened(file)));
+    const kept = files.map((file, at) => (waits(file) ? file : amended(now[at] ?? file, { isJudged: true })));
+    const series = this.#series.take(
+      kept.filter(({ program }) => mayWait(program.format)),
+      isLast,
+    );
+    return [...this.#tasksOf(now), ...this.#tasksOf(series.map(widened))];
+  }
+
+  #tasksOf(files: Placed<Place>[]): PlacedTask<Place>[] {
     const { capabilities, unfiltered } = this.#options;
-    const all = programs.reduce((ends, program) => ends | program.ends, 0);
-    if (!unfiltered && !(capabilities && programs.length > 0) && !holdsFlow(all)) return undefined;
-    return { task: { kind: 'programs', changes, programs, options: { capabilities, unfiltered } }, places };
+    const isWanted = files.length > 0 && (unfiltered || capabilities || holdsFlow(endsOf(files)));
+    return isWanted ? [taskOf(files, { capabilities, unfiltered })] : [];
   }
 }

@@ -51,9 +51,9 @@ const FLOWS: Ends[] = [
 /** A new address gives an old request a new meaning. */
 const touched = (added: Ends): Ends => (added & END.address ? added | END.network : added);
 
-/** Whether a text holds both ends of a flow, and the added lines at least one. */
-export function holdsFlow(ends: Ends, added = ANY_END): boolean {
-  return FLOWS.some((flow) => (ends & flow) === flow && (touched(added) & flow) !== 0);
+/** Whether a text holds both ends of a flow. */
+export function holdsFlow(ends: Ends): boolean {
+  return FLOWS.some((flow) => (ends & flow) === flow);
 }
 
 export interface Named {
@@ -61,6 +61,11 @@ export interface Named {
   ends: Ends;
   /** What its added lines name. */
   added: Ends;
+}
+
+/** Whether a file holds both ends of a flow, and its added lines at least one. */
+export function addsToFlow(file: Named): boolean {
+  return FLOWS.some((flow) => (file.ends & flow) === flow && (touched(file.added) & flow) !== 0);
 }
 
 /**

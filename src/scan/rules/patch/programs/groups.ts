@@ -1,15 +1,16 @@
 // Chooses the files of a commit that are analysed together: those that hold a flow, alone or with what they import.
 import { posix } from 'node:path';
 import { languageNamed } from '../../../../code/formats.ts';
-import { holdsFlow, joinInFlow } from './ends.ts';
-import type { ChangedProgram } from './program.ts';
+import { matchesOf } from '../patterns.ts';
+import { lineAround } from '../sides.ts';
+import { addsToFlow, joinInFlow } from './ends.ts';
+import { type ChangedProgram, isLinkable, mayHandOn } from './program.ts';
 
-/** A line that may name another file: an import, or the start of a script. */
+/** What makes a line name another file: an import, or the start of a script. */
 const NAMES_FILE =
-  /^.{0,200}?(?:\b(?:import|require\w*|from|source|use|mod|Import-Module)\b|(?:^|[;&|(]|sh|\s\.)\s*\S+\.(?:sh|ps1)\b).{0,300}|^\t(?:\w+ )?"[\w./-]+"$/gm;
+  /\b(?:import|require\w*|from|source|use|mod|Import-Module)\b|\.(?:sh|ps1)\b|\n\t(?:\w+ )?"[\w./-]+"$/gm;
 const INDEX_FILES = ['index', '__init__', 'mod'];
 const MOST_IN_GROUP = 24;
-const SMALL_FILE_BYTES = 4096;
 
 /** The word by which others import a file. */
 function importedAs({ change: { path }, format }: ChangedProgram): string {
@@ -17,12 +18,18 @@ function importedAs({ change: { path }, format }: ChangedProgram): string {
   return INDEX_FILES.includes(name) || languageNamed(format)?.sharesFolder ? posix.basename(dir) : name;
 }
 
+/** The words of the lines that may name another file. */
+function wordsOfImports(text: string): string[] {
+  const lines = matchesOf(NAMES_FILE, text).map(({ index }) => lineAround(text, index + 1));
+  return lines.join(' ').match(/[\w-]+/g) ?? [];
+}
+
 export function groupsOf(
   programs: readonly ChangedProgram[],
   isWanted: (program: ChangedProgram) => boolean,
 ): ChangedProgram[][] {
   const live = programs.filter(({ change }) => change.added.length > 0);
-  const linkable = live.filter(({ format }) => format !== 'hooks' && format !== 'yaml' && format !== 'settings');
+  const linkable = live.filter(({ format }) => isLinkable(format));
   if (linkable.length < 2) return live.filter(isWanted).map((program) => [program]);
   const byName = new Map<string, ChangedProgram[]>();
   for (const program of linkable)
@@ -30,9 +37,8 @@ export function groupsOf(
   const known = new Map<ChangedProgram, ChangedProgram[]>();
   const importsOf = (program: ChangedProgram): ChangedProgram[] => {
     if (!known.has(program)) {
-      const lines = (program.sides?.after().bytes ?? program.change.added).toString('latin1').match(NAMES_FILE) ?? [];
       const words = new Set([
-        ...(lines.join(' ').match(/[\w-]+/g) ?? []),
+        ...wordsOfImports((program.sides?.after().bytes ?? program.change.added).toString('latin1')),
         ...(languageNamed(program.format)?.sharesFolder ? [importedAs(program)] : []),
       ]);
       const named = [...words].flatMap((word) => byName.get(word) ?? []);
@@ -44,16 +50,14 @@ export function groupsOf(
     return known.get(program) ?? [];
   };
   const joined = linkable.flatMap((program) => {
-    // A small file that names nothing itself may still hand a value on.
-    const isSmall = ({ change }: ChangedProgram): boolean =>
-      change.status === 'added' && change.added.length < SMALL_FILE_BYTES;
+    const isSmall = ({ change }: ChangedProgram): boolean => mayHandOn(change);
     const near = importsOf(program).filter((one) => one.ends !== 0 || isSmall(one));
     const reached = [...new Set([program, ...near, ...near.flatMap(importsOf).filter(({ ends }) => ends !== 0)])].slice(
       0,
       MOST_IN_GROUP,
     );
     const joins = (a: ChangedProgram, b: ChangedProgram): boolean => a !== b && joinInFlow(a, b);
-    const holdsOne = holdsFlow(program.ends, program.added);
+    const holdsOne = addsToFlow(program);
     const joining = reached.filter((a) => reached.some((b) => joins(a, b)));
     const group = reached.filter((one) => one === program || joining.includes(one) || isSmall(one));
     return group.length > 1 && (joining.length > 0 || holdsOne) ? [group] : [];

@@ -4,6 +4,7 @@ import type { Effect } from '../../../../code/flow/effects.ts';
 import { isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import { Budget, LimitReached } from '../../../../text/budget.ts';
+import { lazy } from '../../../../text/memo.ts';
 import type { Capability } from '../../../finding.ts';
 import type { ChangeMatch, Rule } from '../../../rule.ts';
 import type { Judged } from '../../../tasks/task.ts';
@@ -15,8 +16,9 @@ import { hunkSides, introduced, lineAround, widestSides } from '../sides.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isManifest, newDependencies } from './dependencies.ts';
 import { effectsOf } from './effects.ts';
-import { holdsFlow } from './ends.ts';
+import { ANY_END, holdsFlow } from './ends.ts';
 import { groupsOf } from './groups.ts';
+import { endsNear } from './neighbours.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, GatheredProgram, ProgramOptions } from './program.ts';
 import { isTooLongToFollow, runsOf, type Source } from './sources.ts';
@@ -145,31 +147,61 @@ function addedLast<Item extends Seen>(items: Item[]): Item[] {
   return [...items.filter((item) => !isAdded(item)), ...items.filter(isAdded)];
 }
 
+function programOf(gathered: GatheredProgram, change: FileChange): ChangedProgram {
+  const program = { ...gathered, change, sides: gathered.whole && widestSides(change, gathered.whole.versions) };
+  // This is slow, and is asked only of a file that holds a flow or could join another in one.
+  const added = lazy(() => endsNear(program));
+  return {
+    ...program,
+    get added() {
+      return added();
+    },
+  };
+}
+
+/** Whether a file is worth parsing by itself. */
+function isWanted(program: ChangedProgram, { unfiltered, capabilities }: ProgramOptions): boolean {
+  if (program.isJudged) return false;
+  if (unfiltered || holdsFlow(program.ends)) return true;
+  return capabilities === true && (program.added & (isScript(program.format) ? ANY_END : program.ends)) !== 0;
+}
+
+function groupsToJudge(programs: readonly ChangedProgram[], options: ProgramOptions): ChangedProgram[][] {
+  const isOpen = (group: ChangedProgram[]): boolean =>
+    group.some(({ isJudged, change }) => !isJudged || change.commit !== group[0]?.change.commit);
+  const code = programs.filter(({ format }) => format !== 'manifest');
+  return groupsOf(code, (program) => isWanted(program, options)).filter(isOpen);
+}
+
+/** What a file does by itself is not new again, once it has been judged. */
+async function withoutJudged(found: Found[], group: readonly ChangedProgram[]): Promise<Found[]> {
+  const judged = group.filter((one) => one.isJudged && found.some(({ source }) => source.program === one));
+  const alone = await outcomesOf(
+    judged.flatMap((program) => runsOf([program], 'after')),
+    {},
+  );
+  return introduced(found, alone.found, ({ key }) => key);
+}
+
 export async function judgePrograms(
   changes: readonly FileChange[],
   gathered: readonly GatheredProgram[],
   options: ProgramOptions,
 ): Promise<Judged> {
-  const programs = gathered.map((program, at): ChangedProgram => {
-    const change = changes[at] as FileChange;
-    return { ...program, change, sides: program.whole && widestSides(change, program.whole.versions) };
-  });
+  const programs = gathered.map((program, at) => programOf(program, changes[at] as FileChange));
   const judged: Judged = { matches: [], unexamined: [], capabilities: [] };
-  const isWanted = ({ ends, added, format }: ChangedProgram): boolean =>
-    options.unfiltered ||
-    (options.capabilities
-      ? (ends & added) !== 0 || (isScript(format) && added !== 0) || holdsFlow(ends, added)
-      : holdsFlow(ends, added));
   const fresh: Found[] = [];
-  const groups = groupsOf(
-    programs.filter(({ format }) => format !== 'manifest'),
-    isWanted,
-  );
+  const groups = groupsToJudge(programs, options);
   for (const group of groups) {
-    const after = await outcomesOf(runsOf(group, 'after'), options, judged.unexamined);
+    // A file that is parted from its group is parsed only for what it can do alone.
+    const runs = runsOf(group, 'after').filter(
+      (run) => run.length > 1 || isWanted((run[0] as Source).program, options),
+    );
+    const after = await outcomesOf(runs, options, judged.unexamined);
     if (after.found.length + after.capabilities.length === 0) continue;
     const before = await outcomesOf(runsOf(group, 'before'), options);
-    fresh.push(...introduced(addedLast(after.found), before.found, ({ key }) => key));
+    const found = introduced(addedLast(after.found), before.found, ({ key }) => key);
+    fresh.push(...(await withoutJudged(found, group)));
     const known = new Set(before.capabilities.map(({ key }) => key));
     for (const { kind, name, key, source, offset } of after.capabilities) {
       if (!known.has(key))
@@ -208,7 +240,7 @@ async function withoutMoved(fresh: Found[], programs: readonly ChangedProgram[])
   );
   const removed: Found[] = [];
   for (const program of others) {
-    if (!holdsFlow(endsIn(program.format, hunkSides(program.change).before().bytes))) continue;
+    if (!holdsFlow(endsIn(program.format, (program.sides ?? hunkSides(program.change)).before().bytes))) continue;
     const [before, after] = [
       await outcomesOf(runsOf([program], 'before'), {}),
       await outcomesOf(runsOf([program], 'after'), {}),

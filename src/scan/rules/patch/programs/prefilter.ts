@@ -1,5 +1,5 @@
 // The ends of flows that a file may hold, found without parsing it.
-import { type Format, isScript } from '../../../../code/formats.ts';
+import { type Format, formatByShebang, isScript } from '../../../../code/formats.ts';
 import { lazy } from '../../../../text/memo.ts';
 import { AnchorIndex } from '../../../anchors.ts';
 import type { AnchorHit } from '../../../rule.ts';
@@ -23,6 +23,11 @@ const READ_AS: Record<Format, string | undefined> = { page: 'javascript', notebo
 function languageOfCalls(format: Format): string | undefined {
   const isMixed = (isScript(format) && format !== 'powershell') || format === 'unknown' || format === 'other';
   return isMixed ? undefined : (READ_AS[format] ?? format);
+}
+
+/** A script without an ending is sought only for what its own language can say. `file` starts at its first line. */
+export function formatToSeek(format: Format, file: Buffer): Format {
+  return format === 'unknown' ? (formatByShebang(file.toString('latin1', 0, 200)) ?? format) : format;
 }
 
 export const programAnchors = (): readonly string[] => terms().anchors;
@@ -56,10 +61,6 @@ function endsOfCalls(
   return ends;
 }
 
-const IMPORT_LINE =
-  /^[ \t]*(?:import|from|use)\b.*|^[ \t]*(?:const|let|var|\})[^=\n]*= *require\(.*|^\t\w+ "[\w/]+"$/gm;
-const NOT_A_BOUND_NAME = /["'].*["']|\b(?:import|from|use|const|let|var|as|type|require)\b/g;
-
 function hasWord(text: string, word: string): boolean {
   for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + word.length)) {
     if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
@@ -67,33 +68,30 @@ function hasWord(text: string, word: string): boolean {
   return false;
 }
 
-/** The ends that a part of a file reaches through names which the file imports, such as `post` or an alias of a module. */
-export function endsOfImported(format: Format, part: string, file: string): Ends {
-  if (isScript(format) || format === 'unknown') return 0;
-  const isUsed = (name: string): boolean => hasWord(part, name);
-  const used = (file.match(IMPORT_LINE) ?? [])
-    .filter((line) =>
-      line
-        .replace(NOT_A_BOUND_NAME, ' ')
-        .match(/[\w$]+/g)
-        ?.some(isUsed),
-    )
-    .join('\n');
-  if (used === '') return 0;
-  const lines = Buffer.from(used, 'latin1');
-  return endsOfCalls(languageOfCalls(format), lines, index().search(lines)[0] ?? [], () => `${used}\n${part}`);
+/** The ends that a part of a file reaches through these imports of the file, such as `post` or an alias of a module. */
+export function endsOfImports(format: Format, imports: string, part: string): Ends {
+  const lines = Buffer.from(imports, 'latin1');
+  return endsOfCalls(languageOfCalls(format), lines, index().search(lines)[0] ?? [], () => `${imports}\n${part}`);
 }
 
 /** What is too common to seek in every file, and is sought once the other end of its flow has been seen. */
 const OTHER_ENDS: [seen: Ends, pattern: RegExp, gives: Ends][] = [
-  [END.evaluate, /reverse|\[::-1\]| \^ |-bxor|\[char|(?:\\x[\da-f]{2}){4}|\.pack\b/i, END.unpack],
+  [
+    END.evaluate,
+    /revers(?:ed?\s*\(|e(?<=[.:]reverse)\b)|\[::-1\]| \^ |-bxor|\[char|(?:\\x[\da-f]{2}){4}|\.pack\b/i,
+    END.unpack,
+  ],
   [
     END.unpack | END.process,
     /\[(?:\s*\w{2,4},){3}|(?:compress|decrypt|[sS]ync|pack)\w*\(\s*(?:b?["']|[A-Z_]{3})|\]\.pack|\bchr\(\d|CharCode\(\d/,
     END.decode,
   ],
   [END.token, /keys\((?:os|process)\.|\bin (?:os|process)\.|\bin ENV\b/, END.secrets],
-  [END.remove, /["']~\/?["']|\(\s*["']\/["']|\bHOME\b|USERPROFILE/, END.home],
+  [
+    END.remove,
+    /["']~\/?["']|\(\s*["']\/["'](?<!(?:split|sWith|swith|includes|ndexOf|strip|replace\w*|contains)\(.{3})|\bHOME\b|USERPROFILE/,
+    END.home,
+  ],
   [
     END.token | END.network,
     /["'`}][\w.-]*\.(?:com|net|org|io|dev|[a-z]{2}|xyz|top|app|site|fun)["'`:/]|\d\.\d+\.\d+\.\d/,

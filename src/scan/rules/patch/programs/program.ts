@@ -9,6 +9,8 @@ export interface GatheredProgram extends Named {
   format: Format;
   /** Set where the whole file was worth having. It may not have been found. */
   whole?: { versions: Versions };
+  /** It has been judged with its own commit, so only a flow that it shares with other files can be new. */
+  isJudged?: boolean | undefined;
 }
 
 export interface ChangedProgram extends GatheredProgram {
@@ -16,6 +18,15 @@ export interface ChangedProgram extends GatheredProgram {
   /** Set as `whole` is. */
   sides?: Sides;
 }
+
+const SMALL_FILE_BYTES = 4096;
+
+/** Whether a file of this format can import another, or be imported. */
+export const isLinkable = (format: Format): boolean => !['hooks', 'manifest', 'yaml', 'settings'].includes(format);
+
+/** A small new file that names nothing itself may still hand a value on. */
+export const mayHandOn = ({ status, added }: FileChange): boolean =>
+  status === 'added' && added.length < SMALL_FILE_BYTES;
 
 export interface ProgramOptions {
   /** Also list what the change can newly do. */

@@ -6,7 +6,7 @@ import { memoised } from '../../../../text/memo.ts';
 import { type Starter, starterOf } from '../file-kind.ts';
 import { commandsIn } from '../hooks.ts';
 import { HUNK_BREAK, hunkSides, type Passage, type Sides } from '../sides.ts';
-import { END, type Ends, holdsFlow } from './ends.ts';
+import { addsToFlow, END, type Ends, holdsFlow } from './ends.ts';
 import { endsIn } from './prefilter.ts';
 import type { ChangedProgram, ProgramOptions } from './program.ts';
 
@@ -29,13 +29,13 @@ const sidesOf = (program: ChangedProgram): Sides => program.sides ?? hunkSides(p
 
 /** Whether a flow could join two parts of a file that are parsed apart. */
 export function isTooLongToFollow(program: ChangedProgram): boolean {
-  return holdsFlow(program.ends, program.added) && sidesOf(program).after().bytes.length > MAX_WHOLE_BYTES;
+  return addsToFlow(program) && sidesOf(program).after().bytes.length > MAX_WHOLE_BYTES;
 }
 
 function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] {
   const side = sidesOf(program)[when]();
   const { bytes } = side;
-  if (bytes.length <= (holdsFlow(program.ends, program.added) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
+  if (bytes.length <= (addsToFlow(program) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
     return [{ program, passage: side.passage() }];
   const changed = when === 'after' && program.sides ? program.change.hunks() : undefined;
   // A piece starts where a statement at the top of the file is likely to.

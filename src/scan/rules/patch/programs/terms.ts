@@ -46,6 +46,8 @@ export interface Term {
   isGlobal?: boolean;
   /** Another word that the text must hold. */
   needs?: string;
+  /** That word need not be the member that follows this one. */
+  isLoose?: boolean;
   precededBy?: RegExp;
 }
 
@@ -73,6 +75,9 @@ function termsOf(name: string, role: Role, language: string): Term[] {
       ? [term, { word: `('${last}')`, ends, language }, { word: `from '${last}'`, ends, language }]
       : [term];
   }
+  // What a library's call gives is named after the library, however much stands between the two.
+  if (segments.length > 2 && isCommonWord(owner) && !isCommonWord(segments[0] as string) && role === 'environment')
+    return [{ word: segments[0] as string, needs: last, ends, language, isLoose: true }];
   const isSource = role === 'environment' || role === 'input';
   if (!isSource && owner.length > 3 && !isCommonWord(owner) && !/^https?$/i.test(owner))
     return [{ word: owner, needs: last, ends, role, language }];

@@ -30,6 +30,9 @@ const WORD_BEFORE = /(?<![\w-]|\s-)[a-z][\w-]* +[\w.]*$/i;
 const KEYWORD_BEFORE =
   /(?:import|from|as|in|is|not|and|or|if|else|elif|while|return|yield|await|with|assert|raise|throw|del|delete|lambda|print|exec|except|case|match|new|typeof|void|of|do|extends|default|use|mut|impl|dyn|move|ref|break) +[\w.]*$/;
 const WORD_AFTER = /^ (?!(?:as|from|import|if|else|for|in|is|not|and|or|of|instanceof|satisfies|async)\b)[a-z]{2}/;
+/** The key of a setting, and the text that a value is compared with. */
+const KEY = /^: (?:true|false|\d)/;
+const COMPARED = /[=!]==? ["']$/;
 const DEFINES_METHOD = /^\s*:\s*function\b/;
 
 function isSpelt({ word, ends, language }: Term, bytes: Buffer, offset: number): boolean {
@@ -45,6 +48,9 @@ function isSpelt({ word, ends, language }: Term, bytes: Buffer, offset: number):
 function isProse({ word, language = '', isGlobal }: Term, before: string, after: string): boolean {
   if (word[0] !== '/' && COMMENT.test(before)) return true;
   const endsWord = isWordByte(word.charCodeAt(word.length - 1));
+  if (language === '') return KEY.test(after) && /\n\s*$/.test(before);
+  if (COMPARED.test(before.slice(-12)) && /^["']/.test(after)) return true;
+  if (endsWord && /^-[a-z]{3}/.test(after) && /["'/]$/.test(before)) return true;
   if (!STRICT.includes(language)) {
     // Ruby calls without brackets, so one word may be an argument.
     const isSentence = language === 'ruby' ? /^ \w+ \w+ \w/.test(after) : language !== 'powershell';
@@ -71,7 +77,7 @@ export function endsOfUse(term: Term, bytes: Buffer, offset: number): Ends {
   if (precededBy && !precededBy.test(before)) return 0;
   let after = bytes.toString('latin1', word.endsWith('(') ? end - 1 : end, end + 300);
   if (isProse(term, before, after)) return 0;
-  if (needs) {
+  if (needs && !term.isLoose) {
     const member = MEMBER.exec(after);
     if (!member) return ends;
     // `syscall.SIGTERM` is no use of `syscall.Exec`.
