@@ -104,6 +104,7 @@ const lastOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 /** The catalogued calls of one language. */
 export class Catalogue {
   readonly #byLastSegment = new Map<string, Api[]>();
+  #unlisted = '';
 
   constructor(rows: readonly Row[]) {
     for (const api of apisOf(rows)) {
@@ -117,8 +118,13 @@ export class Catalogue {
    * the file's imports, it may also have fewer.
    */
   find(name: string, unbound = false): Api | undefined {
+    // One name is mostly asked about several times in a row.
+    if (name === this.#unlisted) return undefined;
     const candidates = this.#byLastSegment.get(lastOf(name));
-    if (!candidates) return undefined;
+    if (!candidates) {
+      this.#unlisted = name;
+      return undefined;
+    }
     const isTelling = unbound && (name.includes('.') || !isCommonWord(name));
     return (
       candidates.find((api) => api.name === name || (api.name.includes('.') && name.endsWith(`.${api.name}`))) ??

@@ -1,6 +1,6 @@
 // Runs a program on unknown values. Every branch is taken, and a function is run anew for each call that could matter.
 import { type Budget, LimitReached } from '../../text/budget.ts';
-import type { Api } from '../catalogue/calls.ts';
+import type { Api, Role } from '../catalogue/calls.ts';
 import type { AssignExpr, CallExpr, ClassExpr, Entry, Expr, FunctionExpr, LoopExpr } from '../ir.ts';
 import { callApi, sourceOf } from './apis.ts';
 import { Branches } from './branches.ts';
@@ -40,7 +40,10 @@ const FREE_RUNS = 2;
 /** After so many runs, a new combination of what it has seen before no longer calls for another. */
 const MOST_COMBINATIONS = 12;
 const HELPER_LENGTH = 400;
+const RUNNABLE: Role[] = ['evaluate', 'shell', 'spawn', 'decode', 'unpack', 'request'];
 const CONSTRUCTORS = ['constructor', '__init__', 'initialize'];
+
+type Of<Kind> = Extract<Expr, { kind: Kind }>;
 
 /** The language that runs, and where. */
 export interface Frame {
@@ -140,7 +143,11 @@ export abstract class Interpreter implements Machine {
   }
 
   variable(name: string): Value | undefined {
-    return this.frame.scope.holderOf(name)?.variables.get(name);
+    for (let scope: Scope | undefined = this.frame.scope; scope; scope = scope.parent) {
+      const value = scope.variables.get(name);
+      if (value) return value;
+    }
+    return undefined;
   }
 
   setVariable(name: string, value: Value, declares?: AssignExpr['declares']): void {
@@ -184,28 +191,16 @@ export abstract class Interpreter implements Machine {
         return this.#member(object, keys);
       }
       case 'concat':
-        return sumOf(
-          heap,
-          expr.parts.map((part) => this.evaluate(part)),
-        );
+        return sumOf(heap, this.#each(expr.parts));
       case 'collection':
         return [this.#collect(expr.entries)];
       case 'either':
-        return heap.union(this.branches.run(expr.options.map((option) => () => this.evaluate(option))));
+        return this.#either(expr.options);
       case 'test':
-        noteTest(
-          this,
-          expr.operands.map((operand) => this.evaluate(operand)),
-          expr.negated ?? false,
-        );
+        noteTest(this, this.#each(expr.operands), expr.negated ?? false);
         return [];
-      case 'block': {
-        const run = (): Value => {
-          const values = expr.body.map((statement) => this.evaluate(statement));
-          return expr.yields === 'all' ? heap.union(values) : expr.yields === 'last' ? (values.at(-1) ?? []) : [];
-        };
-        return expr.scoped ? this.within({ ...this.frame, scope: new Scope(this.frame.scope, true) }, run) : run();
-      }
+      case 'block':
+        return expr.scoped ? this.#scopedBlock(expr) : this.#block(expr);
       case 'return':
         this.frame.returned.push(this.evaluate(expr.value));
         return [];
@@ -215,35 +210,12 @@ export abstract class Interpreter implements Machine {
         if (expr.merges) this.frame.scope.root.merged.push(...thingsIn(module));
         return module;
       }
-      case 'command': {
-        const words: Value[] = [];
-        for (const { value, spread } of expr.words) {
-          if (spread) for (const word of wordsOfExpansion(heap, this.evaluate(value))) words.push(word);
-          else words.push(this.evaluate(value));
-        }
-        this.#moveTo(expr.at);
-        return withDetached(this, expr.background ?? false, () => runCommand(this, words));
-      }
+      case 'command':
+        return this.#command(expr);
       case 'pipe':
-        return expr.stages.reduce((input, stage) => withInput(this, input, () => this.evaluate(stage)), this.input);
-      case 'function': {
-        const closure = {
-          expr,
-          scope: this.frame.scope,
-          module:
-            this.frame.pinned === undefined
-              ? this.frame.module
-              : {
-                  ...this.frame.module,
-                  offsetOf: (
-                    (at) => () =>
-                      at
-                  )(this.frame.pinned),
-                },
-        };
-        if (!this.results.has(expr)) this.uncalled.set(expr, closure);
-        return [new Thing([], { closure })];
-      }
+        return this.#pipe(expr.stages);
+      case 'function':
+        return this.#define(expr);
       case 'class':
         return this.#declare(expr);
       case 'call':
@@ -256,6 +228,47 @@ export abstract class Interpreter implements Machine {
       case 'loop':
         return this.#loop(expr);
     }
+  }
+
+  #each(exprs: readonly Expr[]): Value[] {
+    const values: Value[] = [];
+    for (const expr of exprs) values.push(this.evaluate(expr));
+    return values;
+  }
+
+  #either(options: readonly Expr[]): Value {
+    return this.heap.union(this.branches.run(options.map((option) => () => this.evaluate(option))));
+  }
+
+  #block({ body, yields }: Of<'block'>): Value {
+    const values = this.#each(body);
+    return yields === 'all' ? this.heap.union(values) : yields === 'last' ? (values.at(-1) ?? []) : [];
+  }
+
+  #scopedBlock(block: Of<'block'>): Value {
+    const { module, scope, pinned, returned } = this.frame;
+    return this.within({ module, scope: new Scope(scope, true), pinned, returned }, () => this.#block(block));
+  }
+
+  #command(expr: Of<'command'>): Value {
+    const words: Value[] = [];
+    for (const { value, spread } of expr.words) {
+      if (spread) for (const word of wordsOfExpansion(this.heap, this.evaluate(value))) words.push(word);
+      else words.push(this.evaluate(value));
+    }
+    this.#moveTo(expr.at);
+    return withDetached(this, expr.background ?? false, () => runCommand(this, words));
+  }
+
+  #pipe(stages: readonly Expr[]): Value {
+    return stages.reduce((input, stage) => withInput(this, input, () => this.evaluate(stage)), this.input);
+  }
+
+  #define(expr: FunctionExpr): Value {
+    const { scope, module, pinned } = this.frame;
+    const closure = { expr, scope, module: pinned === undefined ? module : { ...module, offsetOf: () => pinned } };
+    if (!this.results.has(expr)) this.uncalled.set(expr, closure);
+    return [new Thing([], { closure })];
   }
 
   #lookUp(name: string): Value {
@@ -299,16 +312,21 @@ export abstract class Interpreter implements Machine {
   readonly #isCatalogued = (atom: Atom): boolean =>
     typeof atom !== 'string' && atom.name !== undefined && this.apiOf(atom.name, atom.unbound) !== undefined;
 
+  readonly #isRunnable = (callee: string, isUnbound?: boolean): boolean =>
+    RUNNABLE.includes(this.apiOf(callee, isUnbound)?.role as Role);
+
   #isGlobal(atom: Atom): boolean {
     return typeof atom !== 'string' && atom.name !== undefined && this.apiOf(atom.name)?.role === 'global';
   }
 
   #member(object: Value, keys: Value): Value {
-    const [first] = object;
+    const first = object[0];
     if (first && this.#isGlobal(first))
       return this.#resolved(keys.map((key) => new Thing([], { name: this.heap.textOf(key), unbound: true })));
-    const module = thingsIn(object).find(({ declares, name }) => declares === 'module' && name);
-    const [key] = stringsIn(keys);
+    const module = object.find(
+      (atom): atom is Thing => typeof atom !== 'string' && atom.declares === 'module' && !!atom.name,
+    );
+    const key = module && stringsIn(keys)[0];
     const inner =
       module && key && !module.fields?.has(key)
         ? thingsIn(this.importModule(`${module.name}${module.name?.endsWith('.') ? '' : '.'}${key}`)).filter(
@@ -319,7 +337,8 @@ export abstract class Interpreter implements Machine {
   }
 
   #collect(entries: readonly Entry[]): Thing {
-    const thing = new Thing([], entries.some(({ key }) => key) ? {} : { items: [] });
+    const thing = new Thing();
+    if (!entries.some(({ key }) => key)) thing.items = [];
     for (const { key, value, spread } of entries) {
       const held = this.evaluate(value);
       const keys = key && this.evaluate(key);
@@ -330,7 +349,7 @@ export abstract class Interpreter implements Machine {
           if (typeof atom === 'string' || !(atom.items || atom.fields || atom.taints.length > 0)) thing.push([atom]);
           if (typeof atom === 'string' || atom.declares) continue;
           thing.taints = distinct([...thing.taints, ...atom.taints]);
-          if (atom.items) thing.push(...atom.items.slice(0, 256));
+          if (atom.items) thing.items = [...(thing.items ?? []), ...atom.items.slice(0, 256)];
           for (const [name, field] of atom.fields ?? []) thing.set(name, field);
         }
       }
@@ -465,17 +484,16 @@ export abstract class Interpreter implements Machine {
     this.#moveTo(at);
     if (!object) return this.call(named, args, this.callsBareNames ? this.variable('self') : undefined, constructs);
     const keys = named.length > 0 ? named : unknown();
-    const result = this.heap.union(
-      (object.length > 0 ? object : unknown()).flatMap((atom) =>
-        keys.map((key) => this.#callMethod(atom, key, args, constructs)),
-      ),
-    );
+    const results: Value[] = [];
+    for (const atom of object.length > 0 ? object : unknown())
+      for (const key of keys) results.push(this.#callMethod(atom, key, args, constructs));
+    const result = this.heap.union(results);
     // Text cannot be changed in place here, so the variable that holds it is given the longer text.
-    const [key] = stringsIn(named);
+    const key = named.find((atom) => typeof atom === 'string');
     if (
       callee.kind === 'member' &&
       callee.object.kind === 'name' &&
-      /^push(?:_str)?$/.test(key ?? '') &&
+      (key === 'push' || key === 'push_str') &&
       stringsIn(object).length > 0
     ) {
       this.setVariable(
@@ -525,9 +543,7 @@ export abstract class Interpreter implements Machine {
           { constant: this.heap.isConstant([args]) },
         ),
       ];
-    const isRunnable = (callee: string, isUnbound?: boolean): boolean =>
-      /^(?:evaluate|shell|spawn|decode|unpack|request)$/.test(this.apiOf(callee, isUnbound)?.role ?? '');
-    const callbacks = callablesIn(contentsOf(args), isRunnable);
+    const callbacks = callablesIn(contentsOf(args), this.#isRunnable);
     if (name === 'Promise' && constructs) {
       const resolved = new Thing([], { name: '(resolve)', items: [] });
       this.call(callbacks, argumentsOf([resolved]));

@@ -2,7 +2,7 @@
 import { SECRET_NAME } from '../catalogue/secrets.ts';
 import type { Machine } from './machine.ts';
 import { isNotable } from './notable.ts';
-import { type Atom, contentsOf, distinct, type Taint, Thing, unknown, type Value } from './values.ts';
+import { type Atom, atomsOf, contentsOf, distinct, type Taint, Thing, unknown, type Value } from './values.ts';
 
 const KNOWN_VARIABLES = new Map([
   ...['HOME', 'USERPROFILE'].map((name) => [name, '~'] as const),
@@ -28,8 +28,8 @@ export function variableOf(machine: Machine, name: string): Value {
 
 export function fieldOf(thing: Thing, key: string, depth = 0): Value | undefined {
   const own = thing.fields?.get(key);
-  if (own || depth > 8) return own;
-  for (const parent of thing.parents ?? []) {
+  if (own || depth > 8 || !thing.parents) return own;
+  for (const parent of thing.parents) {
     const inherited = fieldOf(parent, key, depth + 1);
     if (inherited) return inherited;
   }
@@ -58,39 +58,38 @@ function ofThing(machine: Machine, thing: Thing, key: Atom): Value {
       taints.length > 0 || held.length === 0 ? [new Thing(taints, { constant: thing.constant })] : [],
     ]);
   }
-  const known = fieldOf(thing, key) ?? (/^-?\d+$/.test(key) ? thing.items?.at(Number(key)) : undefined);
+  const known = fieldOf(thing, key) ?? (thing.items && /^-?\d+$/.test(key) ? thing.items.at(Number(key)) : undefined);
   if (known) return known;
   if (isEnvironment && /^[A-Z][A-Z\d_]+$|^npm_/.test(key)) return variableOf(machine, key);
   // These name the same library again.
   if (key === 'default' || (thing.name && (key === 'promises' || key === '__dict__')))
     return thing.fields?.get('exports') ?? [thing];
-  const taints = distinct(thing.taints.flatMap((taint) => narrowed(taint, key)));
-  const name = `${thing.name?.slice(-80) ?? '?'}.${key}`;
-  const derived = new Thing(taints, {
-    name,
-    unbound: thing.unbound,
-    process: thing.process,
-    wraps: key === 'stdin' ? [thing] : undefined,
-  });
-  if (/^headers?$|^(?:auth|params|defaults|common|socket)$/i.test(key)) derived.connection = thing.connection;
-  if (/^(?:name|path)$/i.test(key) && thing.paths) return thing.paths;
+  if (thing.paths && /^(?:name|path)$/i.test(key)) return thing.paths;
+  const derived = new Thing();
+  if (thing.taints.length > 0) derived.taints = distinct(thing.taints.flatMap((taint) => narrowed(taint, key)));
+  derived.name = `${thing.name?.slice(-80) ?? '?'}.${key}`;
+  derived.unbound = thing.unbound;
+  derived.process = thing.process;
+  if (key === 'stdin') derived.wraps = [thing];
+  if (thing.connection && /^headers?$|^(?:auth|params|defaults|common|socket)$/i.test(key))
+    derived.connection = thing.connection;
   // The same field must be the same unknown each time, since it may be a path that is written and then run.
   if (thing.taints.length === 0 && !thing.declares) thing.set(key, [derived]);
   return [derived];
 }
 
+function ofText({ heap }: Machine, text: string, key: Atom): Value {
+  // A part of an address or a path stands for the whole.
+  if (typeof key === 'string' && /^(?:host|hostname|href|netloc|origin|fullname)$/i.test(key)) return [text];
+  const taints = heap.taintsOf([text]).flatMap((taint) => (typeof key === 'string' ? narrowed(taint, key) : taint));
+  return [new Thing(taints, { constant: heap.isConstant([text]) })];
+}
+
 export function memberOf(machine: Machine, object: Value, keys: Value): Value {
-  const values = object.flatMap((atom) =>
-    (keys.length > 0 ? keys : unknown()).map((key): Value => {
-      if (typeof atom !== 'string') return ofThing(machine, atom, key);
-      // A part of an address or a path stands for the whole.
-      if (typeof key === 'string' && /^(?:host|hostname|href|netloc|origin|fullname)$/i.test(key)) return [atom];
-      const taints = machine.heap
-        .taintsOf([atom])
-        .flatMap((taint) => (typeof key === 'string' ? narrowed(taint, key) : taint));
-      return [new Thing(taints, { constant: machine.heap.isConstant([atom]) })];
-    }),
-  );
+  const values: Value[] = [];
+  for (const atom of object)
+    for (const key of keys.length > 0 ? keys : unknown())
+      values.push(typeof atom === 'string' ? ofText(machine, atom, key) : ofThing(machine, atom, key));
   return values.length > 0 ? machine.heap.union(values) : unknown();
 }
 
@@ -161,9 +160,11 @@ export function elementsOf(machine: Machine, over: Value): Element[] {
 
 /** A test of a variable's name picks some variables out of the environment, unless it seeks the secret ones. */
 export function noteTest(machine: Machine, operands: readonly Value[], negated: boolean): void {
-  const walks = machine.heap.taintsOf(operands.flat(), 0).flatMap(({ walk }) => walk ?? []);
+  const taints = machine.heap.taintsOf(atomsOf(operands), 0);
+  if (!taints.some(({ walk }) => walk)) return;
+  const walks = taints.flatMap(({ walk }) => walk ?? []);
   const others = operands.filter((operand) => !machine.heap.taintsOf(operand, 0).some(({ walk }) => walk));
-  if (walks.length === 0 || others.length === 0) return;
+  if (others.length === 0) return;
   const texts = others.flat().flatMap((atom) =>
     typeof atom === 'string'
       ? atom

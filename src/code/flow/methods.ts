@@ -7,6 +7,7 @@ import { elementsOf, memberOf, noteTest } from './members.ts';
 import { request, responseOf, URL_START } from './network.ts';
 import { feed } from './streams.ts';
 import {
+  atomsOf,
   contentsOf,
   distinct,
   isSecret,
@@ -151,24 +152,23 @@ function derived(machine: Machine, { name, receiver, args, constructs }: Call, w
   const data = /crypt|cipher/.test(word) ? (args.items?.[0] ?? []) : [args];
   const own = heap.taintsOf(receiver, converts ? undefined : 0);
   // An address or a prompt that was downloaded is no reason to distrust all that a library gives back.
-  const given = converts
-    ? heap.taintsOf(data)
-    : heap
-        .taintsOf(data, 1)
-        .flatMap((taint) => (isSecret(taint) || taint.kind === 'shell' ? [] : { ...taint, indirect: true }));
-  const inputs = [
-    ...receiver.filter((atom) => typeof atom === 'string' || !atom.name || atom.constant),
-    ...contentsOf(args).flat(),
-  ];
-  // A download that is written out as JSON is data.
-  const kept = /^(?:stringify|dumps?)$/.test(word)
-    ? given.map((taint) => (taint.connection ? { ...taint, indirect: true } : taint))
-    : given;
-  const result = new Thing(distinct([...own, ...kept]), {
-    name,
-    constant: heap.isConstant(inputs),
-    unbound: thingsIn(receiver)[0]?.unbound,
-  });
+  const held = heap.taintsOf(data, converts ? undefined : 1);
+  const result = new Thing();
+  if (own.length + held.length > 0) {
+    // An address or a prompt that was downloaded is no reason to distrust all that a library gives back.
+    const given = converts
+      ? held
+      : held.flatMap((taint) => (isSecret(taint) || taint.kind === 'shell' ? [] : { ...taint, indirect: true }));
+    // A download that is written out as JSON is data.
+    const kept = /^(?:stringify|dumps?)$/.test(word)
+      ? given.map((taint) => (taint.connection ? { ...taint, indirect: true } : taint))
+      : given;
+    result.taints = distinct([...own, ...kept]);
+  }
+  const inputs = receiver.filter((atom) => typeof atom === 'string' || !atom.name || atom.constant);
+  result.name = name;
+  result.constant = heap.isConstant(atomsOf([inputs, ...contentsOf(args)]));
+  result.unbound = thingsIn(receiver)[0]?.unbound;
   if (constructs || /^(?:new|dict|[A-Z])/.test(name.slice(name.lastIndexOf('.') + 1))) {
     result.fields = args.fields && new Map(args.fields);
     if (constructs || /writer|encoder|buffer|stream/.test(word))

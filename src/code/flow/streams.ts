@@ -2,7 +2,7 @@ import { writeFile } from './files.ts';
 import type { Machine } from './machine.ts';
 import { sendTaints } from './network.ts';
 import { runProcess } from './processes.ts';
-import { thingsIn, type Value } from './values.ts';
+import { atomsOf, thingsIn, type Value } from './values.ts';
 
 const MOST_ITEMS = 256;
 
@@ -29,7 +29,9 @@ export function callablesIn(
   values: readonly Value[],
   isCatalogued: (name: string, unbound?: boolean) => boolean,
 ): Value {
-  return thingsIn(values.flat()).filter(
-    ({ closure, name, unbound, taints }) => closure || (name && taints.length === 0 && isCatalogued(name, unbound)),
+  return atomsOf(values).filter(
+    (atom) =>
+      typeof atom !== 'string' &&
+      (atom.closure || (atom.name && atom.taints.length === 0 && isCatalogued(atom.name, atom.unbound))),
   );
 }

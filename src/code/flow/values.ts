@@ -129,8 +129,10 @@ export class Thing {
   wraps?: Value;
   /** Its number in the heap, once some text holds it. */
   hole?: number;
+  /** The last search that came to it. */
+  seenIn = 0;
 
-  constructor(taints: readonly Taint[] = [], more?: Partial<Thing>) {
+  constructor(taints: readonly Taint[] = NO_TAINTS, more?: Partial<Thing>) {
     this.taints = taints;
     if (more) Object.assign(this, more);
   }
@@ -140,9 +142,9 @@ export class Thing {
     this.fields.set(key, value);
   }
 
-  push(...values: Value[]): void {
-    this.items ??= [];
-    this.items.push(...values);
+  push(value: Value): void {
+    if (this.items) this.items.push(value);
+    else this.items = [value];
   }
 }
 
@@ -190,10 +192,19 @@ export function distinct(taints: readonly Taint[]): readonly Taint[] {
   return kept;
 }
 
+/** One walk through a value for its taint. */
+interface Search {
+  id: number;
+  taints: Taint[];
+  seen: number;
+  most: number;
+}
+
 /** The things that texts hold. With them, a command or an address is a plain string, in which unknown parts keep their taint. */
 export class Heap {
   readonly #things: Thing[] = [];
   readonly #budget: Budget;
+  #searches = 0;
 
   constructor(budget: Budget) {
     this.#budget = budget;
@@ -267,20 +278,25 @@ export class Heap {
   /** The taint of a value and, down to `depth`, of what it holds. Past `most` things, only their own taint is taken. */
   taintsOf(value: Value, depth = DEEPEST_FIELD, most = Number.POSITIVE_INFINITY): readonly Taint[] {
     if (value.every(isPlain)) return NO_TAINTS;
-    const taints: Taint[] = [];
-    const seen = new Set<Thing>();
-    const visit = (atom: Atom, left: number): void => {
-      if (typeof atom === 'string') for (const thing of this.holesIn(atom)) visit(thing, left);
-      if (typeof atom === 'string' || atom.declares) return;
-      if ((atom.taints.length === 0 && !atom.items && !atom.fields) || seen.has(atom)) return;
-      seen.add(atom);
-      this.#budget.spend(VISIT_COST);
-      taints.push(...atom.taints);
-      if (left > 0 && seen.size < most && (atom.items || atom.fields))
-        for (const held of contentsOf(atom)) for (const inner of held) visit(inner, left - 1);
-    };
-    for (const atom of value) visit(atom, depth);
-    return distinct(taints);
+    const search: Search = { id: ++this.#searches, taints: [], seen: 0, most };
+    for (const atom of value) this.#visit(atom, depth, search);
+    this.#budget.spend(VISIT_COST * search.seen);
+    return distinct(search.taints);
+  }
+
+  #visit(atom: Atom, left: number, search: Search): void {
+    if (typeof atom === 'string') {
+      if (atom.includes('ǁ')) for (const thing of this.holesIn(atom)) this.#visit(thing, left, search);
+      return;
+    }
+    const { taints, items, fields } = atom;
+    if (atom.declares || (taints.length === 0 && !items && !fields) || atom.seenIn === search.id) return;
+    atom.seenIn = search.id;
+    search.seen++;
+    for (const taint of taints) search.taints.push(taint);
+    if (left === 0 || search.seen >= search.most) return;
+    if (items) for (const held of items) for (const inner of held) this.#visit(inner, left - 1, search);
+    if (fields) for (const held of fields.values()) for (const inner of held) this.#visit(inner, left - 1, search);
   }
 
   isConstant(value: Value, depth = 2): boolean {
@@ -315,5 +331,12 @@ export function contentsOf({ items = [], fields }: Thing): Value[] {
   return fields ? [...items, ...fields.values()] : items;
 }
 
+/** As `flat`, which V8 does not optimise. */
+export function atomsOf(values: readonly Value[]): Atom[] {
+  const atoms: Atom[] = [];
+  for (const value of values) for (const atom of value) atoms.push(atom);
+  return atoms;
+}
+
 export const listOf = (items: Value[]): Value => [new Thing([], { items })];
-export const unknown = (taints: readonly Taint[] = []): Value => [new Thing(taints)];
+export const unknown = (taints?: readonly Taint[]): Value => [new Thing(taints)];

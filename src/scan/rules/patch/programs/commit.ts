@@ -2,6 +2,7 @@
 import { type Format, formatOf, isScript } from '../../../../code/formats.ts';
 import type { FileChange } from '../../../../git/change.ts';
 import type { Versions } from '../../../../git/file-change.ts';
+import { memoised } from '../../../../text/memo.ts';
 import type { AnchorHit } from '../../../rule.ts';
 import { isHookSettings, LOCK_FILE, languageOf, starterOf } from '../file-kind.ts';
 import { addressesIn } from '../hosts.ts';
@@ -17,12 +18,18 @@ import { type InCommit, Series } from './series.ts';
 const MAY_ADD_COMMAND =
   /"[^"\n]*"\s*:\s*"(?![\^~<>=]*\d)[^"\n]*[ \\]|^\s*"[^"\n]* [^"\n]*",?\s*$|install"|-cmd"|"prepare"/m;
 
-function formatToRead({ path, binary }: FileChange): Format | undefined {
-  if (isHookSettings(path)) return 'hooks';
+/** A history changes the same paths again and again. */
+const codeAt = memoised((path): { format?: Format; isGuess?: boolean } => {
+  if (isHookSettings(path)) return { format: 'hooks' };
   const language = languageOf(path);
+  if (language === 'prose' || language === 'data' || (language === 'commands' && LOCK_FILE.test(path))) return {};
+  return { format: formatOf(path), isGuess: language === 'unknown' };
+});
+
+function formatToRead({ path, binary }: FileChange): Format | undefined {
+  const { format, isGuess } = codeAt(path);
   // A NUL byte makes git call a script binary, and it still runs.
-  if (language === 'prose' || language === 'data' || (binary && language === 'unknown')) return undefined;
-  return language === 'commands' && LOCK_FILE.test(path) ? undefined : formatOf(path);
+  return binary && isGuess ? undefined : format;
 }
 
 /** An address matters when its host is new to the file. */
