@@ -91,8 +91,8 @@ export async function scanWatched(
     });
     const watched = function* (all: Iterable<NamedInput>[]): Generator<NamedInput> {
       for (const group of all) {
-        for (const { file, changes } of group) {
-          yield { file, changes: watch(selection?.filter(changes) ?? changes) };
+        for (const { changes, ...input } of group) {
+          yield { ...input, changes: watch(selection?.filter(changes) ?? changes) };
           signal?.throwIfAborted();
         }
       }

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { type Changes, isGap, only } from '../git/change.ts';
 import { checkoutAround } from '../git/checkout.ts';
@@ -11,6 +11,8 @@ import { type FilePath, gapOfError, NOT_A_FILE, openRegularFile, resolveWithin }
 export interface NamedInput {
   file: string;
   changes: Changes;
+  /** Its size, where that is known before it is read. */
+  bytes?: number | undefined;
 }
 
 interface Place {
@@ -67,19 +69,23 @@ function* walk(folder: Place, root: string, inputs: Inputs, skips: Skips | undef
   }
 }
 
-export function isFolder(path: string): boolean {
+function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path);
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
 /** The file at a path, or every file below it. Read each input before asking for the next. */
 export function* inputsAt(given: string, cwd: string, inputs: Inputs, skips?: Skips): Generator<NamedInput> {
   const location = resolve(cwd, given);
-  if (!isFolder(location)) {
-    return yield { file: given, changes: inputs.file(location, { name: pathInProject(location, cwd) }) };
+  const stats = statsOf(location);
+  if (!stats?.isDirectory()) {
+    const changes = inputs.file(location, { name: pathInProject(location, cwd) });
+    return yield { file: given, changes, bytes: stats?.size };
   }
   const hidden = location.split(sep).includes('.github');
   const folder = {

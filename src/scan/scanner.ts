@@ -112,9 +112,12 @@ export class Scanner {
   }
 
   /** An input is read while the code of those before it is still being parsed. */
-  async scanInputs(inputs: Iterable<{ file: string; changes: Changes }>): Promise<void> {
+  async scanInputs(inputs: Iterable<{ file: string; changes: Changes; bytes?: number | undefined }>): Promise<void> {
     try {
-      for (const { file, changes } of inputs) await this.#scanInput(file, changes);
+      for (const { file, changes, bytes = 0 } of inputs) {
+        this.#tasks.expect(bytes);
+        await this.#scanInput(file, changes);
+      }
     } finally {
       await this.#tasks.drain();
     }

@@ -1,39 +1,63 @@
 import { ChangedFile } from '../../git/file-change.ts';
 import { toPortable } from '../../git/portable.ts';
+import { newClaim, takeClaim } from './claim.ts';
 import { runTask } from './run.ts';
 import type { Judged, Task } from './task.ts';
 import { freestThread } from './threads.ts';
 
-/** A scan that adds less than this ends before a thread has paid for its start. */
-const THREADS_FROM_BYTES = 768 * 1024;
+/** A scan that adds less than this ends before a thread has paid for its start. About half of a patch is added lines. */
+const THREADS_FROM_BYTES = 640 * 1024;
 /** Reading waits when the threads are this far behind, which bounds memory and the wait after an interruption. */
 const MOST_WAITING_BYTES = 8 * 1024 * 1024;
+/** The threads finish less than this before the main one has loaded the parsers. */
+const WORTH_HELPING_BYTES = 256 * 1024;
 
 const sizeOf = ({ changes }: Task): number => changes.reduce((bytes, { added }) => bytes + added.length + 1024, 0);
+
+/** A task that a thread has been given. */
+interface Handed {
+  task: Task;
+  claim: Int32Array;
+  /** Set once the main thread has taken it back. */
+  own?: Promise<Judged<number>>;
+}
 
 /** Runs a scan's tasks, on other threads once its input is large. Results are used in the order of the tasks. */
 export class TaskQueue {
   #read = 0;
+  #isLarge = false;
   #waiting = 0;
   #last: Promise<void> = Promise.resolve();
+  readonly #handed = new Set<Handed>();
 
-  noteRead(bytes: number): void {
-    const wasSmall = this.#read < THREADS_FROM_BYTES;
-    this.#read += bytes;
-    if (wasSmall && this.#read >= THREADS_FROM_BYTES) freestThread();
+  /** Starts a thread at once for a large file, so that it is ready for the first task. */
+  expect(fileBytes: number): void {
+    if (!this.#isLarge && this.#read + fileBytes / 2 >= THREADS_FROM_BYTES) {
+      this.#isLarge = true;
+      freestThread();
+    }
+  }
+
+  noteRead(addedBytes: number): void {
+    this.#read += addedBytes;
+    this.expect(0);
   }
 
   /** Resolves when there is room for the next task, which may be before this one is done. */
   async add(task: Task, use: (judged: Judged<number>) => void): Promise<void> {
     const changes = task.changes.filter((change) => change instanceof ChangedFile);
-    const isPortable = changes.length === task.changes.length;
-    const thread = isPortable && this.#read >= THREADS_FROM_BYTES ? freestThread() : undefined;
+    const thread = this.#isLarge && changes.length === task.changes.length ? freestThread() : undefined;
     const bytes = sizeOf(task);
-    const answer = thread?.run({ ...task, changes: changes.map(toPortable) }, bytes);
+    const handed: Handed | undefined = thread && { task, claim: newClaim() };
+    const answer =
+      handed && thread?.run({ task: { ...task, changes: changes.map(toPortable) }, claim: handed.claim }, bytes);
+    if (handed) this.#handed.add(handed);
     this.#waiting += bytes;
     this.#last = this.#last.then(async () => {
       // What a thread did not answer is done here, where an error also reaches the caller.
-      use((await answer) ?? (await runTask(task)));
+      const judged = (await answer) ?? handed?.own;
+      if (handed) this.#handed.delete(handed);
+      use(await (judged ?? runTask(task)));
       this.#waiting -= bytes;
     });
     if (!thread || this.#waiting > MOST_WAITING_BYTES) return this.#last;
@@ -43,7 +67,13 @@ export class TaskQueue {
     await new Promise(setImmediate);
   }
 
-  drain(): Promise<void> {
+  /** With nothing left to read, the main thread works through the tasks from their other end. */
+  async drain(): Promise<void> {
+    for (const handed of this.#waiting > WORTH_HELPING_BYTES ? [...this.#handed].reverse() : []) {
+      if (!takeClaim(handed.claim)) continue;
+      handed.own = runTask(handed.task);
+      await handed.own.catch(() => undefined);
+    }
     return this.#last;
   }
 }

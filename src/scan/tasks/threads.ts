@@ -1,10 +1,10 @@
 // The threads that parse while the main one reads on. All scanners of a process share them.
 import type { Worker } from 'node:worker_threads';
-import type { PortableChange } from '../../git/portable.ts';
 import { builtin } from '../../text/builtins.ts';
 import { lazy } from '../../text/memo.ts';
+import type { Offer } from './claim.ts';
 import { THREAD_ARGUMENT, threadEntry } from './entry.ts';
-import type { Judged, Task } from './task.ts';
+import type { Judged } from './task.ts';
 
 /** One core is the main thread's. More than three threads would wait for it to read. */
 const mostThreads = lazy(() => Math.min(3, builtin('node:os').availableParallelism() - 1));
@@ -31,7 +31,7 @@ class Thread {
   constructor(file: string | URL) {
     const options = { argv: [THREAD_ARGUMENT], execArgv: [], env: {}, resourceLimits: LIMITS };
     this.#worker = new (builtin('node:worker_threads').Worker)(file, options);
-    this.#worker.on('message', (judged: Judged<number>) => this.#answer(judged));
+    this.#worker.on('message', (judged?: Judged<number>) => this.#answer(judged));
     this.#worker.on('error', () => {
       hasFailed = true;
     });
@@ -42,15 +42,16 @@ class Thread {
     this.#rest();
   }
 
-  run(task: Task<PortableChange>, bytes: number): Promise<Judged<number> | undefined> {
+  /** Gives nothing if the thread has failed, or another has claimed the task. */
+  run(offer: Offer, bytes: number): Promise<Judged<number> | undefined> {
     clearTimeout(this.#idle);
     this.#worker.ref();
     this.backlog += bytes;
-    this.#worker.postMessage(task);
+    this.#worker.postMessage(offer);
     return new Promise((settle) => this.#waiters.push({ bytes, settle }));
   }
 
-  #answer(judged: Judged<number>): void {
+  #answer(judged: Judged<number> | undefined): void {
     const { bytes, settle } = this.#waiters.shift() as Waiter;
     this.backlog -= bytes;
     if (this.#waiters.length === 0) this.#rest();
