@@ -33,12 +33,27 @@ function writePatch(shuffled: readonly Buffer[], size: number): string {
   return `${size}.patch`;
 }
 
+const program = join(SCRATCH, 'program.mjs');
+writeFileSync(
+  program,
+  `import { scan } from ${JSON.stringify(join(ROOT, 'dist/index.js'))};
+  console.log(JSON.stringify(await scan({ paths: process.argv.slice(2) })));`,
+);
+
 const ours: Record<string, (file: string) => string[]> = {
   sallyport: (file) => [process.execPath, join(ROOT, 'dist/sallyport.cjs'), 'scan', '--format', 'json', file],
+  library: (file) => [process.execPath, program, file],
+  Action: (file) => [
+    'env',
+    `INPUT_COMMAND=scan --format json ${file}`,
+    'GITHUB_ACTIONS=true',
+    process.execPath,
+    join(ROOT, 'dist/sallyport.min.cjs'),
+  ],
 };
 if (existsSync(BINARY)) {
   symlinkSync(BINARY, join(SCRATCH, 'sallyport'));
-  ours['sallyport binary'] = (file) => [join(SCRATCH, 'sallyport'), 'scan', '--format', 'json', file];
+  ours.binary = (file) => [join(SCRATCH, 'sallyport'), 'scan', '--format', 'json', file];
 }
 
 const gitleaksFlags = ['--no-banner', '--redact', '-f', 'json', '-r', 'leaks.json'];

@@ -1,3 +1,4 @@
+// Writing about AI is no order: in visible text, an order needs an addressee and an imperative in one sentence.
 import type { Span } from '../../disguise/view.ts';
 import { sentenceEnd, sentenceStart } from './matcher/fold.ts';
 import type { Reading } from './reading.ts';

@@ -44,6 +44,7 @@ const MANIFESTS: readonly Manifest[] = [
   },
 ];
 
+/** No registry is asked, so a near miss is found only of these names and of the manifest's own. */
 const popularIn = memoised((registry) => POPULAR[registry as Registry].split(/\s+/));
 
 function namesIn(text: string, { registry, entry }: Manifest): string[] {
