@@ -19,7 +19,8 @@ function scanHistory(name: string): { commits: number; blocked: number; unexamin
     spawnSync(process.execPath, [...command, format], { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 }).stdout;
   const { findings, unexamined }: Report = JSON.parse(scan('json'));
   const certain = findings.filter(({ confidence }) => confidence === 'certain');
-  const blocked = new Map(certain.map((finding) => [finding.commit, finding]));
+  // A flow that several commits build up names none of them, and counts once for its file.
+  const blocked = new Map(certain.map((finding) => [finding.commit ?? finding.path, finding]));
   for (const { commit, rule, path, line, excerpt } of blocked.values()) {
     console.error(`${name} ${commit?.slice(0, 10)} ${rule} ${path ?? 'message'}:${line} ${excerpt ?? ''}`);
   }
