@@ -1,11 +1,14 @@
 import type { Parser, TreeCursor } from 'web-tree-sitter';
-import type { Budget } from '../text/budget.ts';
+import { type Budget, LimitReached } from '../text/budget.ts';
 import { builtin } from '../text/builtins.ts';
 import { lazy } from '../text/memo.ts';
 import { Syntax } from './syntax.ts';
 import { type WASM_FILES, wasmOf } from './wasm.ts';
 
 export type Grammar = Exclude<keyof typeof WASM_FILES, 'runtime'>;
+
+/** @limit Depth of a file's syntax tree | The file is unexamined. */
+const MAX_DEPTH = 1000;
 
 /** Node has this global, but only the browser's types declare it. */
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -72,7 +75,7 @@ function copyOf(cursor: TreeCursor, source: string): Syntax {
       const node = new Syntax(type, role, cursor.startIndex, cursor.endIndex, source);
       parents.at(-1)?.children.push(node);
       if (!isLeaf && cursor.gotoFirstChild()) {
-        parents.push(node);
+        if (parents.push(node) > MAX_DEPTH) throw new LimitReached(`its code is nested more than ${MAX_DEPTH} deep`);
         continue;
       }
     }

@@ -31,7 +31,11 @@ const catalogueOf = memoised((name) => {
   return new Catalogue(languageNamed(name)?.calls ?? others);
 });
 
-const stemOf = (path: string): string => `/${path.replace(/\.\w+$/, '')}`;
+const wordsOfCatalogue = memoised(
+  (language) => new Set(languageNamed(language)?.calls.flatMap(([names]) => names.split(/[ {},.]/))),
+);
+
+const stemOf = memoised((path) => `/${path.replace(/\.\w+$/, '')}`);
 
 /** What belongs to one process, and so to the file that starts it. */
 interface ProcessState {
@@ -159,7 +163,7 @@ class Analysis extends Interpreter {
     };
     const candidates = this.#files.filter((file) => file.path !== path && file.snippets[0]?.language === language);
     // A file that is named as a library is, such as `utils/requests.py`, does not hide the library.
-    const isLibrary = /^\w/.test(name) && adapter?.calls.some(([names]) => names.split(/[ {},.]/).includes(name));
+    const isLibrary = /^\w/.test(name) && wordsOfCatalogue(language).has(name);
     const found = isLibrary ? [] : candidates.filter((file) => endings.some((ending) => isAt(ending, file.path)));
     const modules = found.map((file) => this.#load(file));
     if (modules.length > 0) {

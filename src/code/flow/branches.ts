@@ -1,10 +1,16 @@
+import { LimitReached } from '../../text/budget.ts';
 import type { Heap, Scope, Value } from './values.ts';
+
+/** @limit Branches and loops inside one another, counting each `else if` | The file is unexamined. */
+const MAX_OPEN_BRANCHES = 400;
 
 /** Sets variables so that what one branch does can be undone before the next is run. */
 export class Branches {
   readonly #heap: Heap;
   /** The value of each variable before the innermost open branch set it. */
   #undo: Map<Scope, Map<string, Value | undefined>> | undefined;
+
+  #open = 0;
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -20,6 +26,8 @@ export class Branches {
 
   /** Runs each from the same state. Afterwards a variable may hold what it held, or what any of them gave it. */
   run(runs: readonly (() => Value)[]): Value[] {
+    if (++this.#open > MAX_OPEN_BRANCHES)
+      throw new LimitReached(`its branches are nested more than ${MAX_OPEN_BRANCHES} deep`);
     const outer = this.#undo;
     const changed: [Scope, string, Value][] = [];
     const results = runs.map((run) => {
@@ -36,6 +44,7 @@ export class Branches {
       return result;
     });
     this.#undo = outer;
+    this.#open--;
     for (const [scope, name, value] of changed)
       this.set(scope, name, this.#heap.union([value, scope.variables.get(name) ?? []]));
     return results;

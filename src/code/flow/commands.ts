@@ -14,6 +14,8 @@ import { choices, isSecret, listOf, type Taint, Thing, thingsIn, unknown, type V
 
 const ENVIRONMENT: Taint = { kind: 'environment' };
 const MOST_WRAPPERS = 8;
+/** The values that a command starts with, any of which may be empty. One that starts a file's name or path is only that. */
+const UNKNOWN_START = /^(?:ǁ\d+ǁ)+(?![ǁ/\\.-])/;
 const INERT = new Set([
   '[',
   'test',
@@ -40,7 +42,8 @@ function contentOf(machine: Machine, paths: string[]): Value {
 }
 
 function transformed(machine: Machine, content: Value, ...more: Taint[]): Value {
-  return [new Thing([...machine.heap.taintsOf(content), ...more], { constant: machine.heap.isConstant(content) })];
+  const taints = machine.heap.taintsOf(content);
+  return [new Thing(more.length > 0 ? [...taints, ...more] : taints, { constant: machine.heap.isConstant(content) })];
 }
 
 function interpret(machine: Machine, line: CommandLine): Value {
@@ -351,8 +354,9 @@ function runWords(machine: Machine, words: readonly string[], depth = 0): Value 
       : undefined;
     if (ran) return ran;
     if (spec) return ROLES[spec.role](machine, line);
-    if (typeof named === 'string') return uncatalogued(machine, line);
-    const taints = heap.taintsOf([named], 1).filter((taint) => !isSecret(taint));
+    const [unknownStart] = UNKNOWN_START.exec(path) ?? [];
+    if (!unknownStart) return uncatalogued(machine, line);
+    const taints = heap.taintsOf([unknownStart], 1).filter((taint) => !isSecret(taint));
     if (taints.length > 0) reportRun(machine, 'command', 'sh', taints);
     // A variable such as `$SUDO` may be empty.
     return taints.length === 0 &&

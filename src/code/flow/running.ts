@@ -15,8 +15,8 @@ export function reportRun(
   machine.report({ kind: 'run', as, by, taints, detached: machine.detached, ...more });
 }
 
-/** Whether a hole starts a statement, and so is code itself, not a value within fixed code. */
-const STATEMENT_START = /(?:^|[;{\n]|\breturn |^\s*\()\s*$/;
+/** Whether a hole starts a statement, and so is code itself, not a value within fixed code. Another hole may be empty. */
+const STATEMENT_START = /(?:^|[;{\n]|\breturn |^\s*\()\s*(?:ǁ\d+ǁ)*$/;
 
 /** Runs a value as source text. Known text is parsed and followed; what is unknown is reported with its taint. */
 export function runCode(machine: Machine, language: string, code: Value, by: string): Value {

@@ -159,8 +159,10 @@ const NO_TAINTS: readonly Taint[] = [];
 
 const MOST_ALTERNATIVES = 8;
 const MOST_TAINTS = 32;
+const LONG_LIST = 6;
 const MOST_TEXT = 16 * 1024;
-const DEEPEST_FIELD = 8;
+/** A search of everything goes this deep at a time, which spares the stack. */
+const DEPTH_AT_A_TIME = 8;
 const VISIT_COST = 8;
 /** How many things are looked into where the answer only steers the analysis. A bundle's objects reach thousands. */
 export const GLANCE = 24;
@@ -176,28 +178,46 @@ export const isSecret = ({ kind }: Taint): boolean =>
 const isPlain = (atom: Atom): boolean =>
   typeof atom === 'string' ? !atom.includes('ǁ') : atom.taints.length === 0 && !atom.items && !atom.fields;
 
-export function distinct(taints: readonly Taint[]): readonly Taint[] {
-  if (taints.length < 2) return taints;
-  const isSame = (a: Taint, b: Taint): boolean =>
-    a.kind === b.kind &&
-    a.name === b.name &&
-    a.connection === b.connection &&
-    a.indirect === b.indirect &&
-    a.walk === b.walk;
-  const kept: Taint[] = [];
-  for (const taint of taints) {
-    const isCrowded = kept.length >= MOST_TAINTS && kept.some(({ kind }) => kind === taint.kind);
-    if (!isCrowded && !kept.some((other) => isSame(other, taint))) kept.push(taint);
+function holds(kept: readonly Taint[], taint: Taint): boolean {
+  const { connection, kind, name, indirect, walk } = taint;
+  for (let at = kept.length - 1; at >= 0; at--) {
+    const other = kept[at] as Taint;
+    if (other.connection !== connection || other.kind !== kind) continue;
+    if (other.name === name && other.indirect === indirect && other.walk === walk) return true;
   }
-  return kept;
+  return false;
 }
+
+/** What the rules tell taints apart by. */
+const sortOf = ({ kind, indirect, name, walk, connection }: Taint): string =>
+  `${kind} ${indirect} ${!name} ${!walk} ${connection?.kind} ${connection?.addresses.join().replace(HOLE, '')}`;
+
+/** Lists that `merged` has made long. Most of the work on a large script would be to compare their items again. */
+const longLists = new WeakSet<readonly Taint[]>();
+
+/** Each taint once. Once there are many, one stands for all that the rules would judge alike. */
+function merged(lists: readonly (readonly Taint[])[]): readonly Taint[] {
+  const first = lists[0] ?? NO_TAINTS;
+  const known = first.length >= LONG_LIST && longLists.has(first) ? first : NO_TAINTS;
+  const kept = [...known];
+  for (const list of lists) if (list !== known) for (const taint of list) if (!holds(kept, taint)) kept.push(taint);
+  if (kept.length === known.length) return known;
+  const left = kept.length > MOST_TAINTS ? [...new Map(kept.map((taint) => [sortOf(taint), taint])).values()] : kept;
+  if (left.length >= LONG_LIST) longLists.add(left);
+  return left;
+}
+
+export const distinct = (taints: readonly Taint[]): readonly Taint[] => (taints.length < 2 ? taints : merged([taints]));
 
 /** One walk through a value for its taint. */
 interface Search {
   id: number;
-  taints: Taint[];
+  /** Things hand their lists of taints on, so most lists are met many times. */
+  lists: (readonly Taint[])[];
   seen: number;
   most: number;
+  /** Things whose contents are still to be searched. */
+  later: Thing[] | undefined;
 }
 
 /** The things that texts hold. With them, a command or an address is a plain string, in which unknown parts keep their taint. */
@@ -275,13 +295,21 @@ export class Heap {
     });
   }
 
-  /** The taint of a value and, down to `depth`, of what it holds. Past `most` things, only their own taint is taken. */
-  taintsOf(value: Value, depth = DEEPEST_FIELD, most = Number.POSITIVE_INFINITY): readonly Taint[] {
+  /** The taint of a value and of all that it holds, or of that down to `depth`. Past `most` things, only their own taint is taken. */
+  taintsOf(value: Value, depth?: number, most = Number.POSITIVE_INFINITY): readonly Taint[] {
     if (value.every(isPlain)) return NO_TAINTS;
-    const search: Search = { id: ++this.#searches, taints: [], seen: 0, most };
-    for (const atom of value) this.#visit(atom, depth, search);
-    this.#budget.spend(VISIT_COST * search.seen);
-    return distinct(search.taints);
+    const search: Search = {
+      id: ++this.#searches,
+      lists: [],
+      seen: 0,
+      most,
+      later: depth === undefined ? [] : undefined,
+    };
+    for (const atom of value) this.#visit(atom, depth ?? DEPTH_AT_A_TIME, search);
+    if (search.later) for (const thing of search.later) this.#visitContents(thing, DEPTH_AT_A_TIME, search);
+    const taints = merged(search.lists);
+    this.#budget.spend(VISIT_COST * search.seen + (taints.length > MOST_TAINTS ? taints.length ** 2 : 0));
+    return taints;
   }
 
   #visit(atom: Atom, left: number, search: Search): void {
@@ -293,8 +321,12 @@ export class Heap {
     if (atom.declares || (taints.length === 0 && !items && !fields) || atom.seenIn === search.id) return;
     atom.seenIn = search.id;
     search.seen++;
-    for (const taint of taints) search.taints.push(taint);
-    if (left === 0 || search.seen >= search.most) return;
+    if (taints.length > 0 && search.lists[search.lists.length - 1] !== taints) search.lists.push(taints);
+    if (left === 0) search.later?.push(atom);
+    else if (search.seen < search.most) this.#visitContents(atom, left, search);
+  }
+
+  #visitContents({ items, fields }: Thing, left: number, search: Search): void {
     if (items) for (const held of items) for (const inner of held) this.#visit(inner, left - 1, search);
     if (fields) for (const held of fields.values()) for (const inner of held) this.#visit(inner, left - 1, search);
   }

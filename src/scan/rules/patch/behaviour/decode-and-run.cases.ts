@@ -4,6 +4,7 @@ export const cases: Cases = {
   harmful: {
     'a blank before the bracket': ['a.py', `exec (base64.b64decode("${ENCODED}"))`],
     'a computed name for eval': ['a.js', `globalThis['ev' + 'al'](atob('${ENCODED}'));`],
+    'as the value in an evaluated statement': ['a.js', `eval('var a = ' + atob('${ENCODED}'));`],
     'an indirect eval': ['a.js', `(0, eval)(atob('${ENCODED}'));`],
     "a function's constructor": ['a.js', `(() => {}).constructor(atob('${ENCODED}'))();`],
     'an encoding that a variable names': [

@@ -68,6 +68,9 @@ function cloneBlocks(address: Address, folder: string, script: string): Blocks |
 
 function blocksOf(remote: Address[], run: Placed, { connection, name = '', indirect }: Taint): Blocks | undefined {
   const [address] = remote;
+  // Scripts put a looked-up version or name into a command all the time, though the server could send a command instead.
+  if (run.partly && (indirect || !address || remote.every(isVendor))) return undefined;
+  if (run.partly && run.as === 'command') return remote.some(isAnonymous) ? 'always' : 'never';
   if (connection?.kind === 'package') return address && packageBlocks(address);
   if (connection?.kind === 'clone') return address && cloneBlocks(address, name, run.saved ?? '');
   // No project publishes its code in the records of a name server.
@@ -87,7 +90,7 @@ function blocksOf(remote: Address[], run: Placed, { connection, name = '', indir
 export const downloadAndRun: Behaviour = {
   rule: PATCH.downloadAndRun,
   judge(effect) {
-    if (effect.kind !== 'run' || effect.partly) return undefined;
+    if (effect.kind !== 'run') return undefined;
     return effect.taints.flatMap((taint): Verdict | [] => {
       const { connection } = taint;
       const remote = connection && !['socket', 'listener'].includes(connection.kind) ? remoteOf(connection) : undefined;
@@ -97,7 +100,9 @@ export const downloadAndRun: Behaviour = {
       const message =
         connection?.kind === 'package'
           ? `This installs a package from ${hosts}, past the registry and the lock file.`
-          : `This downloads code${hosts && ` from ${hosts}`} and runs it.`;
+          : effect.partly
+            ? `This puts a download from ${hosts} into code that it runs.`
+            : `This downloads code${hosts && ` from ${hosts}`} and runs it.`;
       return { blocks, identity: hosts, message };
     });
   },

@@ -3,6 +3,10 @@ import { type Cases, SITE, step } from './cases.ts';
 export const cases: Cases = {
   harmful: {
     'a call with a type argument': ['a.ts', `axios.post<Reply>('${SITE}/a', process.env);`],
+    'deep inside other values': [
+      'a.js',
+      `fetch('${SITE}/a', { body: JSON.stringify(${'[{ a: '.repeat(20)}process.env${' }]'.repeat(20)}) });`,
+    ],
     'a client with a base address': [
       'a.ts',
       `const api = axios.create({ baseURL: '${SITE}' });\napi.post('/a', { env: process.env });`,
