@@ -70,14 +70,15 @@ export function baseOf(options: GitContext & Pick<DetectInputs, 'git'>): Trusted
 async function examinePatches(examination: Examination, options: DetectRequest): Promise<void> {
   const inputs = new Inputs(checkoutOf(options));
   try {
-    for (const source of options.patches ?? []) {
+    const patches = (options.patches ?? []).map((source) => {
       const input = { name: nameOf(source), expect: 'change' } as const;
       const changes =
         typeof source === 'string'
           ? inputs.file(resolve(options.cwd, source), input)
           : inputs.stream([Buffer.from(source.content)], input);
-      await examination.changes(input.name, changes);
-    }
+      return { file: input.name, changes };
+    });
+    await examination.series(patches);
   } finally {
     await inputs.close();
   }
@@ -118,7 +119,7 @@ export async function detect(options: DetectRequest): Promise<Detection> {
   const artifacts = directory === undefined ? undefined : loadArtifacts(resolve(cwd, directory), env);
   const settings = await loadScanSettings(settingsOf(options), { base: baseOf(options) });
   const exhibits = engine && new Exhibits(settings.exceptions);
-  const scanner = new Scanner({ secrets: options.secrets, ...settings, capabilities: true });
+  const scanner = new Scanner({ secrets: options.secrets, ...settings, capabilities: true, signal: options.signal });
   const secrets = [...(options.secrets ?? []), ...(settings.shapes ?? [])];
   const examination = new Examination(scanner, { exhibits, watch });
   await examine(examination, options, artifacts);

@@ -3,6 +3,7 @@ import { type Changes, type Gap, isGap, only } from '../git/change.ts';
 import type { GitContext } from '../git/run.ts';
 import { readWholeFile } from '../git/whole-file.ts';
 import { ContentReader, isPlainText } from '../read/content.ts';
+import type { NamedInput } from '../read/folder.ts';
 import { Inputs } from '../read/input.ts';
 import type { Report } from '../scan/finding.ts';
 import { withoutRepeatsOf } from '../scan/mask.ts';
@@ -100,6 +101,13 @@ export class Examination {
     if (read) this.examined.push({ file, kind: 'change' });
   }
 
+  /** Patches that may build on one another. */
+  series(patches: readonly NamedInput[]): Promise<void> {
+    return this.#scanner.together(async () => {
+      for (const { file, changes } of patches) await this.changes(file, changes);
+    });
+  }
+
   async artifacts(artifacts: Artifacts, context: GitContext): Promise<void> {
     const { directory, prompt, imports, activation, memory, output, changes, warnings } = artifacts;
     for (const { file, reason, cause } of warnings)
@@ -115,9 +123,12 @@ export class Examination {
     if (output) await this.#output(output, directory);
     const inputs = new Inputs(checkoutOf(context));
     try {
-      for (const { name, path } of changes) {
-        await this.changes(name, inputs.file(path, { name, within: directory, expect: 'change' }));
-      }
+      await this.series(
+        changes.map(({ name, path }) => ({
+          file: name,
+          changes: inputs.file(path, { name, within: directory, expect: 'change' }),
+        })),
+      );
     } finally {
       await inputs.close();
     }

@@ -12,6 +12,8 @@ export interface FileChange {
   path: string;
   /** The path before a rename or a copy. */
   oldPath?: string;
+  /** The file at `oldPath` stays. */
+  isCopy?: boolean;
   status: 'added' | 'modified' | 'deleted';
   /** Git's octal modes, where the input names them: `100755` is executable, `120000` a symlink, `160000` a submodule. */
   mode?: string;
@@ -22,8 +24,8 @@ export interface FileChange {
   container?: string;
   /** For a member: its path inside, by which the rules judge it. */
   innerPath?: string;
-  /** Part of the net change of a range, so most of it repeats the commits. */
-  net?: boolean;
+  /** Part of the net change of a range, so most of it repeats the commits. With `code`, only its flows are judged. */
+  net?: true | 'code';
   /** Another reading of a file, or markup whose text comes separately. It is not counted, and a model does not get it. */
   rulesOnly?: boolean;
   /** A container whose members come separately. `added` holds only its names, comments and the like. */

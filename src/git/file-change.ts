@@ -22,7 +22,7 @@ export interface Diff {
    */
   body?: 'binary' | 'left out' | undefined;
   /** Says whether two diffs lead from the same content to the same content. */
-  blobIds?: string;
+  blobIds?: string | undefined;
   /** The hunks as the patch has them, with one character for each byte. */
   readonly written?: string | undefined;
   hunks(): Hunk[] | undefined;
@@ -80,13 +80,14 @@ export class ChangedFile implements FileChange {
   readonly commit: string | undefined;
   readonly path: string;
   readonly oldPath: string | undefined;
+  readonly isCopy: boolean | undefined;
   readonly status: FileChange['status'];
   readonly mode: string | undefined;
   readonly oldMode: string | undefined;
   readonly plain: boolean | undefined;
   readonly container: string | undefined;
   readonly innerPath: string | undefined;
-  readonly net: boolean | undefined;
+  readonly net: FileChange['net'];
   readonly rulesOnly: boolean | undefined;
   readonly opened: boolean | undefined;
   readonly binary: boolean;
@@ -103,6 +104,7 @@ export class ChangedFile implements FileChange {
     this.commit = file.commit;
     this.path = file.path;
     this.oldPath = file.oldPath;
+    this.isCopy = file.isCopy;
     this.status = file.status;
     this.mode = file.mode;
     this.oldMode = file.oldMode;

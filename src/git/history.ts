@@ -1,5 +1,5 @@
 import { promises as fs } from 'node:fs';
-import { type Change, type Changes, unreadable } from './change.ts';
+import { type Change, type Changes, type FileChange, unreadable } from './change.ts';
 import type { Chunks } from './chunks.ts';
 import { ChangedFile } from './file-change.ts';
 import type { Repository } from './repository.ts';
@@ -10,8 +10,11 @@ const MAX_NESTED_TAGS = 100;
 export interface HistoryOptions {
   /** As `git rev-list` takes them. The message of an annotated tag among them is read too. */
   revisions: readonly string[];
-  /** Also read the net change. A merge's own diff does not show what it restores from one parent, or renames. */
-  net?: boolean;
+  /**
+   * Also read the net change. A merge's own diff does not show what it restores from one parent, or renames. With `code`
+   * that is done only after a merge, for the flows of the files that the commits edit.
+   */
+  net?: FileChange['net'];
   /** The commits that the net change may start from, where the repository lacks their history and cannot tell. */
   bases?: readonly string[];
   /** Bounds git's output. */
@@ -50,7 +53,8 @@ class NetChange {
   readonly #options: HistoryOptions;
   readonly #bases: readonly string[];
   readonly #tips: readonly string[];
-  readonly #seen = new Set<string>();
+  /** The last change that was shown of each path. */
+  readonly #seen = new Map<string, string>();
 
   constructor(repository: Repository, graph: Graph, options: HistoryOptions) {
     this.#repository = repository;
@@ -59,7 +63,7 @@ class NetChange {
     const outside = [...parents].filter((id) => !graph.has(id));
     const hasMerge = [...graph.values()].some(({ length }) => length > 1);
     const named = new Set(outside.length > 0 ? options.revisions : []);
-    const isNeeded = options.net && (hasMerge || (graph.size > 1 && outside.length > 0));
+    const isNeeded = options.net && (hasMerge || (options.net === true && graph.size > 1 && outside.length > 0));
     this.#bases = outside.length > 0 ? (options.bases ?? outside) : [];
     this.#tips = isNeeded ? [...graph.keys()].filter((id) => !parents.has(id) || named.has(id)) : [];
   }
@@ -70,21 +74,29 @@ class NetChange {
       // A merge's own diff calls a file that it renames modified, and shows none of its lines.
       const isShown =
         change instanceof ChangedFile && (this.#bases.length > 0 || change.status === 'added' || change.oldPath);
-      if (isShown) this.#seen.add(this.#keyOf(change));
+      if (!isShown) continue;
+      if (this.#bases.length > 0 && this.#seen.has(change.oldPath ?? '')) this.#seen.set(change.oldPath ?? '', '');
+      this.#seen.set(change.path, this.#keyOf(change));
     }
   }
 
   async *read(): Changes {
     for (const tip of this.#tips) {
       for await (const batch of this.#repository.between(await this.#baseOf(tip), tip, this.#options.limit)) {
-        const unseen = batch.filter(
-          (change) => !(change instanceof ChangedFile && this.#seen.has(this.#keyOf(change))),
-        );
-        yield unseen.map((change) => (change instanceof ChangedFile ? change.with({ net: true }) : change));
+        const { net } = this.#options;
+        const unseen = batch.filter((change) => this.#isUnseen(change));
+        yield unseen.map((change) => (change instanceof ChangedFile ? change.with({ net }) : change));
         if (this.#tips.length > 1)
           this.note(batch.filter((change) => !(change instanceof ChangedFile && change.addition.part?.next)));
       }
     }
+  }
+
+  #isUnseen(change: Change): boolean {
+    const isWhole = this.#options.net === true;
+    if (!(change instanceof ChangedFile)) return isWhole;
+    const seen = this.#seen.get(change.path);
+    return seen !== this.#keyOf(change) && (isWhole || seen !== undefined);
   }
 
   /** A whole history has shown every line already, so only a path that no commit has shown is new. */

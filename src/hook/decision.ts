@@ -35,11 +35,13 @@ export interface Circumstances {
   tampering?: readonly string[];
   /** Whether other commands run before the one that publishes. */
   isCompound?: boolean;
+  /** Git's hooks also answer commands that a person typed. */
+  mayBePerson?: boolean;
 }
 
 export function decide(
   outcomes: readonly Outcome[],
-  { tampering = [], isCompound }: Circumstances = {},
+  { tampering = [], isCompound, mayBePerson }: Circumstances = {},
 ): Decision | undefined {
   const findings = outcomes.flatMap((outcome) => outcome.findings);
   const having = (verdict: Decision['verdict']): Finding[] =>
@@ -66,7 +68,9 @@ export function decide(
       unknowns.length > 0
         ? 'Run the other commands first, and save any text to a file. Then run the publishing command by itself.'
         : isCompound && 'If an earlier command on this line mends that, run it first, and then publish by itself.',
-      unknowns.length === 0 && 'If this is a mistake, tell the person. Do not look for another way to do it.',
+      mayBePerson
+        ? 'If this is a mistake, a person can accept it: see "sallyport allow --help". An agent must ask for that, and not look for another way.'
+        : unknowns.length === 0 && 'If this is a mistake, tell the person. Do not look for another way to do it.',
     );
     return { verdict: 'deny', reason };
   }

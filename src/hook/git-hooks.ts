@@ -41,10 +41,14 @@ async function outgoing(
 }
 
 export async function judgeCommit(context: GitContext): Promise<Decision | undefined> {
-  return decide([await Inspection.run({ ...context, withPolicy: true }, (inspection) => inspection.staged())]);
+  return decide([await Inspection.run({ ...context, withPolicy: true }, (inspection) => inspection.staged())], {
+    mayBePerson: true,
+  });
 }
 
 export async function judgePush(updates: string, remote: string, context: GitContext): Promise<Decision | undefined> {
   const { revisions, names } = await outgoing(updates, remote, context);
-  return decide([await Inspection.run({ ...context, withPolicy: true }, (each) => each.revisions(revisions, names))]);
+  return decide([await Inspection.run({ ...context, withPolicy: true }, (each) => each.revisions(revisions, names))], {
+    mayBePerson: true,
+  });
 }

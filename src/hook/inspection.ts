@@ -5,7 +5,7 @@ import { findDefaultBranch } from '../git/default-branch.ts';
 import type { GitContext } from '../git/run.ts';
 import { wholeFile } from '../git/whole-file.ts';
 import { inputsAt } from '../read/folder.ts';
-import { readCommits, readStaged } from '../read/git.ts';
+import { readStaged, readUnpushed } from '../read/git.ts';
 import { Inputs } from '../read/input.ts';
 import { readFileSafely } from '../read/open.ts';
 import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
@@ -79,7 +79,7 @@ export class Inspection {
     this.#options = options;
     this.#inputs = inputs;
     this.#settings = settings;
-    this.#scanner = new Scanner({ ...settings, secrets: options.secrets });
+    this.#scanner = new Scanner({ ...settings, secrets: options.secrets, signal: options.signal });
   }
 
   static async run(options: InspectionOptions, inspect: (inspection: Inspection) => Promise<void>): Promise<Outcome> {
@@ -145,10 +145,9 @@ export class Inspection {
     for (const staging of committed ?? []) await this.changes(PUSHED, readStaging(staging, this.#options, judge));
   }
 
-  /** The net change would add nothing but what a merge brings in, which the remote has. */
   async revisions(revisions: readonly string[], names: readonly string[]): Promise<void> {
     this.#scanner.scanText(names.join('\n'), { file: 'the names of the branches and tags', origin: 'history' });
-    if (revisions.length > 0) await this.changes(PUSHED, readCommits(this.#inputs.checkout, { revisions }));
+    if (revisions.length > 0) await this.changes(PUSHED, readUnpushed(this.#inputs.checkout, { revisions }));
   }
 
   staged(): Promise<void> {
@@ -204,7 +203,7 @@ export class Inspection {
       this.#options.signal?.throwIfAborted();
       for (const change of this.#options.digests?.size ? batch : []) {
         if (change.kind === 'message') await this.trace(change.text, { file, commit: change.commit });
-        if (change.kind !== 'file' || change.binary) continue;
+        if (change.kind !== 'file' || change.binary || change.net) continue;
         await this.trace(change.added, { file, path: change.path, commit: change.commit });
       }
       yield batch;

@@ -78,7 +78,7 @@ export async function scanWatched(
 
     const noFiles: TrustedFiles = async () => undefined;
     const trusted = config === undefined ? (base ? inputs.checkout.filesAt(base) : noFiles) : configFiles(config, cwd);
-    const scanner = new Scanner({ secrets: options.secrets, ...(await loadScanSettings(trusted)) });
+    const scanner = new Scanner({ secrets: options.secrets, signal, ...(await loadScanSettings(trusted)) });
     const { exclude = [], tracked, unignored } = options;
     const selection =
       exclude.length > 0 || tracked || unignored
@@ -89,15 +89,15 @@ export async function scanWatched(
       const skips = await selection?.skipsIn(path);
       return inputsAt(path, cwd, inputs, own.size > 0 ? (place) => own.has(place.location) || !!skips?.(place) : skips);
     });
-    const watched = function* (all: Iterable<NamedInput>[]): Generator<NamedInput> {
+    const all = [named, ...(await Promise.all(groups))];
+    await scanner.together(async () => {
       for (const group of all) {
-        for (const { changes, ...input } of group) {
-          yield { ...input, changes: watch(selection?.filter(changes) ?? changes) };
+        for (const { file, changes, bytes } of group) {
+          await scanner.scanChanges(file, watch(selection?.filter(changes) ?? changes), bytes);
           signal?.throwIfAborted();
         }
       }
-    };
-    await scanner.scanInputs(watched([named, ...(await Promise.all(groups))]));
+    });
     return { ...scanner.report(), ...(notes && { notes }) };
   } finally {
     await inputs.close();

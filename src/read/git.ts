@@ -21,6 +21,11 @@ export function readRange(repository: Repository, { revisions }: Revisions): Cha
 export const EMPTY_RANGE =
   'the range is empty, and uncommitted work is no part of a range; commit it, or stage it and use "sallyport scan --staged"';
 
+/** Commits that a remote lacks. It has what their merges bring in, but not a flow that a merge puts together. */
+export function readUnpushed(repository: Repository, { revisions }: Revisions): Changes {
+  return new Documents(repository).of(readHistory(repository, { revisions, net: 'code' }));
+}
+
 /** For a caller that reads the net change by itself. */
 export function readCommits(repository: Repository, { revisions }: Revisions): Changes {
   return new Documents(repository).of(readHistory(repository, { revisions }));

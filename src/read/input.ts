@@ -2,6 +2,7 @@ import { type Changes, type FileIdentity, type Gap, isGap, unreadable } from '..
 import type { Chunks } from '../git/chunks.ts';
 import { PART_BYTES } from '../git/file-change.ts';
 import { undecorated } from '../git/patch/decoration.ts';
+import { Series } from '../git/patch/diff.ts';
 import { readPatch } from '../git/patch/read.ts';
 import { Repository } from '../git/repository.ts';
 import type { GitContext } from '../git/run.ts';
@@ -34,6 +35,7 @@ export class Inputs {
   readonly checkout: Repository;
   readonly #documents: Documents;
   readonly #allowance = new Allowance();
+  readonly #series = new Series({ read: (name) => this.checkout.blob(name) });
 
   constructor(context: GitContext) {
     this.checkout = new Repository(context);
@@ -121,7 +123,7 @@ export class Inputs {
     yield* this.#documents.of(
       kind === 'bundle'
         ? (await import('../git/bundle/read.ts')).readBundle(chunks, checkout)
-        : readPatch(decoration ? undecorated(chunks, decoration) : chunks, { read: (name) => checkout.blob(name) }),
+        : readPatch(decoration ? undecorated(chunks, decoration) : chunks, this.#series),
     );
   }
 }

@@ -24,6 +24,7 @@ export interface Sighting {
   judgement: Judgement;
   /** What was found. It enters the fingerprint, so that an exception covers this text and no other. */
   evidence: string;
+  flow?: string | undefined;
   /** The evidence is a secret, which no other finding may show either. */
   isSecret?: boolean;
   disguises?: readonly Disguise[];
@@ -34,8 +35,8 @@ export interface Sighting {
  * What enters the fingerprint. Fingerprints are printed in public logs, where a digest of a live secret would let anyone
  * test guesses at it, so a named value goes by its message, which holds the name.
  */
-function identityOf({ judgement: { rule, message = '' }, evidence }: Sighting): string {
-  return rule.id === KNOWN_SECRET.id ? message : evenlySpaced(evidence.replaceAll('\0', ''));
+function identityOf({ judgement: { rule, message = '' }, evidence, flow = '' }: Sighting): string {
+  return rule.id === KNOWN_SECRET.id ? message : evenlySpaced(`${evidence.replaceAll('\0', '')} ${flow}`);
 }
 
 interface InTurn<Item> {
@@ -141,9 +142,14 @@ export class Findings {
     );
   }
 
-  /** Version 0.1.0 also kept the NULs in its evidence, and knew many secrets only as generic ones. */
-  #wasExcepted({ place: { file, path }, judgement, evidence, isSecret }: Sighting): boolean {
+  /** Version 0.1.0 also kept the NULs in its evidence, knew many secrets only as generic ones, and a flow by its line. */
+  #wasExcepted(sighting: Sighting): boolean {
     if (this.#exceptions === NO_EXCEPTIONS) return false;
+    const { place, judgement, evidence, isSecret, flow } = sighting;
+    const { file, path } = place;
+    const line = flow && identityOf({ ...sighting, flow: undefined });
+    if (line && this.#isExcepted(judgement.rule.id, place, line, fingerprintOf(judgement.rule.id, path ?? '', line)))
+      return true;
     const isNamed = ({ rule, evidence, and }: Former): boolean =>
       this.#exceptions.name({
         file,

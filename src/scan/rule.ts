@@ -114,6 +114,8 @@ export interface ChangeMatch extends Judgement {
   line?: number;
   /** The offending text. The scanner masks and shortens it, and takes the fingerprint from it. */
   evidence?: string;
+  /** For a flow: what it takes and where to, if its line does not show that. It enters the fingerprint too. */
+  flow?: string | undefined;
   /** For a hook: the paths of the scripts that it runs. */
   starts?: string[];
   /** Replaces this judgement when a hook in the same scan starts this file. */

@@ -17,6 +17,7 @@ import { Provenance } from './provenance/provenance.ts';
 import type { ChangeMatch, ChangeRules, Origin, Subject } from './rule.ts';
 import { injectionRules } from './rules/injection/index.ts';
 import { CommitPrograms } from './rules/patch/programs/commit.ts';
+import type { PlacedTask } from './rules/patch/programs/gathering.ts';
 import { programAnchors } from './rules/patch/programs/prefilter.ts';
 import type { ProgramOptions } from './rules/patch/programs/program.ts';
 import { secretRules } from './rules/secret/index.ts';
@@ -35,6 +36,7 @@ const PUBLISHED: readonly Origin[] = ['output', 'history', 'change'];
 
 export interface ScannerOptions extends ScanSettings, ProgramOptions {
   secrets?: readonly KnownSecret[];
+  signal?: AbortSignal | undefined;
 }
 
 export interface TextPlace extends Omit<Place, 'line' | 'container'> {
@@ -64,11 +66,13 @@ export class Scanner {
   readonly #policy: ScanSettings['policy'];
   readonly #links = new Links();
   readonly #provenance = new Provenance();
-  readonly #tasks = new TaskQueue();
+  readonly #tasks: TaskQueue;
   readonly #programOptions: ProgramOptions;
   readonly #capabilities = new Map<string, Capability>();
+  #programs: CommitPrograms<Place> | undefined;
 
-  constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy, ...rest }: ScannerOptions = {}) {
+  constructor({ secrets = [], shapes = [], exceptions = NO_EXCEPTIONS, policy, signal, ...rest }: ScannerOptions = {}) {
+    this.#tasks = new TaskQueue(signal);
     this.#matcher = secrets.length + shapes.length > 0 ? matcherOf([...secrets, ...shapes]) : builtInMatcher();
     this.#findings = new Findings(exceptions, this.#mask);
     this.#policy = policy;
@@ -107,18 +111,24 @@ export class Scanner {
     });
   }
 
-  scanChanges(file: string, changes: Changes): Promise<void> {
-    return this.scanInputs([{ file, changes }]);
+  scanChanges(file: string, changes: Changes, bytes = 0): Promise<void> {
+    this.#tasks.expect(bytes);
+    return this.together(() => this.#scanInput(file, changes, this.#programs as CommitPrograms<Place>));
   }
 
-  /** An input is read while the code of those before it is still being parsed. */
-  async scanInputs(inputs: Iterable<{ file: string; changes: Changes; bytes?: number | undefined }>): Promise<void> {
+  /**
+   * The patches that `scan` reads are taken for one series, and an input is read while the code of those before it is
+   * still being parsed.
+   */
+  async together(scan: () => Promise<void>): Promise<void> {
+    if (this.#programs) return scan();
+    const programs = new CommitPrograms<Place>(this.#programOptions);
+    this.#programs = programs;
     try {
-      for (const { file, changes, bytes = 0 } of inputs) {
-        this.#tasks.expect(bytes);
-        await this.#scanInput(file, changes);
-      }
+      await scan();
     } finally {
+      this.#programs = undefined;
+      await this.#runAll(programs.take(true));
       await this.#tasks.drain();
     }
   }
@@ -145,22 +155,20 @@ export class Scanner {
     return maskWith(this.#matcher.match(subjectOf(bytes, 'output'), true), bytes);
   };
 
-  async #scanInput(file: string, changes: Changes): Promise<void> {
+  async #scanInput(file: string, changes: Changes, programs: CommitPrograms<Place>): Promise<void> {
     const judged = this.#policy?.watch(changes, ({ path, commit, ...match }) =>
       this.#add(match, { file, path, commit }),
     );
-    const programs = new CommitPrograms<Place>(this.#programOptions);
     try {
       for await (const batch of judged ?? changes) {
         for (const change of batch) {
-          if (change.kind === 'file' && programs.endsBefore(change))
-            for (const { task, places } of programs.take()) await this.#run(task, places);
+          if (change.kind === 'file' && programs.endsBefore(change)) await this.#runAll(programs.take());
           const pending = this.#scanChange(file, change, programs);
           if (pending) await pending;
         }
       }
     } finally {
-      for (const { task, places } of programs.take(true)) await this.#run(task, places);
+      await this.#runAll(programs.endInput());
     }
   }
 
@@ -174,6 +182,7 @@ export class Scanner {
   #scanFile(file: string, named: FileChange, programs: CommitPrograms<Place>): Promise<unknown> | undefined {
     const place = { file, path: named.path, commit: named.commit, container: named.container };
     const change = named.container === undefined ? named : named.with({ path: named.innerPath });
+    if (change.net === 'code') return programs.add(change, place);
     const { path, added } = change;
     this.#tasks.noteRead(added.length);
     if (change.status === 'added' || change.oldPath !== undefined) {
@@ -194,6 +203,10 @@ export class Scanner {
     if (limit) this.#skipAtLimit(new LimitReached(limit), place);
     const added = matches.filter((match) => match.start >= start && match.end <= end);
     if (added.length > 0) this.#record(added, subject, place, () => line);
+  }
+
+  async #runAll(tasks: readonly PlacedTask<Place>[]): Promise<void> {
+    for (const { task, places } of tasks) await this.#run(task, places);
   }
 
   #run(task: Task, places: readonly Place[]): Promise<void> {
@@ -236,7 +249,7 @@ export class Scanner {
   #add(judgement: ChangeMatch, place: Place): ReturnType<Findings['add']> {
     const { line, evidence = '' } = judgement;
     const excerpt = (): string | undefined => shorten(this.#mask(evidence)) || undefined;
-    return this.#findings.add({ place: { ...place, line }, judgement, evidence, excerpt });
+    return this.#findings.add({ place: { ...place, line }, judgement, evidence, flow: judgement.flow, excerpt });
   }
 
   #hear({ bytes }: Subject, place: Place): void {

@@ -80,7 +80,7 @@ export async function inspect(directory: string, options: Options, io: Io): Prom
   describeStaging(loaded, log);
   const { engine } = options;
   const exhibits = engine === 'none' ? undefined : new Exhibits(settings.exceptions);
-  const scanner = new Scanner(settings);
+  const scanner = new Scanner({ ...settings, signal });
   const examination = new Examination(scanner, { exhibits, watch: (changes) => interruptible(changes, signal) });
   await examination.artifacts(loaded, context);
   await scanner.consult(searchableBase(checkoutOf(context)));

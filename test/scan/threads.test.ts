@@ -65,6 +65,21 @@ test('the report is the same when the main thread helps with what is left', asyn
   expect((await scanWith('dist/sallyport.cjs', 2, input)).report).toEqual(await scan({ content: input }));
 });
 
+test('an interruption after all is read still ends the scan without a report', async () => {
+  vi.resetModules();
+  vi.spyOn(os, 'availableParallelism').mockReturnValue(2);
+  (await import('../../src/scan/tasks/entry.ts')).threadEntry.file = join(ROOT, 'dist/sallyport.cjs');
+  const { Scanner } = await import('../../src/scan/scanner.ts');
+  const { readPatch } = await import('../../src/git/patch/read.ts');
+  const controller = new AbortController();
+  const scanner = new Scanner({ signal: controller.signal });
+  const scanned = scanner.together(async () => {
+    await scanner.scanChanges('a.patch', readPatch([Buffer.from(content)]));
+    setImmediate(() => controller.abort(new Error('Interrupted')));
+  });
+  await expect(scanned).rejects.toThrow('Interrupted');
+});
+
 test('the command ends with the same findings', async () => {
   const { code, stdout } = await runProcess([...BUILT_CLI, 'scan', '--format', 'json', '-'], { stdin: content });
   expect(code).toBe(1);

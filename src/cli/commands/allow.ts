@@ -103,7 +103,7 @@ export default defineCommand({
       .map(({ rule, fingerprint, path }): NewException => ({ rule, fingerprint, reason, place: path }));
     if (added.length === 0) {
       io.stdout.write(`Nothing to add: no such finding is left without an exception in ${logLine(name)}.\n`);
-      if (flags.all)
+      if (flags.all && flags.git === undefined)
         io.stdout.write('Files that git ignores were left out. "sallyport scan --tracked" skips them too.\n');
       return EXIT.passed;
     }
@@ -115,7 +115,9 @@ export default defineCommand({
     const lines = [
       ...added.map(({ rule, fingerprint, place = '' }) => `  ${fingerprint}  ${rule}  ${place}`.trimEnd()),
       `Added ${counted(added.length, 'exception')} to ${name}. Read them, and replace any secret that is real.`,
-      `They apply to changes once they are on the default branch, and to files with: sallyport scan --config ${name}`,
+      location === join(root, CONFIG_PATH)
+        ? `They apply to changes once they are on the default branch, and to files with: sallyport scan --config ${name}`
+        : 'They apply at once wherever that file is read.',
     ];
     io.stdout.write(`${lines.map(logLine).join('\n')}\n`);
     return EXIT.passed;

@@ -37,6 +37,13 @@ const wordsOfCatalogue = memoised(
 
 const stemOf = memoised((path) => `/${path.replace(/\.\w+$/, '')}`);
 
+const folderOf = memoised((path) => `/${posix.dirname(path)}/*`);
+
+function isAt(ending: string, path: string): boolean {
+  const stem = ending.endsWith('/*') ? folderOf(path) : stemOf(path);
+  return ending[0] === '/' ? stem === ending : stem.endsWith(ending) && stem[stem.length - ending.length - 1] === '/';
+}
+
 /** What belongs to one process, and so to the file that starts it. */
 interface ProcessState {
   files: Map<string, Value>;
@@ -157,10 +164,6 @@ class Analysis extends Interpreter {
     const { path, language } = this.frame.module;
     const adapter = languageNamed(language);
     const endings = adapter?.locate?.(name, path) ?? [];
-    const isAt = (ending: string, file: string): boolean => {
-      const stem = ending.endsWith('/*') ? `/${posix.dirname(file)}/*` : stemOf(file);
-      return ending[0] === '/' ? stem === ending : stem.endsWith(`/${ending}`);
-    };
     const candidates = this.#files.filter((file) => file.path !== path && file.snippets[0]?.language === language);
     // A file that is named as a library is, such as `utils/requests.py`, does not hide the library.
     const isLibrary = /^\w/.test(name) && wordsOfCatalogue(language).has(name);

@@ -23,10 +23,11 @@ const EMPTY = Buffer.alloc(0);
 
 const textOf = (bytes: Buffer): string => decodeText(withoutEditorMarks(bytes, false));
 
-/** The diffs of one patch, in order. */
+/** The diffs of the patches that are read together, in order. */
 export class Series {
   readonly blobs: Blobs;
   readonly #latest = new Map<string, FileDiff>();
+  readonly #ofBareDiffs: string[] = [];
   #kept = 0;
   #rebuilt = 0;
 
@@ -41,8 +42,14 @@ export class Series {
     if (keeps) {
       this.#kept += (written?.length ?? 0) + file.path.length;
       this.#latest.set(file.path, diff);
+      if (!file.commit && !header.newBlob) this.#ofBareDiffs.push(file.path);
     }
     return diff;
+  }
+
+  /** Diffs that name no commit may be alternatives, so they do not build on those of another patch. */
+  startPatch(): void {
+    for (const path of this.#ofBareDiffs.splice(0)) this.#latest.delete(path);
   }
 
   latest({ path, oldPath = path }: FileIdentity): FileDiff | undefined {
@@ -95,6 +102,11 @@ class FileDiff implements Diff {
     return `${this.#header.oldBlob} ${this.#header.newBlob}`;
   }
 
+  /** A plain rename names no blobs, and leaves the one that it was given. */
+  get #newBlob(): string | undefined {
+    return this.#header.newBlob ?? (this.written === '' && this.#earlier ? this.#earlier.#newBlob : undefined);
+  }
+
   hunks(): Hunk[] | undefined {
     return this.written === undefined ? undefined : parseHunks(this.written);
   }
@@ -138,7 +150,7 @@ class FileDiff implements Diff {
     const { blobs } = this.#series;
     const earlier = this.#isTracked || oldBlob === undefined ? this.#earlier : this.#series.latest(this.#file);
     if (oldBlob !== undefined) {
-      return (earlier && earlier.#header.newBlob === oldBlob && (await earlier.#new())) || blobs.read(oldBlob);
+      return (earlier && earlier.#newBlob === oldBlob && (await earlier.#new())) || blobs.read(oldBlob);
     }
     if (earlier) return earlier.#new();
     const inParent = commit ? await blobs.read(`${commit}^:${oldPath}`) : undefined;

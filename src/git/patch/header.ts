@@ -150,6 +150,7 @@ export class FileHeader implements Header {
       commit,
       path: /\/\/|(?:^|\/)\.\//.test(path) ? posix.normalize(path) : path,
       oldPath: this.#movedFrom,
+      isCopy: this.#lines.some((line) => line.startsWith('copy ')) || undefined,
       status,
       mode: status === 'deleted' ? undefined : canonicalMode(this.#mode),
       oldMode: status === 'added' ? undefined : canonicalMode(this.#oldMode),

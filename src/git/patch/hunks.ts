@@ -40,6 +40,20 @@ export function applyHunks(before: string, hunks: readonly Hunk[]): string | und
   return after + text.slice(copied);
 }
 
+/** For a text in which other edits have moved the lines. Nothing if one has touched a hunk's own. */
+export function applyWhereTheyFit(before: string, hunks: readonly Hunk[]): string | undefined {
+  const text = `\n${before}`;
+  let [after, copied] = ['', 1];
+  for (const hunk of hunks) {
+    const replaced = linesOf(side(hunk, '+'));
+    const at = text.indexOf(`\n${replaced}`, copied - 1) + 1;
+    if (at === 0) return undefined;
+    after += text.slice(copied, at) + linesOf(side(hunk, '-'));
+    copied = at + replaced.length;
+  }
+  return after + text.slice(copied);
+}
+
 /** Byte for byte, for a file that is no text. `written` has one character for each byte. */
 export function applyExactly(before: Buffer, written: string): Buffer | undefined {
   const old = before.toString('latin1').split(/(?<=\n)/);

@@ -15,9 +15,10 @@ class PatchReader {
   readonly #series: Series;
   readonly #binaries: BinaryReader;
 
-  constructor(blobs: Blobs) {
-    this.#series = new Series(blobs);
-    this.#binaries = new BinaryReader(blobs);
+  constructor(series: Series) {
+    series.startPatch();
+    this.#series = series;
+    this.#binaries = new BinaryReader(series.blobs);
   }
 
   async *read(chunks: Chunks, mail?: EncodedMail): Changes {
@@ -77,7 +78,7 @@ class PatchReader {
   }
 }
 
-/** The changes in mails from `git format-patch`, in `git log -p` output or in a unified diff. */
-export function readPatch(chunks: Chunks, blobs: Blobs = { read: async () => undefined }): Changes {
-  return new PatchReader(blobs).read(chunks);
+/** The changes in mails from `git format-patch`, in `git log -p` output or in a unified diff. A patch can build on those of its series. */
+export function readPatch(chunks: Chunks, base: Blobs | Series = { read: async () => undefined }): Changes {
+  return new PatchReader(base instanceof Series ? base : new Series(base)).read(chunks);
 }

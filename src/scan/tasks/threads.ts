@@ -61,11 +61,17 @@ class Thread {
   /** An idle thread keeps no process alive, and gives its memory back to one that lives on. */
   #rest(): void {
     this.#worker.unref();
-    this.#idle = setTimeout(() => {
-      threads.delete(this);
-      void this.#worker.terminate();
-    }, IDLE_MS).unref();
+    this.#idle = setTimeout(() => this.stop(), IDLE_MS).unref();
   }
+
+  stop(): void {
+    threads.delete(this);
+    void this.#worker.terminate();
+  }
+}
+
+export function stopThreads(): void {
+  for (const thread of threads) thread.stop();
 }
 
 /** The thread with the least to do, which is started if need be. There is none on one core, or where threads fail. */

@@ -60,9 +60,15 @@ describe('a flow whose ends stand far apart', () => {
   });
 });
 
-test('code that is nested too deeply is unexamined', async () => {
-  const { unexamined } = await scanCommit({ 'a.js': `eval(atob(${'['.repeat(50_000)}${']'.repeat(50_000)}));` });
-  expect(unexamined).toMatchObject([{ path: 'a.js', cause: 'limit' }]);
+test.each([
+  ['lists', 900, 1100, (depth: number) => '['.repeat(depth) + ']'.repeat(depth)],
+  ['branches', 390, 410, (depth: number) => `${'a ? b : '.repeat(depth)}c`],
+])('%s are followed to a fixed depth, and deeper code is unexamined', async (_, within, beyond, nested) => {
+  const unexamined = async (depth: number) =>
+    (await scanCommit({ 'a.js': `eval(atob(${nested(depth)}));` })).unexamined;
+  expect(await unexamined(within)).toEqual([]);
+  for (const depth of [beyond, 50_000])
+    expect(await unexamined(depth)).toMatchObject([{ path: 'a.js', cause: 'limit' }]);
 });
 
 test("a licence's address in a Maven file is no command", async () => {

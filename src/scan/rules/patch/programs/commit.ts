@@ -9,10 +9,10 @@ import { addressesIn } from '../hosts.ts';
 import { widestSides } from '../sides.ts';
 import { isManifest } from './dependencies.ts';
 import { ANY_END, END, holdsFlow } from './ends.ts';
-import { endsOf, Gathering, type Placed, type PlacedTask, taskOf } from './gathering.ts';
+import { endsOf, Gathering, type InCommit, type Placed, type PlacedTask, taskOf } from './gathering.ts';
 import { endsIn, formatToSeek } from './prefilter.ts';
 import { type GatheredProgram, isLinkable, type ProgramOptions } from './program.ts';
-import { type InCommit, Series } from './series.ts';
+import { Series } from './series.ts';
 
 /** An npm script matters only as a hook, or for a command or a file that it starts. A version holds no blank. */
 const MAY_ADD_COMMAND =
@@ -57,7 +57,7 @@ const mayWait = (format: Format): boolean => format !== 'hooks' && format !== 'm
  * since a later commit may take it out again.
  */
 const waits = ({ change, program: { format, whole, added } }: Placed<unknown>): boolean =>
-  whole?.versions !== undefined && mayWait(format) && (change.net === true || !holdsFlow(added));
+  whole?.versions !== undefined && mayWait(format) && (change.net !== undefined || !holdsFlow(added));
 
 const amended = <Place>(file: Placed<Place>, more: Partial<GatheredProgram>): Placed<Place> => ({
   ...file,
@@ -69,6 +69,7 @@ export class CommitPrograms<Place extends InCommit> {
   readonly #options: ProgramOptions;
   readonly #commit = new Gathering<Place>();
   readonly #series = new Series<Place>();
+  #hasInputEnded = false;
 
   constructor(options: ProgramOptions) {
     this.#options = options;
@@ -77,7 +78,13 @@ export class CommitPrograms<Place extends InCommit> {
   /** Whether what has been gathered must be judged before this change is added. */
   endsBefore({ commit }: FileChange): boolean {
     const [first] = this.#commit.files;
-    return first !== undefined && (this.#commit.isFull || commit !== first.change.commit);
+    return first !== undefined && (this.#hasInputEnded || this.#commit.isFull || commit !== first.change.commit);
+  }
+
+  /** The next input may be the next patch of a series. A plain file is part of none, and is judged at once. */
+  endInput(): PlacedTask<Place>[] {
+    this.#hasInputEnded = this.#commit.files.some(({ change }) => !change.plain);
+    return this.#hasInputEnded ? [] : this.#tasksOf(this.#commit.take().map(widened));
   }
 
   /** The whole file is fetched now, since its source may be closed once the last change has been read. */
@@ -101,8 +108,7 @@ export class CommitPrograms<Place extends InCommit> {
           : 0;
     const program: GatheredProgram = { format, ends, added: this.#options.unfiltered ? ANY_END : ends };
     const file = { change, place, program };
-    if ((status === 'modified' || change.net) && (added.length > 0 || this.#series.has(path)))
-      return this.#addEdit(file);
+    if (status === 'modified' || (change.net && status === 'added')) return this.#addEdit(file);
     this.#commit.add(file);
     return undefined;
   }
@@ -116,9 +122,10 @@ export class CommitPrograms<Place extends InCommit> {
     this.#commit.add(file);
   }
 
-  /** What has been gathered, as far as it is worth parsing. `isLast` says that the input has ended. */
+  /** What has been gathered, as far as it is worth parsing. `isLast` says that no more input follows. */
   take(isLast = false): PlacedTask<Place>[] {
     const files = this.#commit.take();
+    this.#hasInputEnded = false;
     if (isLast && this.#series.isEmpty) return this.#tasksOf(files.map(widened));
     // What waits is there only to show whether the commit takes a behaviour out of it.
     const now = files.map((file) => (waits(file) ? amended(file, { ends: 0, added: 0 }) : widened(file)));
@@ -127,7 +134,7 @@ export class CommitPrograms<Place extends InCommit> {
       kept.filter(({ program }) => mayWait(program.format)),
       isLast,
     );
-    return [...this.#tasksOf(now), ...this.#tasksOf(series.map(widened))];
+    return [...this.#tasksOf(now), ...series.flatMap((together) => this.#tasksOf(together.map(widened)))];
   }
 
   #tasksOf(files: Placed<Place>[]): PlacedTask<Place>[] {

@@ -56,6 +56,11 @@ export function holdsFlow(ends: Ends): boolean {
   return FLOWS.some((flow) => (ends & flow) === flow);
 }
 
+/** Whether two texts hold a flow between them that neither holds alone. */
+export function completesFlow(a: Ends, b: Ends): boolean {
+  return FLOWS.some((flow) => ((a | b) & flow) === flow && (a & flow) !== flow && (b & flow) !== flow);
+}
+
 export interface Named {
   /** What a file names, as far as it is known. */
   ends: Ends;

@@ -6,6 +6,10 @@ import type { GatheredProgram, ProgramOptions } from './program.ts';
 /** @limit Code that is followed from file to file, with both sides of each edited file | The rest is followed apart from it. */
 export const MAX_GATHERED_BYTES = 16 * 1024 * 1024;
 
+export interface InCommit {
+  commit?: string | undefined;
+}
+
 export interface Placed<Place> {
   change: FileChange;
   program: GatheredProgram;

@@ -4,7 +4,7 @@ import { languageNamed } from '../../../../code/formats.ts';
 import { matchesOf } from '../patterns.ts';
 import { lineAround } from '../sides.ts';
 import { addsToFlow, joinInFlow } from './ends.ts';
-import { type ChangedProgram, isLinkable, mayHandOn } from './program.ts';
+import { type ChangedProgram, isEdited, isLinkable, mayHandOn } from './program.ts';
 
 /** What makes a line name another file: an import, or the start of a script. */
 const NAMES_FILE =
@@ -24,11 +24,15 @@ function wordsOfImports(text: string): string[] {
   return lines.join(' ').match(/[\w-]+/g) ?? [];
 }
 
+/** The files of one commit have been judged together. */
+const isOpen = (group: readonly ChangedProgram[]): boolean =>
+  group.some(({ isJudged, change }) => !isJudged || change.commit !== group[0]?.change.commit);
+
 export function groupsOf(
   programs: readonly ChangedProgram[],
   isWanted: (program: ChangedProgram) => boolean,
 ): ChangedProgram[][] {
-  const live = programs.filter(({ change }) => change.added.length > 0);
+  const live = programs.filter(isEdited);
   const linkable = live.filter(({ format }) => isLinkable(format));
   if (linkable.length < 2) return live.filter(isWanted).map((program) => [program]);
   const byName = new Map<string, ChangedProgram[]>();
@@ -60,7 +64,7 @@ export function groupsOf(
     const holdsOne = addsToFlow(program);
     const joining = reached.filter((a) => reached.some((b) => joins(a, b)));
     const group = reached.filter((one) => one === program || joining.includes(one) || isSmall(one));
-    return group.length > 1 && (joining.length > 0 || holdsOne) ? [group] : [];
+    return group.length > 1 && (joining.length > 0 || holdsOne) && isOpen(group) ? [group] : [];
   });
   // Groups that share a file become one while they are small, so that the file is parsed once.
   const groups: Set<ChangedProgram>[] = [];

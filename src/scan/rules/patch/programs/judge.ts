@@ -98,13 +98,14 @@ function formerLines({ rule, identity, source: { passage } }: Found): ChangeMatc
 }
 
 function matchOf(found: Found): ChangeMatch {
-  const { rule, blocks, message, starter, offset } = found;
+  const { rule, blocks, message, starter, offset, identity } = found;
   const { passage, program } = found.source;
   const certain = blocks === 'always' || (blocks === 'unasked' && starter) || blocks === starter;
   const formerly = formerLines(found);
   const whenStarted =
     blocks === 'unasked' && !certain ? { rule, confidence: 'certain' as const, message, formerly } : undefined;
   const at = isScript(program.format) || program.format === 'unknown' ? statementStart(passage.text, offset) : offset;
+  const evidence = lineAround(passage.text, at);
   return {
     rule,
     confidence: certain ? 'certain' : 'suspect',
@@ -112,7 +113,8 @@ function matchOf(found: Found): ChangeMatch {
     whenStarted,
     formerly,
     line: passage.lineAt(at),
-    evidence: lineAround(passage.text, at),
+    evidence,
+    flow: identity.split(/,? /).every((part) => evidence.includes(part)) ? undefined : identity,
   };
 }
 
@@ -167,20 +169,25 @@ function isWanted(program: ChangedProgram, { unfiltered, capabilities }: Program
 }
 
 function groupsToJudge(programs: readonly ChangedProgram[], options: ProgramOptions): ChangedProgram[][] {
-  const isOpen = (group: ChangedProgram[]): boolean =>
-    group.some(({ isJudged, change }) => !isJudged || change.commit !== group[0]?.change.commit);
   const code = programs.filter(({ format }) => format !== 'manifest');
-  return groupsOf(code, (program) => isWanted(program, options)).filter(isOpen);
+  return groupsOf(code, (program) => isWanted(program, options));
+}
+
+function asJudged(program: ChangedProgram): ChangedProgram[] {
+  const { isJudged, judgedAs, change } = program;
+  if (isJudged) return [program];
+  return judgedAs === undefined ? [] : [{ ...program, sides: widestSides(change, { before: '', after: judgedAs }) }];
 }
 
 /** What a file does by itself is not new again, once it has been judged. */
-async function withoutJudged(found: Found[], group: readonly ChangedProgram[]): Promise<Found[]> {
-  const judged = group.filter((one) => one.isJudged && found.some(({ source }) => source.program === one));
+async function withoutJudged(found: Found[], before: readonly Found[]): Promise<Found[]> {
+  const judged = [...new Set(found.map(({ source }) => source.program))].flatMap(asJudged);
   const alone = await outcomesOf(
     judged.flatMap((program) => runsOf([program], 'after')),
     {},
   );
-  return introduced(found, alone.found, ({ key }) => key);
+  const keyOf = ({ key }: Found): string => key;
+  return introduced(found, introduced(alone.found, before, keyOf), keyOf);
 }
 
 export async function judgePrograms(
@@ -201,7 +208,7 @@ export async function judgePrograms(
     if (after.found.length + after.capabilities.length === 0) continue;
     const before = await outcomesOf(runsOf(group, 'before'), options);
     const found = introduced(addedLast(after.found), before.found, ({ key }) => key);
-    fresh.push(...(await withoutJudged(found, group)));
+    fresh.push(...(await withoutJudged(found, before.found)));
     const known = new Set(before.capabilities.map(({ key }) => key));
     for (const { kind, name, key, source, offset } of after.capabilities) {
       if (!known.has(key))

@@ -11,6 +11,8 @@ export interface GatheredProgram extends Named {
   whole?: { versions: Versions };
   /** It has been judged with its own commit, so only a flow that it shares with other files can be new. */
   isJudged?: boolean | undefined;
+  /** The file as it was judged, if later edits still wait. */
+  judgedAs?: string | undefined;
 }
 
 export interface ChangedProgram extends GatheredProgram {
@@ -27,6 +29,13 @@ export const isLinkable = (format: Format): boolean => !['hooks', 'manifest', 'y
 /** A small new file that names nothing itself may still hand a value on. */
 export const mayHandOn = ({ status, added }: FileChange): boolean =>
   status === 'added' && added.length < SMALL_FILE_BYTES;
+
+/** Taking a line out can make a flow too, if that line checked a download or overwrote a value. */
+export function isEdited({ change, whole }: GatheredProgram & { change: FileChange }): boolean {
+  const { versions } = whole ?? {};
+  if (change.added.length > 0 || change.status === 'deleted') return change.added.length > 0;
+  return versions ? versions.before !== versions.after : change.hunks().length > 0;
+}
 
 export interface ProgramOptions {
   /** Also list what the change can newly do. */

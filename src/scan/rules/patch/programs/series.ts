@@ -1,79 +1,86 @@
 // The code of an input as its last commit leaves it. A flow may be built up over several commits, and several files.
-import { MAX_GATHERED_BYTES, type Placed, sizeOf } from './gathering.ts';
+import { type InCommit, MAX_GATHERED_BYTES, type Placed, sizeOf } from './gathering.ts';
+import { endsIn } from './prefilter.ts';
 import { isLinkable, mayHandOn } from './program.ts';
+import { squashed } from './squash.ts';
 
-/** @limit Commits of one input between which a flow is followed from file to file | A longer history is read in stretches of this length, and a file that is judged with its own commit joins no other. */
-const MAX_COMMITS = 250;
-
-export interface InCommit {
-  commit?: string | undefined;
-}
-
-/** Two changes of a file as one. There is none if the later was made on another branch, or its base is unknown. */
-function squashed<Place extends InCommit>(earlier: Placed<Place>, later: Placed<Place>): Placed<Place> | undefined {
-  const [first, second] = [earlier.program.whole?.versions, later.program.whole?.versions];
-  const between = first ?? (earlier.change.status === 'added' ? { before: '', after: second?.before } : undefined);
-  if (!second || !between) return undefined;
-  // The net change of a range ends where its last commit does.
-  const isNet = between.after === second.after;
-  if (between.after !== second.before && !isNet) return undefined;
-  // What has been judged is no longer new.
-  const isFresh = earlier.program.isJudged && !later.program.isJudged;
-  const { before } = isNet || isFresh ? second : between;
-  const program = {
-    ...later.program,
-    added: earlier.program.added | later.program.added,
-    isJudged: earlier.program.isJudged && later.program.isJudged,
-    whole: { versions: { before, after: second.after } },
-  };
-  const { change, place } = later.change.added.length > 0 ? later : earlier;
-  return { change, program, place: isFresh ? place : { ...place, commit: undefined } };
+interface Entry<Place> {
+  file: Placed<Place>;
+  /** What its changes added, where that names an end of a flow. */
+  additions: Buffer[];
 }
 
 /** A change that only removes may show that a behaviour has moved. */
 function isWorthKeeping({ change, program }: Placed<unknown>): boolean {
-  const mayJoin = isLinkable(program.format) && (program.ends !== 0 || mayHandOn(change));
+  const mayJoin = program.ends !== 0 || (isLinkable(program.format) && mayHandOn(change));
   return !program.isJudged || change.added.length === 0 || mayJoin;
 }
 
+/** Hunks alone seldom show what a file imports or defines, so they join no file of another commit. */
+const isJudgedPiece = ({ change, program }: Placed<unknown>): boolean =>
+  program.isJudged === true && change.status === 'modified' && !program.whole?.versions;
+
+/** Whether an end of a flow is taken out again while edits that may have used it are still to be judged. */
+function losesEnd({ file: { program }, additions }: Entry<unknown>, after: string): boolean {
+  if (program.isJudged) return false;
+  const lost = additions.flatMap((added) => added.toString().split('\n')).filter((line) => !after.includes(line));
+  return lost.length > 0 && endsIn(program.format, Buffer.from(lost.join('\n'))) !== 0;
+}
+
+const judged = <Place>({ file }: Entry<Place>): Entry<Place> => ({
+  file: { ...file, program: { ...file.program, isJudged: true } },
+  additions: [],
+});
+
 export class Series<Place extends InCommit> {
-  #files: Placed<Place>[] = [];
-  readonly #latest = new Map<string, number>();
+  /** A path has several entries where its changes do not fit together. */
+  readonly #byPath = new Map<string, Entry<Place>[]>();
+  /** Deleted files, kept apart so that nothing imports them. */
+  #deleted: Placed<Place>[] = [];
   #bytes = 0;
-  #commits = 0;
 
   get isEmpty(): boolean {
-    return this.#commits === 0;
+    return this.#byPath.size + this.#deleted.length === 0;
   }
 
-  has(path: string): boolean {
-    return this.#latest.has(path);
-  }
-
-  /** Takes in a commit. Gives the files to judge once the input has ended, or too much has come together. */
-  take(commit: readonly Placed<Place>[], isLast: boolean): Placed<Place>[] {
-    for (const file of commit) this.#note(file);
-    const isFull = ++this.#commits % (MAX_COMMITS + 1) === 0 || this.#bytes > MAX_GATHERED_BYTES;
-    if (!isLast && !isFull) return [];
-    const files = this.#files.splice(0);
-    this.#latest.clear();
+  /** Takes in a commit. Gives the sets of files that must be judged now. */
+  take(commit: readonly Placed<Place>[], isLast: boolean): Placed<Place>[][] {
+    const due = commit.flatMap((file) => this.#note(file)).map((file) => [file]);
+    if (!isLast && this.#bytes <= MAX_GATHERED_BYTES) return due;
+    const files = [...this.#byPath.values()].flatMap((entries) => entries.map(({ file }) => file));
+    this.#byPath.clear();
     this.#bytes = 0;
-    if (this.#commits <= MAX_COMMITS) return files;
-    const open = new Set(files.flatMap(({ change, program }) => (program.isJudged ? [] : [change.commit])));
-    return files.filter(({ change }) => open.has(change.commit));
+    return [...due, [...files.filter((file) => !isJudgedPiece(file)), ...this.#deleted.splice(0)]];
   }
 
-  #note(file: Placed<Place>): void {
-    const { change } = file;
-    const at = this.#latest.get(change.path) ?? -1;
-    const earlier = this.#files[at];
-    const both = earlier && squashed(earlier, file);
-    if (both) {
-      this.#files[at] = both;
-      this.#bytes += sizeOf(both) - sizeOf(earlier);
-    } else if (isWorthKeeping(file)) {
-      this.#latest.set(change.path, this.#files.push(file) - 1);
-      this.#bytes += sizeOf(file);
-    }
+  /** Gives the earlier states of the file that cannot wait, since this change undoes part of them. */
+  #note(file: Placed<Place>): Placed<Place>[] {
+    const { path, oldPath, isCopy, status, net, added } = file.change;
+    const entries = [...this.#remove(path), ...(oldPath === undefined || isCopy ? [] : this.#remove(oldPath))];
+    // The net change of a range says how the file ends, whatever its commits did.
+    const replaced = status === 'modified' && !net ? entries.splice(-1) : entries.splice(0);
+    const last = replaced.at(-1);
+    const fitted = last && status !== 'deleted' && (status !== 'added' || net) ? squashed(last.file, file) : undefined;
+    if (status === 'modified' && !fitted) entries.push(...replaced.splice(0).filter((one) => !isJudgedPiece(one.file)));
+
+    const after = (fitted ?? file).program.whole?.versions?.after;
+    const due = replaced.filter((entry) => losesEnd(entry, after ?? ''));
+    const earlier = last && due.includes(last) ? judged(last) : last;
+    const both = fitted && earlier && (earlier === last ? fitted : squashed(earlier.file, file));
+    const own = file.program.added === 0 ? [] : [added];
+    if (status === 'deleted') this.#deleted.push(file);
+    else if (both) entries.push({ file: both, additions: [...(earlier?.additions ?? []), ...own] });
+    else if (isWorthKeeping(file)) entries.push({ file, additions: own });
+    if (entries.length > 0) this.#byPath.set(path, entries);
+    this.#bytes += status === 'deleted' ? sizeOf(file) : 0;
+    for (const entry of entries) this.#bytes += sizeOf(entry.file);
+    return due.map((entry) => entry.file);
+  }
+
+  #remove(path: string): Entry<Place>[] {
+    const entries = this.#byPath.get(path) ?? [];
+    this.#byPath.delete(path);
+    for (const { file } of entries) this.#bytes -= sizeOf(file);
+    return entries;
   }
 }

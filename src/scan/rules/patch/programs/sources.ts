@@ -37,7 +37,7 @@ function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] 
   const { bytes } = side;
   if (bytes.length <= (addsToFlow(program) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
     return [{ program, passage: side.passage() }];
-  const changed = when === 'after' && program.sides ? program.change.hunks() : undefined;
+  const old = when === 'after' ? program.sides?.before().bytes : undefined;
   // A piece starts where a statement at the top of the file is likely to.
   const cutNear = (at: number): number => {
     const found = [/\n(?=[a-z])/i, /\n/, /;/]
@@ -48,10 +48,8 @@ function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] 
   const sources: Source[] = [];
   for (let start = 0; start < bytes.length; start = cutNear(start + MAX_PIECE_BYTES - 2 * PIECE_OVERLAP)) {
     const end = cutNear(start + MAX_PIECE_BYTES - PIECE_OVERLAP / 2);
-    const [first, last] = [side.lineAt(start), side.lineAt(end)];
-    const isChanged =
-      changed?.some(({ newStart, lines }) => newStart <= last && newStart + lines.length >= first) ?? true;
-    if (isChanged && (program.format === 'hooks' || holdsFlow(endsIn(program.format, bytes.subarray(start, end)))))
+    const piece = bytes.subarray(start, end);
+    if (!old?.includes(piece) && (program.format === 'hooks' || holdsFlow(endsIn(program.format, piece))))
       sources.push({ program, passage: side.passage(start, end) });
     if (end === bytes.length) break;
   }
