@@ -1,4 +1,5 @@
 // How often the hook stops real commands from READMEs, scripts and workflows. It lists each of them on stderr, to be read.
+// Other repositories can be named as arguments.
 import { readShell } from '../src/code/shell/read.ts';
 import { Repository } from '../src/git/repository.ts';
 import { answerEvent } from '../src/hook/hook.ts';
@@ -97,7 +98,7 @@ await withCleanup(async () => {
   const { cwd, home } = machine();
   const env = { PATH: process.env.PATH, HOME: home };
   const rows = [];
-  for (const [set, names] of Object.entries(SETS).filter(([set]) => named.length === 0 || named.includes(set))) {
+  for (const [set, names] of Object.entries(named.length > 0 ? { Named: named } : SETS)) {
     const commands = new Set<string>();
     for (const name of names) for (const command of await commandsOf(name)) commands.add(command);
     const kinds: string[] = [];

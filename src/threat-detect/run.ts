@@ -43,12 +43,11 @@ async function detectAndDeliver(flags: ParsedFlags<typeof FLAGS>, to: Destinatio
   }
   // If this run is killed, an earlier run's verdict must not be taken for its own.
   await clear(to);
-  const [directory, ...ignored] = flags.operands;
+  const [directory] = flags.operands;
   const options = await optionsFrom(flags.values, io);
   announce(options, log);
   if (flags.values['step-summary'] !== undefined) log.note('ignoring deprecated --step-summary');
   if (!directory) throw new UserError('No artifact directory was named.', `Usage: ${SYNOPSIS}`);
-  if (ignored.length > 0) log.note(`ignoring ${ignored.length} word(s) after the directory; flags go before it`);
   log.note(`result destinations: output=${to.output ?? '(stdout)'} full_output=${to.full ?? '(disabled)'}`);
 
   const { inspect } = await import('./inspect.ts');
@@ -69,6 +68,8 @@ export async function run(args: string[], io: Io): Promise<number> {
       else io.stdout.write(`threat-detect ${VERSION}\n`);
       return EXIT.passed;
     }
+    // Ignoring a second directory or a late --output would pass what was not read, or leave an old result standing.
+    if (flags.operands.slice(1).some(Boolean)) throw new UserError('Name one directory, and put the flags before it.');
     const named = destinationsOf(flags.values, io.cwd);
     // Until they are known to be no input, a failure must clear nothing.
     destinations = {};

@@ -37,11 +37,19 @@ describe('the command line', () => {
     expect(run.read('r.json')).toBeUndefined();
   });
 
-  test('a directory is required, and what follows it is ignored', async () => {
+  test('a directory is required', async () => {
     expect(await threatDetect(['--engine', 'none'])).toMatchObject(REFUSED);
     expect(await byRules('absent')).toMatchObject(REFUSED);
-    const args = ['--version=false', '--step-summary', 's', '-engine=none', '--', stage(), '--bad'];
+    const args = ['--version=false', '--step-summary', 's', '-engine=none', '--', stage(), ''];
     expect(await threatDetect(args)).toMatchObject(PASSED);
+  });
+
+  test('what follows it is refused, and no earlier result survives', async () => {
+    expect(await threatDetect(['--engine', 'none', stage(), stage()])).toMatchObject(REFUSED);
+    const args = ['--engine', 'none', stage(), '--output', 'r.json'];
+    const run = await threatDetect(args, { cwd: scratch({ 'r.json': 'stale' }) });
+    expect(run).toMatchObject(REFUSED);
+    expect(run.read('r.json')).toBeUndefined();
   });
 
   test.each([
