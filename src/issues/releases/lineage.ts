@@ -9,6 +9,14 @@ const REVERT_TRAILER = /\bThis (?:partially )?reverts\b|^Reverts \S*#\d+/im;
 const PICKED_FROM = /cherry[ -]picked from(?: commit)? ([\da-f]{7,64})/gi;
 /** What backport bots put before a title, such as `[1.9.x]` or `[Backport stable]`. */
 const BRANCH_PREFIX = /^\[[^\]]*(?:\d|backport|stable)[^\]]*\]:? /i;
+const BACKPORT_OF = /(?:backport|cherry[ -]pick)\w*(?: of| from)?(?: PR)?:? #(\d+)/.source;
+/** A line that says what it backports and where to, before any title. In a longer sentence the words may be a plan or a refusal. */
+const BACKPORT_LINE = new RegExp(
+  String.raw`^(?:\S+: )?${BACKPORT_OF}(?: (?:to|on|onto|into|from|by) (?:branch )?\S+)?(?:: | \(|\.?$)`,
+  'i',
+);
+/** As in `Title (backport #2)`. */
+const BACKPORT_SUFFIX = new RegExp(String.raw` \(${BACKPORT_OF}\)$`, 'i');
 const HASH = /\b[\da-f]{7,64}\b/g;
 /** A shorter subject, such as "fix", names a commit only in quotes. */
 const SHORTEST_SUBJECT = 15;
@@ -31,25 +39,24 @@ export const mayUndo = ({ message }: Commit): boolean =>
 
 const isAmong = (hash: string, hashes: readonly string[]): boolean => hashes.some((known) => known.startsWith(hash));
 
-/** The commit is the whole fix on another branch. Git keeps the author's date in a cherry-pick. */
+function declaresBackport(message: string, pull: number): boolean {
+  const lines = message.split(/\r?\n/).map((line) => withoutNumbers(line.trim().replace(BRANCH_PREFIX, '')));
+  return lines.some((line) => Number((BACKPORT_LINE.exec(line) ?? BACKPORT_SUFFIX.exec(line))?.[1]) === pull);
+}
+
+/**
+ * The commit is the whole fix on another branch. Any commit can mention the pull request, and a title can be used twice,
+ * so a title needs a second sign: the number, a branch's prefix, or the author's date, which git keeps in a cherry-pick.
+ */
 function isCopy({ message, authoredAt }: Commit, { pull, commit }: Fix, { title, merge }: Change): boolean {
   const subject = subjectOf(message);
   const mergeSubject = subjectOf(merge.message);
   if (undoingsIn(subject) !== undoingsIn(mergeSubject)) return false;
-  const namesPull = new RegExp(
-    `\\(#${pull}\\)|\\b(?:backport|cherry[ -]pick)\\w*(?: of| from)?(?: PR)?:? #${pull}\\b`,
-    'i',
-  );
   const isPicked = [...message.matchAll(PICKED_FROM)].some(([, hash = '']) => commit.startsWith(hash));
-  const isSame = withoutNumbers(subject) === withoutNumbers(mergeSubject) && authoredAt === merge.authoredAt;
-  const isRetitled = BRANCH_PREFIX.test(subject) && withoutNumbers(subject.replace(BRANCH_PREFIX, '')) === title;
-  return (
-    isPicked ||
-    isSame ||
-    isRetitled ||
-    namesPull.test(subject) ||
-    (/^backport/im.test(message) && namesPull.test(message))
-  );
+  const hasTitle = (text: string): boolean => [title, withoutNumbers(mergeSubject)].includes(withoutNumbers(text));
+  const isSame = hasTitle(subject) && (authoredAt === merge.authoredAt || subject.includes(`(#${pull})`));
+  const isRetitled = BRANCH_PREFIX.test(subject) && hasTitle(subject.replace(BRANCH_PREFIX, ''));
+  return isPicked || isSame || isRetitled || declaresBackport(message, pull);
 }
 
 function isCopyOfPart({ message, authoredAt }: Commit, part: Change['commits'][number]): boolean {

@@ -2,7 +2,10 @@
 
 /** A version at the end of a tag, such as `v1.2.3`, `1_2`, `2027-03-01` or `1.0.0-rc.1+build`. */
 const VERSION = /(?:^|[-_@/ ]|(?<=[a-z])(?=\d+\.\d))v?\d+(?:[._-]\d+)*([-+.]?[a-z][\w.+-]*|\+[\w.-]+)?$/gi;
-const PRERELEASE = /^[-.]?(?:alpha|beta|rc|pre|dev|canary|nightly|next|snapshot|insiders?|[abm]\d)/i;
+/** In semver any hyphen after the numbers starts a pre-release. A date such as `2027-03-01` has no dot. */
+const HYPHENATED = /^[^+]*\d\.\d+-/;
+/** What may follow the numbers of a final version: `.post1`, `.Final`, a patch level as in `9.6p1` or `1.1.1w`, a build. */
+const FINAL_SUFFIX = /^(?:\.?post\d*|\.(?:final|release|ga)|p\d+|[a-z])?(?:\+.*)?$/i;
 const GENERIC_NAMES = ['', 'v', 'ver', 'version', 'rel', 'release', 'releases', 'stable'];
 /** Folders whose every subfolder is a package. */
 const WORKSPACES = ['packages', 'crates', 'apps', 'libs', 'plugins', 'modules', 'services', 'gems', 'charts'];
@@ -23,7 +26,7 @@ export function packageOf(tag: string, repository: string): string | undefined {
   // In `client-2fa-v1.0` the version is the last that has a dot.
   const dotted = /[-_@/]v?\d+\.\d/.exec(tag)?.index ?? 0;
   const [version] = tag.slice(/^v?\d+\.\d/.test(tag) ? 0 : dotted).matchAll(VERSION);
-  if (!version || PRERELEASE.test(version[1] ?? '')) return undefined;
+  if (!version || HYPHENATED.test(version[0]) || !FINAL_SUFFIX.test(version[1] ?? '')) return undefined;
   const name = tag.slice(0, -version[0].length);
   return GENERIC_NAMES.includes(name.toLowerCase()) || slug(name) === lastPart(repository) ? WHOLE : name;
 }

@@ -65,6 +65,10 @@ test('a second fix under the same title, after a revert, closes the issue', asyn
 test.each<[string, (commit: string) => string]>([
   ['with -x', (commit) => `Another subject\n\n(cherry picked from commit ${commit})`],
   ['by a backport of the pull request', () => `[1.9] ${title} (#2) (#5)`],
+  ['with its number', () => `${title} (#2) (#5)`],
+  ['as a backport in its subject', () => 'Backport PR #2 on branch 1.9 (Mend the lexer) (#5)'],
+  ['as a backport after its subject', () => 'Mend the lexer (backport #2) (#5)'],
+  ['as a backport in its body', () => 'Mend the lexer (#5)\r\n\r\nBackport of #2 to 1.9.\r\n'],
   ["under a bot's title", () => `[1.9.x] ${title} (#5)`],
   ['under its own subject and date', () => title],
 ])('a fix that was cherry-picked %s is released from that branch', async (_name, message) => {
@@ -74,6 +78,19 @@ test.each<[string, (commit: string) => string]>([
   const { sha } = addCommit(repo, message(commit), { branch: '1.9', authoredAt: commitsOf(repo)[0].authoredAt });
   addRelease(repo, 'v1.9.1', { commits: [sha] });
   expect(await shippedIn()).toBe('v1.9.1');
+});
+
+test.each([
+  'Add a known-issue note until we ship the fix (#2) (#99)',
+  '[1.9] Add a test for the crash (#2)',
+  'Prepare for the backport of #2',
+  'Backport of #2 has to wait',
+  'Mend the build\n\nBackport of #7, which the fix (#2) needs.',
+  'Backport #20',
+])('the commit %j only mentions a fix, and does not release it', async (message) => {
+  const { repo, shippedIn } = await fixed();
+  addRelease(repo, 'v1.9.1', { commits: [addCommit(repo, message, { branch: '1.9' }).sha] });
+  expect(await shippedIn()).toBeUndefined();
 });
 
 test('a pull request of two commits needs both cherry-picks, and a revert on that branch undoes them', async () => {
@@ -132,7 +149,12 @@ test.each([
   ['release-1.2', ''],
   ['REL_16_1', ''],
   ['Project-1.2.post1', ''],
-  ['v1.2.3-4.5', ''],
+  ['v5.4.0.Final', ''],
+  ['v1.2.3+build-1.2-3', ''],
+  ['v1.2.3-4.5', undefined],
+  ['v1.1.0-0', undefined],
+  ['core@1.1.0-experimental.1', undefined],
+  ['1.1.0.experimental', undefined],
   ['@octo/core@1.2.3', '@octo/core'],
   ['client-2fa-v1.0.0', 'client-2fa'],
   ['s3-v1.0.0+build.5', 's3'],
