@@ -5,30 +5,83 @@ const PLAIN_COMMANDS = ['again', 'not-duplicate', 'waiting', 'mute', 'unmute'] a
 export type Command =
   { name: (typeof PLAIN_COMMANDS)[number] } | { name: 'duplicate'; original: number } | { name: 'ask' };
 
-export function parseCommand(body: string): Command | undefined {
-  const [line = '', ...laterLines] = body.trim().split('\n');
-  const [prefix, written = '', ...rest] = line.trim().split(/\s+/);
-  if (prefix?.toLowerCase() !== '/assistant') return undefined;
+type Body = string | null | undefined;
+
+/** People copy a command from the guide with its backticks, or set it in bold. */
+const ADDRESS = /^[ \t`*_"']*\/assistant(?![\w/-])[:,]?[ \t]*/i;
+const OPT_OUT = /^opt[ -]?out(?![a-z\d])/i;
+/** What may stand beside a command and changes nothing. Other words might, as in "mute tomorrow". */
+const PADDING = /^[`*_"'.,:!]*(?:(?:please|pls|thanks|bitte|danke)[`*_"'.,:!]*)?$/i;
+const REFERENCE = /^(?:(?:([\w.-]+\/[\w.-]+)?#)?|(https?:\/\/\S+\/issues\/))([1-9]\d{0,8})(?:#issuecomment-\d+)?(.*)$/;
+
+const linesOf = (body: Body): string[] => (body ?? '').trim().split(/\r\n?|\n/);
+const isPadding = (words: readonly string[]): boolean => words.every((word) => PADDING.test(word));
+
+/** What a line says to the assistant, if it speaks to it. */
+function orderIn(line = ''): string | undefined {
+  const address = ADDRESS.exec(line);
+  return address ? line.slice(address[0].length) : undefined;
+}
+
+/** The comment's first line is meant as a command, whether or not it is one. */
+export function addressesAssistant(body: Body): boolean {
+  return orderIn(linesOf(body)[0]) !== undefined;
+}
+
+/** The one issue that these words name, if it is in the same repository as the issue at `url`. */
+function originalIn(words: string, url: string): number | undefined {
+  const [reference = '', ...rest] = words
+    .toLowerCase()
+    .replace(/^:?\s*(?:of\s+)?/, '')
+    .split(/\s+/);
+  const [, repository, address, number, end = ''] = REFERENCE.exec(reference) ?? [];
+  const home = url.toLowerCase().replace(/\d+$/, '');
+  const isHere = repository ? home.endsWith(`/${repository}/issues/`) : !address || address === home;
+  return number && isHere && isPadding([end, ...rest]) ? Number(number) : undefined;
+}
+
+/** A command, and what its comment says besides. */
+export type Order = Command & { remark: string };
+
+function parseOrder(body: Body, url: string): Order | undefined {
+  const [line, ...laterLines] = linesOf(body);
+  const [, written = '', after = ''] = /^([\w-]*)(.*)$/s.exec(orderIn(line) ?? '') ?? [];
   const name = written.toLowerCase();
-  if (name === 'ask') return rest.length + laterLines.length > 0 ? { name } : undefined;
+  const words = after.trim().split(/\s+/);
+  const remark = laterLines.join('\n').trim();
+  // As in "`/assistant ask` answers questions", where the command is only named.
+  if (after.startsWith('`') && !isPadding(words)) return undefined;
+  if (name === 'ask') return isPadding(words) && remark === '' ? undefined : { name, remark: '' };
   if (name === 'duplicate') {
-    const original = /^#?([1-9]\d{0,8})$/.exec(rest.join(' '))?.[1];
-    return original ? { name, original: Number(original) } : undefined;
+    const original = originalIn(after, url);
+    return original ? { name, original, remark } : undefined;
   }
   const plain = PLAIN_COMMANDS.find((known) => known === name);
-  return plain && rest.length === 0 ? { name: plain } : undefined;
+  if (plain && isPadding(words)) return { name: plain, remark };
+  // No reason that follows can make this one mean the opposite.
+  return name === 'not-duplicate' ? { name, remark: `${after}\n${remark}`.trim() } : undefined;
 }
 
-/** The command on a comment's first line. One that is mistyped, or not its author's to give, is an ordinary comment. */
-export function commandIn(body: string, author: { isMaintainer: boolean; isReporter: boolean }): Command | undefined {
-  const command = parseCommand(body);
-  const isForReporters = command?.name === 'again' || command?.name === 'not-duplicate';
-  return author.isMaintainer || (author.isReporter && isForReporters) ? command : undefined;
+/**
+ * The command on the first line of a comment on the issue at `url`. One that is mistyped, or not its author's to give, is
+ * an ordinary comment.
+ */
+export function commandIn(
+  body: Body,
+  url: string,
+  author: { isMaintainer: boolean; isReporter: boolean },
+): Order | undefined {
+  const order = parseOrder(body, url);
+  const isForReporters = order?.name === 'again' || order?.name === 'not-duplicate';
+  return author.isMaintainer || (author.isReporter && isForReporters) ? order : undefined;
 }
 
-/** Anyone may ask this. It is no command: the rest of the comment still counts as an answer or an objection. */
-export function asksToOptOut(body: string | null | undefined): boolean {
-  return /^\/assistant[ \t]+opt-out(?!\S)/i.test((body ?? '').trimStart());
+/**
+ * Anyone may ask this, at the start of any line and whatever follows, since a text that was sent cannot be taken back.
+ * It is no command: the rest of the comment still counts as an answer or an objection.
+ */
+export function asksToOptOut(body: Body): boolean {
+  return linesOf(body).some((line) => OPT_OUT.test(orderIn(line) ?? ''));
 }
 
 interface Post {

@@ -1,6 +1,7 @@
 import type { Settings } from '../config/schema.ts';
-import { type Issue, type IssueComment, sameName } from '../github/issues.ts';
+import { doerOf, type Issue, type IssueComment, sameName } from '../github/issues.ts';
 import type { GitHubReader } from '../github/reader.ts';
+import { isBot } from '../github/roles.ts';
 import { shifted } from './days.ts';
 import { standingNotice } from './notices.ts';
 import type { Cause } from './reconcile/plan.ts';
@@ -33,6 +34,12 @@ export interface History extends Thread {
   hasOpenFix?: boolean;
   /** Where its fix stands. Only a sweep reads this. */
   shipment?: Shipment;
+}
+
+/** The last edit of the body, and each new title that a person gave. */
+export function rewritesOf({ edit, events }: History): Act[] {
+  const renamings = events.filter(({ event, actor }) => event === 'renamed' && !isBot(actor));
+  return [...(edit ? [edit] : []), ...renamings.map((event) => ({ at: event.created_at, by: doerOf(event) }))];
 }
 
 export interface HistorySources {

@@ -66,13 +66,17 @@ export interface Notice {
   isNamed: boolean;
 }
 
-/** The duplicate notice that the label stands for. One whose label was taken off in between is void. */
+/**
+ * The duplicate notice that the label stands for. One whose label was taken off in between is void, and so is the model's
+ * once a later triage names no duplicate.
+ */
 export function standingNotice(thread: Thread): Notice | undefined {
   const label = thread.names.possible_duplicate;
   const comment = thread.own.findLast((own) => dataOf(own).duplicate);
   if (!comment || !hasLabel(thread.issue, label)) return undefined;
   const { duplicate, named = false } = dataOf(comment);
-  const isVoid = latestOf(labelEvents(thread, 'unlabeled', label)) > comment.created_at;
+  const isSuperseded = !named && ofKind(thread.own, 'analysis').some(({ id }) => id > comment.id);
+  const isVoid = isSuperseded || latestOf(labelEvents(thread, 'unlabeled', label)) > comment.created_at;
   return duplicate && !isVoid ? { comment, original: duplicate, isNamed: named } : undefined;
 }
 

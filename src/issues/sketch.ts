@@ -4,7 +4,7 @@ import type { Issue, IssueComment, IssueEvent } from '../github/issues.ts';
 import { ours } from '../github/marked.ts';
 import { eachNode } from '../github/nodes.ts';
 import { looksLikeInsider } from '../github/roles.ts';
-import { parseCommand } from './command.ts';
+import { addressesAssistant } from './command.ts';
 import type { History, HistorySources } from './history.ts';
 import { labellersOf, maintainersAmong } from './thread.ts';
 
@@ -69,7 +69,7 @@ async function sketchOf({ github, settings }: HistorySources, issue: Issue, time
     .map((item) => ({ ...item, event: EVENTS[item.kind], actor: item.user })) as unknown as IssueEvent[];
   // A private member looks like a stranger here. That can only make a step seem due, and the issue is then read whole.
   const likely = [issue, ...comments].filter(
-    (post) => looksLikeInsider(post.author_association) || parseCommand(post.body ?? ''),
+    (post) => looksLikeInsider(post.author_association) || addressesAssistant(post.body),
   );
   const logins = [...likely.map(({ user }) => user?.login), ...labellersOf(issue, events, settings.labels)];
   const unheard = posts.filter(

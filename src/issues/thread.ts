@@ -11,7 +11,7 @@ import {
 import { type Marked, ours } from '../github/marked.ts';
 import type { GitHubReader } from '../github/reader.ts';
 import { isAtLeast, isBot, looksLikeInsider, roleOf } from '../github/roles.ts';
-import { type Command, commandIn } from './command.ts';
+import { commandIn, type Order } from './command.ts';
 import { latestOf } from './days.ts';
 import { hasLabel, type LabelNames } from './labels.ts';
 import { dataOf, type Run } from './markers.ts';
@@ -100,19 +100,19 @@ export function byReporter({ issue }: Thread, { user }: Authored): boolean {
   return user !== null && sameName(issue.user?.login, user.login);
 }
 
-export function commandOf(thread: Thread, comment: IssueComment): Command | undefined {
+export function commandOf(thread: Thread, comment: IssueComment): Order | undefined {
   const author = { isMaintainer: byMaintainer(thread, comment), isReporter: byReporter(thread, comment) };
-  return commandIn(comment.body ?? '', author);
+  return commandIn(comment.body, thread.issue.html_url, author);
 }
 
-/** What people wrote, after a given comment or from the start. A command is neither an answer nor an objection. */
+/** What people wrote, after a given comment or from the start. A command is a reply only if its comment says more. */
 export function replies(thread: Thread, after?: IssueComment): IssueComment[] {
   return thread.comments.filter(
     (comment) =>
       comment.id > (after?.id ?? 0) &&
       !isBot(comment.user) &&
       !sameName(comment.user?.login, thread.login) &&
-      !commandOf(thread, comment),
+      commandOf(thread, comment)?.remark !== '',
   );
 }
 

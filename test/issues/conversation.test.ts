@@ -129,12 +129,44 @@ test('a maintainer gives commands, which are no objection to a notice', async ()
   expect(reactions(repo)).toEqual(['eyes', 'eyes', 'eyes', 'eyes', 'eyes', 'confused', 'confused', 'eyes']);
 });
 
-test('a command from someone without the right is an ordinary comment', async () => {
+test('a command from someone without the right is refused, and is an ordinary comment', async () => {
   const { say, repo, labelsOn } = await assistant();
   repo.roles.reader = 'read';
   addLabels(repo, addIssue(repo).number, BOT, ['possible-duplicate']);
   await say(1, 'reader', '/assistant mute');
-  expect([labelsOn(1), reactions(repo)]).toEqual([[], []]);
+  expect([labelsOn(1), reactions(repo)]).toEqual([[], ['confused']]);
+});
+
+test('a command that is not understood is refused, and goes to no model', async () => {
+  const { say, repo, labelsOn, model } = await assistant();
+  addIssue(repo);
+  await say(1, 'reporter', '/assistant mute');
+  for (const line of ['mute tomorrow', 'close', 'duplicate #1 or #2']) await say(1, 'maintainer', `/assistant ${line}`);
+  expect([labelsOn(1), model.requests, reactions(repo)]).toEqual([[], [], Array(4).fill('confused')]);
+  await say(1, 'maintainer', '/assistant mute please');
+  expect([labelsOn(1), reactions(repo).at(-1)]).toEqual([['assistant-muted'], 'eyes']);
+});
+
+test('an answer below `again` ends the wait, and costs one run', async () => {
+  const { open, say, labelsOn } = await assistant({ script: [{ answer: triage(asking) }, { answer: triage() }] });
+  await open();
+  expect((await say(1, 'reporter', '/assistant again\nVersion 2.')).tasks).toMatchObject([{ name: 'triage' }]);
+  expect(labelsOn(1)).toEqual(['bug', 'needs-triage']);
+});
+
+test.each([
+  ['closed-duplicate', 'reporter', '/assistant not-duplicate\nMine is in the exporter.', []],
+  ['closed-duplicate', 'reporter', '/assistant not-duplicate', []],
+  ['closed-duplicate', 'maintainer', '/assistant not-duplicate', []],
+  ['closed-duplicate', 'reporter', '/assistant again', ['triage']],
+  ['closed-unanswered', 'reporter', '/assistant again\nVersion 2.', ['triage']],
+  ['closed-unanswered', 'reporter', '/assistant again', ['triage']],
+])("after %s, the %s's %j reopens the issue and is obeyed", async (kind, by, body, started) => {
+  const { open, say, repo } = await assistant({ script: [{ answer: triage(asking) }, { answer: triage() }] });
+  await open();
+  closeAs(repo, 1, kind);
+  const { tasks } = await say(1, by, body);
+  expect([issueOf(repo, 1).state, reactions(repo), tasks.map(({ name }) => name)]).toEqual(['open', ['eyes'], started]);
 });
 
 test("a reporter's `again` works once and lifts their own mute, but not a maintainer's", async () => {

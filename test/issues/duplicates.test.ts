@@ -42,6 +42,19 @@ test.each<[string, boolean, (repo: Repo) => unknown]>([
   expect(labelsOn(2)).not.toContain('possible-duplicate');
 });
 
+test("a new triage that names no duplicate takes back the model's notice, but not a maintainer's", async () => {
+  const { open, say, repo, labelsOn } = await assistant({ script: [...confirming(true), { answer: triage() }] });
+  addIssue(repo, { title, by: 'early' });
+  triaged(repo);
+  await open({ title });
+  expect(labelsOn(2)).toContain('possible-duplicate');
+  await say(2, 'maintainer', '/assistant again');
+  expect(labelsOn(2)).not.toContain('possible-duplicate');
+  await say(2, 'maintainer', '/assistant duplicate of #1\nBoth end in the lexer.');
+  await say(2, 'maintainer', '/assistant again');
+  expect(labelsOn(2)).toContain('possible-duplicate');
+});
+
 test('apply checks the original again', async () => {
   const { apply, repo, labelsOn } = await assistant();
   for (const _ of [1, 2]) addIssue(repo);

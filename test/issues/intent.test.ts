@@ -1,49 +1,60 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blocksOf } from '../../src/issues/text/blocks.ts';
-import { asksReporter, stanceOn, takesOn } from '../../src/issues/text/intent.ts';
+import { acceptsNotice, asksReporter, takesOn } from '../../src/issues/text/intent.ts';
 import { withoutMailTrail } from '../../src/issues/text/mail.ts';
 import { readInbound } from '../../src/markdown/inbound.ts';
 
 const MAIL =
   '\r\n\r\nOn Mon, Mar 1, 2027 at 9:00 AM Ann ***@***.***>\r\nwrote:\r\n\r\n> It is not the same, is it?\r\n';
 
-test.each([
-  ['Thanks!', true],
-  ["Oh, sorry, I didn't see that one. I'll keep an eye on #1.", true],
-  ['Thank you for digging up the older report.', true],
-  ['👍', true],
-  ['Danke für den Hinweis', true],
-  [`Thanks, Ann.${MAIL}`, true],
-  ['Thanks, but mine is another crash.', false],
-  ['Thanks. It happens on Windows here.', false],
-  ['Thanks. Is #1 being worked on?', false],
-  ['Thanks!\n\n```\nSegmentation fault\n```', false],
-  ['Yes, a duplicate of #7.', false],
-  ['Same here.', false],
-  ['谢谢，但是我的问题不一样', false],
-])('a reporter who writes %j accepts a duplicate notice: %s', (body, accepts) => {
-  expect(stanceOn(1, body, false) === 'accepts').toBe(accepts);
+const ACCEPTING = [
+  'Thanks!',
+  "Oh, sorry, I didn't see that one. I'll keep an eye on #1.",
+  'ok thanks @ann',
+  '👍',
+  'Danke für den Hinweis',
+  'Duplicate of #1',
+  "Yep, let's track this in #1.",
+  'Correct.',
+];
+
+test.each([...ACCEPTING, `Thanks.${MAIL}`])('%j accepts a duplicate notice', (body) => {
+  expect(acceptsNotice(1, body)).toBe(true);
 });
 
 test.each([
-  ['Thanks! I spent all of yesterday staring at this.', 'unclear'],
-  ['Thanks. It happens on Windows here.', 'objects'],
-  ['It builds without that flag.', 'objects'],
-])('more than courtesy, such as %j, is %s', (body, stance) => {
-  expect(stanceOn(1, body, false)).toBe(stance);
+  'False positive, the bot flagged this as a duplicate by mistake.',
+  'The duplicate rows come from the exporter. I will fix it next week.',
+  "Thanks, it's another issue.",
+  'Thanks, this is a new one.',
+  'Thanks for the link - my crash is in the exporter and that one is about the parser',
+  'Thanks for nothing',
+  'Thanks 😕',
+  'Duplicate?',
+  'Confirmed.',
+  'Oops, I missed this.',
+  'Thanks!\n\n```\nSegmentation fault\n```',
+  'Thanks!\n\n![](https://example.com/crash.png)',
+  '> It is another crash.\n\nAgreed.',
+  '~~Duplicate of #1~~',
+  'Yes, a duplicate of #17.',
+  'Duplicate of other/repo#1',
+  'Same here.',
+  '谢谢，但是我的问题不一样',
+  '',
+])('%j objects to a duplicate notice', (body) => {
+  expect(acceptsNotice(1, body)).toBe(false);
 });
 
-test.each([
-  ['Duplicate of #1', true],
-  ['Agreed, both come from the lexer dropping the mark.', true],
-  ["Yep, let's track this in #1.", true],
-  ['Correct.', true],
-  ["It has the same cause, but let's keep it open.", false],
-  ['Thanks, I can reproduce this on main.', false],
-  ['A duplicate of #7, rather.', false],
-])('a maintainer who writes %j agrees: %s', (body, agrees) => {
-  expect(stanceOn(1, body, true) === 'accepts').toBe(agrees);
+test('any word about the problem turns thanks or agreement into an objection', () => {
+  const words = fc.constantFrom('exporter', 'new', 'another', 'mine', 'no', '2', 'другой');
+  fc.assert(
+    fc.property(fc.constantFrom(...ACCEPTING), words, fc.nat(), (body, word, at) => {
+      const parts = body.split(' ');
+      expect(acceptsNotice(1, parts.toSpliced(at % (parts.length + 1), 0, word).join(' '))).toBe(false);
+    }),
+  );
 });
 
 test.each([
@@ -67,6 +78,12 @@ test.each([
   ['@Reporter which version?', true],
   ['Please attach the log.', true],
   ['Cannot reproduce. Needs more details.', true],
+  ['Thanks for the report! Please send:\n\n- the version\n- the log', true],
+  ['Bitte schick uns das Log.', true],
+  ['The cache key ignores the locale. Is it new in 2.4?', false],
+  ["Please don't close this.", false],
+  ['Bitte nicht schließen.', false],
+  ['Thanks!', false],
   ['@expert, what do you think?', false],
   ['See https://example.com/?page=2', false],
 ])('a maintainer who writes %j asks the reporter: %s', (body, asks) => {

@@ -4,7 +4,7 @@ import { loadLabels } from '../../src/config/labels.ts';
 import { parseSettings } from '../../src/config/schema.ts';
 import { searchWords } from '../../src/issues/analyze/candidates.ts';
 import { rank } from '../../src/issues/analyze/similarity.ts';
-import { commandIn } from '../../src/issues/command.ts';
+import { asksToOptOut, commandIn } from '../../src/issues/command.ts';
 import { formLabels, isOptedOut } from '../../src/issues/form.ts';
 import { namesOf } from '../../src/issues/labels.ts';
 import { resultAt, toJobOutput } from '../../src/issues/tasks.ts';
@@ -17,25 +17,55 @@ const awkward = fc.string({
   unit: fc.constantFrom('#', '[', ':', '\n', '\\', '"', ' ', 'OR', 'repo', 'word', '-', '\u2028', 'é', '('),
 });
 
+const ISSUES = 'https://example.com/octo/project/issues';
+
 test.each([
   ['/assistant again', { name: 'again' }],
-  ['\n /Assistant  MUTE \r\nbecause', { name: 'mute' }],
+  ['\n /Assistant  MUTE \r\nbecause', { name: 'mute', remark: 'because' }],
   ['/assistant duplicate 12', { name: 'duplicate', original: 12 }],
   ['/assistant ask\nWhy?', { name: 'ask' }],
   ['/assistant ask ', undefined],
-  ['/assistant again please', undefined],
+  ['/assistant again, please!', { name: 'again' }],
+  ['`/assistant mute`', { name: 'mute' }],
+  ['/assistant not-duplicate mine is new', { name: 'not-duplicate', remark: 'mine is new' }],
+  ['/assistant duplicate of #1.', { name: 'duplicate', original: 1 }],
+  ['/assistant duplicate Octo/project#1', { name: 'duplicate', original: 1 }],
+  [`/assistant duplicate ${ISSUES}/1#issuecomment-5`, { name: 'duplicate', original: 1 }],
+  ['/assistant duplicate https://example.com/other/repo/issues/1', undefined],
+  ['/assistant duplicate #1 or #2', undefined],
+  ['/assistant duplicate #1?', undefined],
+  ['/assistant mute tomorrow', undefined],
+  ['`/assistant mute` keeps the model away', undefined],
+  ['`/assistant ask` answers questions', undefined],
+  ['`/assistant not-duplicate` withdraws the notice', undefined],
+  ['/assistants mute', undefined],
   ['/assistant duplicate other/repo#1', undefined],
   ['> /assistant mute', undefined],
   ['Try\n/assistant mute', undefined],
 ])('the command in %j', (body, command) => {
-  expect(commandIn(body, { isMaintainer: true, isReporter: false })).toEqual(command);
+  expect(commandIn(body, `${ISSUES}/20`, { isMaintainer: true, isReporter: false })).toEqual(
+    command && { remark: '', ...command },
+  );
+});
+
+test.each([
+  ['/assistant opt-out.', true],
+  ['/assistant opt-out, please', true],
+  ['`/assistant opt-out`', true],
+  ['```\n/assistant opt-out\n```', true],
+  ['**/assistant opt out**', true],
+  ['Hello\r\n/assistant opt-out', true],
+  ['> /assistant opt-out', false],
+  ['What does /assistant opt-out do?', false],
+])('%j opts out: %s', (body, optsOut) => {
+  expect([asksToOptOut(body), isOptedOut(body, forms)]).toEqual([optsOut, optsOut]);
 });
 
 test('a reporter has two commands, and a bystander none', () => {
   const names = fc.constantFrom('again', 'not-duplicate', 'mute', 'unmute', 'waiting', 'ask why', 'duplicate #1');
   fc.assert(
     fc.property(names, fc.string(), fc.boolean(), (name, rest, isReporter) => {
-      const command = commandIn(`/assistant ${name}\n${rest}`, { isMaintainer: false, isReporter });
+      const command = commandIn(`/assistant ${name}\n${rest}`, `${ISSUES}/20`, { isMaintainer: false, isReporter });
       expect(command?.name).toBe(isReporter && ['again', 'not-duplicate'].includes(name) ? name : undefined);
     }),
   );

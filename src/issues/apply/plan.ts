@@ -6,7 +6,7 @@ import { SPAM } from '../answers.ts';
 import { assignOwners, fingerprintOf } from '../form.ts';
 import { addLabels, removeLabels } from '../labels.ts';
 import { dataOf, type MarkerData, type MarkerKind } from '../markers.ts';
-import { closingNotice, insteadOfAnswer, reopening, withdrawAnnouncement } from '../notices.ts';
+import { closingNotice, insteadOfAnswer, reopening, standingNotice, withdrawAnnouncement } from '../notices.ts';
 import { judgedComment, type Task } from '../tasks.ts';
 import { byReporter, labelEvents, replies, type Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
@@ -23,12 +23,22 @@ function isDisputed(thread: Thread): boolean {
   return wasReopened || labelEvents(thread, 'unlabeled', thread.names.possible_duplicate).length > 0;
 }
 
+/** For a new triage that names no duplicate. The model may take back its own notice, but not a maintainer's. */
+function retraction({ name }: Task, thread: Thread): Action[] {
+  const isModels = name === 'triage' && standingNotice(thread)?.isNamed === false;
+  return removeLabels(thread.issue, isModels ? [thread.names.possible_duplicate] : []);
+}
+
 /** The comment comes before `needs-info`, so that nobody waits on a question that was never posted. */
 function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draft: Draft): Action[] {
   const { issue } = thread;
   const { answer } = draft;
   if (answer.kind === SPAM)
-    return [...addLabels(issue, notCorrected(thread, [thread.names.invalid])), ...withdrawAnnouncement(thread)];
+    return [
+      ...retraction(task, thread),
+      ...addLabels(issue, notCorrected(thread, [thread.names.invalid])),
+      ...withdrawAnnouncement(thread),
+    ];
   const kind = task.name === 'triage' ? 'analysis' : 'follow-up';
   const original = isDisputed(thread) ? undefined : draft.original;
   // An answer to a question would count as an objection to the notice.
@@ -52,6 +62,7 @@ function planAnalysis(task: Task, thread: Thread, labels: readonly Label[], draf
     addLabels(issue, applies && !isOver(label) ? [label] : [], reason);
   const areas = labels.filter(({ name }) => task.name === 'triage' && answer.areas?.includes(name));
   return [
+    ...(posted || original ? [] : retraction(task, thread)),
     ...labelling(thread, labels, answer),
     ...assignOwners(thread, areas),
     ...flag(

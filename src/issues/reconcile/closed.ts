@@ -4,33 +4,39 @@ import type { History } from '../history.ts';
 import { hasLabel } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { closingNotice, reopeningOnReply } from '../notices.ts';
-import { byMaintainer, replies, type Thread } from '../thread.ts';
+import { byMaintainer, byReporter, commandOf, replies, type Thread } from '../thread.ts';
 import { labelAsDuplicate, objectionsTo } from './duplicate.ts';
 import { labelAsReleased } from './fixed.ts';
-import { type Cause, type Plan, upkeep } from './plan.ts';
+import { type Cause, oldestFirst, type Plan, upkeep } from './plan.ts';
 import { answersSince, reportersLast } from './replies.ts';
-import { isExempt, type Rules, say } from './rules.ts';
+import { causeOf, isExempt, type Rules, say } from './rules.ts';
 
 type Comment = Thread['own'][number];
 
 /** Counted from the warning, not from the closing: a reply can arrive between a sweep's last look and its write. */
-function repliesAgainst(history: History, closing: Comment): (Cause & { isClear?: boolean })[] {
-  const { own } = history;
+function repliesAgainst(history: History, closing: Comment): Cause[] {
+  const { own, comments } = history;
   if (closing.mark.kind === 'closed-unanswered') {
     const { created_at, id } = ofKind(own, 'reminder').at(-1) ?? closing;
-    return answersSince(history, created_at, id);
+    // The closing promises that any comment of the reporter reopens, so a bare command does too.
+    const commands = comments.filter(
+      (comment) => comment.id > id && byReporter(history, comment) && commandOf(history, comment)?.remark === '',
+    );
+    return [...commands.map(causeOf), ...answersSince(history, created_at, id)].sort(oldestFirst);
   }
   const notice = own.findLast((comment) => dataOf(comment).duplicate);
   const original = Number(closing.mark.data.of ?? (notice && dataOf(notice).duplicate));
   return objectionsTo(history, notice ?? closing, original);
 }
 
-/** The reporter's clear word reopens the issue, and so does anyone's that should have prevented the closing. */
+/** The reporter's word reopens the issue. So do `/assistant not-duplicate`, and anyone's word that should have prevented the closing. */
 function planReopening(history: History, closing: Comment): Plan {
   const { issue, names } = history;
   const against = repliesAgainst(history, closing);
-  const clear = against.filter(({ isClear }) => isClear !== false);
-  const cause = reportersLast(history, clear) ?? against.findLast(({ at }) => at < closing.created_at);
+  const withdrawals = history.comments.filter((comment) => commandOf(history, comment)?.name === 'not-duplicate');
+  const isWithdrawal = ({ id }: Cause): boolean => withdrawals.some((comment) => causeOf(comment).id === id);
+  const cause =
+    reportersLast(history, against) ?? against.findLast((word) => word.at < closing.created_at || isWithdrawal(word));
   if (cause) {
     const key = cause.id === 'edited' ? cause.at : cause.id.replace('comment ', '');
     return { steps: [{ rule: 'reply', cause, actions: reopeningOnReply(history, key) }] };

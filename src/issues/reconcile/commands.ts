@@ -1,7 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Action } from '../../gate/actions.ts';
 import type { IssueComment } from '../../github/issues.ts';
-import { asksToOptOut, type Command } from '../command.ts';
+import { addressesAssistant, asksToOptOut, type Command } from '../command.ts';
 import { isMuted } from '../form.ts';
 import type { History } from '../history.ts';
 import { addLabels, hasLabel, removeLabels } from '../labels.ts';
@@ -73,7 +73,7 @@ function isCountermanded(thread: Thread, { name }: Command, comment: IssueCommen
   const contradicts = (later: IssueComment): boolean =>
     (opposite !== undefined && commandOf(thread, later)?.name === opposite) ||
     (liftsMute && byReporter(thread, later) && asksToOptOut(later.body));
-  return thread.comments.some((later) => later.id > comment.id && contradicts(later));
+  return thread.comments.some((later) => later.id >= comment.id && contradicts(later));
 }
 
 function obey(thread: History, settings: Settings, command: Command, comment: IssueComment): Effect | undefined {
@@ -122,8 +122,9 @@ function stepFor(history: History, { settings, hasModel }: Rules, command: Comma
   const optional = isTrigger(history, step.cause);
   const react = (content: 'eyes' | 'confused'): Action[] => [{ ...reaction(history, comment, content), optional }];
   const effect = obey(history, settings, command, comment);
+  // A comment of ours under the command's key is its result, unless it only tells of the reopening.
   const isSettled =
-    history.own.some(({ mark }) => mark.key === String(comment.id)) ||
+    history.own.some(({ mark }) => mark.kind !== 'reopened' && mark.key === String(comment.id)) ||
     (!optional && isRepeated(history, command, comment)) ||
     effect?.actions.some((action) => isOverruled(history, action, comment.created_at));
   if (isSettled) return { ...step, actions: react('eyes') };
@@ -131,13 +132,21 @@ function stepFor(history: History, { settings, hasModel }: Rules, command: Comma
   return { ...step, ...effect, actions: [...effect.actions, ...react('eyes')], refused: react('confused') };
 }
 
+/** A command that is mistyped, or not its author's to give, has no record to keep, so only its own event answers it. */
+function refusal(history: History, comment: IssueComment): Step[] {
+  const cause = causeOf(comment);
+  const isRefused = isTrigger(history, cause) && addressesAssistant(comment.body) && !asksToOptOut(comment.body);
+  return isRefused ? [{ rule: 'command', cause, actions: [reaction(history, comment, 'confused')] }] : [];
+}
+
 /** The commands that are still to be obeyed. An edit starts no run, so a comment that was edited into one gives none. */
 export function commandSteps(history: History, rules: Rules): Step[] {
   return history.comments.flatMap((comment) => {
+    const command = commandOf(history, comment);
+    if (!command) return refusal(history, comment);
     const cause = causeOf(comment);
     const isAsWritten = isTrigger(history, cause) || comment.updated_at === comment.created_at;
     const isDue = history.unheard.has(comment.id) && isAsWritten && isFresh(history, cause, rules);
-    const command = isDue ? commandOf(history, comment) : undefined;
-    return command ? stepFor(history, rules, command, comment) : [];
+    return isDue ? stepFor(history, rules, command, comment) : [];
   });
 }

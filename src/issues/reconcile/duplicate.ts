@@ -2,35 +2,38 @@ import type { Action } from '../../gate/actions.ts';
 import type { IssueComment } from '../../github/issues.ts';
 import { issueLink } from '../../markdown/parts.ts';
 import { shifted } from '../days.ts';
-import type { History } from '../history.ts';
+import { type History, rewritesOf } from '../history.ts';
 import { addLabels, hasLabel, removeLabels, waitingLabels } from '../labels.ts';
 import { languageOf } from '../language.ts';
 import { type Notice, standingNotice } from '../notices.ts';
-import { stanceOn } from '../text/intent.ts';
+import { acceptsNotice } from '../text/intent.ts';
 import { byMaintainer, byUs, commandOf, labelEvents, lastReopening, replies, type Thread } from '../thread.ts';
 import { wordingIn } from '../wording.ts';
 import { type Cause, NOTHING, type Plan, upkeep } from './plan.ts';
 import { causeOf, isExempt, isTakenOn, type Rules, say } from './rules.ts';
 
-/** What people wrote or edited after a notice, other than thanks and agreement. */
-export function objectionsTo(thread: Thread, notice: IssueComment, original: number): (Cause & { isClear: boolean })[] {
-  return replies(thread)
+/** A reporter who gives any command has not accepted the notice. A maintainer's others are about something else. */
+function isObjectingCommand(thread: Thread, comment: IssueComment): boolean {
+  const command = commandOf(thread, comment);
+  return command !== undefined && (command.name === 'not-duplicate' || !byMaintainer(thread, comment));
+}
+
+/** What people wrote or edited after a notice, other than plain thanks and agreement. */
+export function objectionsTo(thread: Thread, notice: IssueComment, original: number): Cause[] {
+  const said = new Set(replies(thread));
+  const objects = (comment: IssueComment): boolean =>
+    isObjectingCommand(thread, comment) ||
+    (said.has(comment) && !acceptsNotice(original, commandOf(thread, comment)?.remark ?? comment.body));
+  return thread.comments
     .filter(({ id, updated_at }) => id > notice.id || updated_at > notice.created_at)
-    .flatMap((reply) => {
-      const stance = stanceOn(original, reply.body, byMaintainer(thread, reply));
-      return stance === 'accepts' ? [] : { ...causeOf(reply), at: reply.updated_at, isClear: stance === 'objects' };
-    });
+    .filter(objects)
+    .map((comment) => ({ ...causeOf(comment), at: comment.updated_at }));
 }
 
 function isDisputed(history: History, { comment, isNamed }: Notice): boolean {
-  const { issue, edit, events } = history;
+  const { issue, events } = history;
   const since = comment.created_at;
-  const isWithdrawn = history.comments.some(
-    (later) => later.id > comment.id && commandOf(history, later)?.name === 'not-duplicate',
-  );
-  const isRewritten =
-    edit !== undefined && edit.at > since && !byMaintainer(history, { user: { login: edit.by ?? '' } });
-  if (history.hasThumbsDown || isWithdrawn || isRewritten) return true;
+  if (history.hasThumbsDown || rewritesOf(history).some(({ at }) => at > since)) return true;
   if (!isNamed) return lastReopening(history) !== '' || byMaintainer(history, issue) || isTakenOn(history);
   // A maintainer who names an original knows what happened before.
   return events.some(

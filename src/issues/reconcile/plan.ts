@@ -9,6 +9,8 @@ export interface Cause {
   at: string;
 }
 
+export const oldestFirst = (a: Cause, b: Cause): number => a.at.localeCompare(b.at);
+
 /** What one cause, or the passing of time, leads to. */
 export interface Step {
   /** `reply` moves an issue through its life because someone wrote; `upkeep` does so for a day, a merge or a release. */

@@ -43,11 +43,15 @@ export function reconcile(history: History, rules: Rules): Plan {
   if (history.issue.locked) return { steps: [] };
   const mayAsk = rules.hasModel && !isMuted(history, rules.settings.forms) && !history.trigger?.hasOptedOut;
   const life = planLife(history, rules);
+  const commands = commandSteps(history, rules);
+  // A command that reopens the issue is obeyed once it is open.
+  const isClosed = history.issue.state === 'closed';
   const steps = [
     ...openingSteps(history, rules, mayAsk),
-    ...commandSteps(history, rules),
+    ...(isClosed ? [] : commands),
     ...screeningSteps(history, rules),
     ...life.steps,
+    ...(isClosed ? commands : []),
     ...(mayAsk ? replyTasks(history, rules) : []),
     ...warningSteps(history, rules),
   ];

@@ -1,12 +1,22 @@
 import { sameName } from '../../github/issues.ts';
+import { addressesAssistant } from '../command.ts';
 import { shifted } from '../days.ts';
 import { saysWhatItSaid } from '../form.ts';
 import type { History } from '../history.ts';
 import { hasLabel, removeLabels } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { closingNotice } from '../notices.ts';
-import { byMaintainer, byReporter, byTeam, lastAnswer, removalsByOthers, replies, runsOn } from '../thread.ts';
-import type { Cause, Step } from './plan.ts';
+import {
+  byMaintainer,
+  byReporter,
+  byTeam,
+  commandOf,
+  lastAnswer,
+  removalsByOthers,
+  replies,
+  runsOn,
+} from '../thread.ts';
+import { type Cause, oldestFirst, type Step } from './plan.ts';
 import { causeOf, isFresh, isTrigger, openingOf, type Rules } from './rules.ts';
 
 /**
@@ -24,9 +34,7 @@ export function answersSince(history: History, time: string, afterId: number | b
         : [];
     });
   const isAnswer = edit && edit.at >= time && sameName(edit.by, issue.user?.login ?? '') && !saysWhatItSaid(history);
-  return [...comments, ...(isAnswer ? [{ id: 'edited' as const, ...edit }] : [])].sort((a, b) =>
-    a.at.localeCompare(b.at),
-  );
+  return [...comments, ...(isAnswer ? [{ id: 'edited' as const, ...edit }] : [])].sort(oldestFirst);
 }
 
 /** Of several answers in quick succession the last one acts, so that together they cost one run. */
@@ -37,6 +45,15 @@ export const reportersLast = ({ issue }: History, answers: readonly Cause[]): Ca
 function mayStart(history: History, cause: Cause, rules: Rules): boolean {
   if (byMaintainer(history, history.issue)) return isTrigger(history, cause);
   return isFresh(history, cause, rules) || hasLabel(history.issue, history.names.deferred);
+}
+
+/** The answer came with `/assistant again`, and the triage that this starts reads it. */
+function isReadByTriage(history: History, cause: Cause): boolean {
+  const comment = history.comments.find((given) => causeOf(given).id === cause.id);
+  if (!comment || commandOf(history, comment)?.name !== 'again') return false;
+  // On an open issue the command has had its turn by now. On a closed one it comes after the reopening.
+  const isWaiting = history.issue.state === 'closed' && runsOn(history, 'again').length === 0;
+  return isWaiting || runsOn(history, 'again').some(({ at }) => at * 1000 >= Date.parse(cause.at));
 }
 
 /** Due when the reporter has answered our question, rounds are left, and no maintainer has taken over. */
@@ -51,7 +68,7 @@ function followUp(history: History, rules: Rules): Step[] {
     runsOn({ own: own.filter(({ id }) => id >= asked.id) }, 'follow-up').length > 0 ||
     replies(history, asked).some((reply) => byMaintainer(history, reply)) ||
     removalsByOthers(history, names.needs_info).some(({ created_at }) => created_at >= asked.created_at);
-  if (!cause || isOver || !mayStart(history, cause, rules)) return [];
+  if (!cause || isOver || isReadByTriage(history, cause) || !mayStart(history, cause, rules)) return [];
   const task = { name: 'follow-up', number: issue.number, comment: Number(asked.id), key: String(posted + 1) } as const;
   return [{ rule: 'reply', cause, actions: [], task, counts: 'follow-up' }];
 }
@@ -74,7 +91,8 @@ function releaseReply(history: History, notice: History['own'][number], rules: R
 function maintainerReply(history: History): Step[] {
   const { issue, names } = history;
   const comment = replies(history).find((reply) => isTrigger(history, causeOf(reply)));
-  if (!comment || !byMaintainer(history, comment) || byMaintainer(history, issue)) return [];
+  if (!comment || addressesAssistant(comment.body)) return [];
+  if (!byMaintainer(history, comment) || byMaintainer(history, issue)) return [];
   const task = { name: 'maintainer-reply', number: issue.number, comment: Number(comment.id) } as const;
   return hasLabel(issue, names.needs_info) ? [] : [{ rule: 'reply', cause: causeOf(comment), actions: [], task }];
 }

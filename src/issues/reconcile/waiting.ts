@@ -1,8 +1,8 @@
 import type { Action } from '../../gate/actions.ts';
-import { doerOf, type IssueComment } from '../../github/issues.ts';
+import type { IssueComment } from '../../github/issues.ts';
 import { isBot } from '../../github/roles.ts';
 import { dateOf, latestOf, shifted } from '../days.ts';
-import type { History } from '../history.ts';
+import { type History, rewritesOf } from '../history.ts';
 import { addLabels, hasLabel, removeLabels, waitingLabels } from '../labels.ts';
 import { dataOf, ofKind } from '../markers.ts';
 import { asksReporter, takesOn } from '../text/intent.ts';
@@ -74,10 +74,8 @@ function isInherited({ start, reminders }: Wait, { settings, now, installedAt }:
 
 /** An act that was no answer, such as a new title, a ticked box or a command, still shows that someone is there. */
 function wasTouchedSince(history: History, { askedAt, start }: Wait): boolean {
-  const renamings = history.events.filter(({ event, actor }) => event === 'renamed' && !isBot(actor));
   const edits = [
-    ...(history.edit ? [history.edit] : []),
-    ...renamings.map((event) => ({ at: event.created_at, by: doerOf(event) })),
+    ...rewritesOf(history),
     ...history.comments
       .filter((comment) => byReporter(history, comment) || (byTeam(history, comment) && !commandOf(history, comment)))
       .map(({ updated_at, user }) => ({ at: updated_at, by: user?.login })),

@@ -8,7 +8,9 @@ const anyOf = (...patterns: RegExp[]): RegExp =>
   new RegExp(`(?<![\\p{L}\\w'])(?:${patterns.map(({ source }) => source).join('|')})(?!\\p{L})`, 'u');
 
 const REQUEST = anyOf(
-  /please|pls|kindly|bitte|(?:can|could|would) you|let (?:us|me) know|(?:i|we)(?: would|'d| still)? need/,
+  /(?:please|pls|kindly),? (?:also )?(?:add|answer|attach|check|confirm|describe|explain|fill|give|include|paste|post|provide|reply|run|send|share|show|tell|test|try|update|upgrade|upload)/,
+  /bitte (?:\S+ ){0,5}(?:schick|send|häng|anhäng|ergänz|prüf|test|probier)\p{L}*|(?:schick|sende|häng|ergänz|prüf|teste|probier)\p{L}* (?:\S+ ){0,2}bitte/u,
+  /(?:can|could|would) you|let (?:us|me) know|(?:i|we)(?: would|'d| still)? need/,
   /needs? (?:more|an?|the|some)|more (?:info|information|details)|waiting (?:for|on) (?:you|your|the reporter|an?|more)|try (?:it|this|again|the|with|without)/,
   /(?:can't|cannot|couldn't|could not|unable to|not able to) (?:reproduce|repro|replicate)|works for me/,
   /any (?:news|updates?)|ping|would (?:help|do|be (?:helpful|useful|great))/,
@@ -34,62 +36,61 @@ const UNREAL =
 /** As in "a reproducible example". */
 const NAMES_AN_EXAMPLE = /^ (?:example|case|test|steps|project|repo|script|sample)/;
 
-const CONFIRMS_DUPLICATE =
-  /duplicates?|dupe?|duplikat|agreed?|same (?:as|root|cause|bug|issue|problem|crash|error|underlying)/;
-const AGREEMENT = anyOf(
-  /thanks?|thx|ty|cheers|danke|merci|gracias|obrigad[oa]|спасибо|sorry|apologies|w?h?oops|cool|awesome|my bad|ok|okay|alright|understood|got it/,
-  /yes|yep|yeah|yup|ja|stimmt|genau|agreed?|indeed|right|correct|true|confirmed|confirming|lgtm/,
-  /makes sense|sounds good|fair enough|good (?:catch|bot|find)|duplicates?|dupe?|duplikat|dasselbe/,
-  /closing|track|tracked|tracking|follow|following|continue|subscribed?/,
-);
-/** Emoji, and thanks in scripts that put no spaces between words. */
-const SIGNS_OF_AGREEMENT = /👍|🙏|:\+1:|:thumbsup:|:-?\)|谢谢|ありがとう(?:ございま(?:す|した))?/gu;
-const DISSENT = anyOf(
-  /\w+n't|(?:is|does|do|did|ca|wo)nt|not|no|nope|never|cannot|but|however|though|although|yet|still|except|only|unless|while|whereas/,
-  /differ\w*|distinct|separate\w*|unrelated|related|similar|unlike|wrong\w*|incorrect\w*|mistaken\w*|disagree/,
-  /re-?open\w*|keep\w*|leave|stays?|remains?|open|wait|hold|maybe|might|perhaps|possibly|unsure|unclear|doubt|partly|partial\w*|almost/,
-  /nicht|kein\w*|aber|ander\w*|offen/,
-);
-/** "Sorry, I didn't see that one" denies nothing. */
-const APOLOGY =
-  /\b(?:did|had|could)(?:n'?t| not) (?:see|seen|find|found|notice|noticed|spot|realise|realize|search|check)\b|\bno (?:prob|problem|worries)\b/g;
-/** All that a plain thank-you is made of. Any more may be something new about the problem. */
-const COURTESY = new Set(
-  `a about after ah ahead all already am an and appreciate appreciated are as at be been before best bot both can catch
-  close closed comment covers describes details do does earlier exactly existing favor favour feel find finding
-  fine first fix for forward free from go good great guys had have heads help helpful here hi i i'd i'll i'm i've in info instead
-  is issue it it's its just kind know let let's letting like link linking look looking looks lot many me missed move much
-  must my nice noise now of oh on one original other out over overlooked perfect pointer pointing problem progress quick regards
-  reply report reported response same search searched see seems should so team that that's the then there this thread ticket time to too
-  triage up updates upvote upvoted very was watch watching we well will with work would you you're your
-  auch bitte dank das dem den der dir dort du es euch für hinweis ich ist schön sehr vielen übersehen habe`.split(
-    /\s+/,
-  ),
-);
-/** What someone thanks or apologises for is no news. */
-const THANKS_FOR =
-  /\b(thanks?|sorry|apologies)(?: you| a lot| so much| very much)?(?: @?[\w-]+)? (?:for|about) [^.,;:!\n]{1,80}/g;
-const ABOUT_THE_PROBLEM =
-  /\b(?:mine|my (?:case|issue|problem|bug)|happen|occur|crash|error|fail|broken|break|reproduc|version|regress)/;
-const THANKS = /thank|thx|danke|cheers/;
+/** Stands for the original's number, so that the forms below need no open slot. */
+const ORIGINAL = '#original';
+const THE_OTHER = `(?:(?:that|the other) (?:one|issue)|the original|${ORIGINAL})`;
+/** Each of these and of the agreements is a whole clause, with no room for a word about the problem. */
+const COURTESIES = [
+  /(?:many )?(?:thanks?|thank you|thx|ty|cheers)(?: a lot| so much| very much)?(?: @[\w-]+)?(?: for (?:the|your) (?:quick )?(?:link|pointer|hint|info|help|reply|response|report)| for (?:reporting|letting me know))?/,
+  /(?:sorry|apologies)(?: (?:for|about) (?:that|the (?:noise|duplicate|dupe)))?|w?h?oops|ah|oh|hi|hello/,
+  /(?:vielen )?danke?(?: schön| sehr)?(?: für den (?:hinweis|link))?|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう(?:ございま(?:す|した))?/,
+].map(({ source }) => source);
+const AGREEMENTS = [
+  `ok|okay|alright|understood|got it|yes|yep|yeah|yup|ja|stimmt|genau|(?:i )?agreed?|indeed|correct|(?:you're )?right`,
+  `(?:that )?makes sense|sounds good|fair enough|lgtm`,
+  `(?:(?:it's|(?:it|this) is|confirmed as|closing as) )?(?:an? |ein )?(?:duplicate|dupe?|duplikat)(?: (?:of|von) ${ORIGINAL})?`,
+  `same (?:root )?cause(?: as ${ORIGINAL})?|same as ${ORIGINAL}`,
+  `(?:i )?(?:missed|overlooked|(?:didn't|did not) (?:see|find|notice)) ${THE_OTHER}`,
+  `(?:i'll|i will) (?:follow|watch|subscribe to|keep an eye on) ${THE_OTHER}|let's (?:track (?:it|this)|continue) in ${ORIGINAL}`,
+];
+const COURTESY = new RegExp(`^(?:${COURTESIES.join('|')})$`, 'u');
+const ACCEPTANCE = new RegExp(`^(?:(?:ok|okay|yes|ah|oh) )?(?:${[...COURTESIES, ...AGREEMENTS].join('|')})$`, 'u');
+const FRIENDLY_SIGNS = /[👍🙏][\u{1f3fb}-\u{1f3ff}]?|:(?:\+1|thumbsup|pray):|:-?\)/gu;
+const MOST_ACCEPTING_CLAUSES = 5;
 
 type Body = string | null | undefined;
 
-/** The writer's own prose in lower case, and whether they pasted anything besides. */
-function spoken(body: Body): { words: string; hasMaterial: boolean } {
-  const blocks = blocksOf(withoutMailTrail(readInbound(body ?? '').visible));
+/** The writer's own prose in lower case, and whether the comment holds anything besides, such as code or a quotation. */
+function spoken(body: Body): { words: string; hasMore: boolean } {
+  const { visible, complete } = readInbound(body ?? '');
+  const blocks = blocksOf(withoutMailTrail(visible));
   const prose = blocks.filter(({ kind }) => kind === 'prose').map(({ text }) => text);
-  const words = prose.join('\n').toLowerCase().replaceAll('’', "'");
-  return { words, hasMaterial: blocks.some(({ kind }) => kind === 'code') || words.includes('[image') };
+  const words = prose.join('\n\n').toLowerCase().replaceAll('’', "'");
+  return { words, hasMore: !complete || prose.length < blocks.length };
 }
 
 const withoutAddresses = (words: string): string => words.replace(/https?:\/\/\S+/g, ' ');
 
-/** The comment asks the reporter for something. One that mentions somebody else may be meant for them. */
+function clausesOf(words: string): string[] {
+  const clauses = words.replace(FRIENDLY_SIGNS, ',thanks,').split(/[.,!;\n–—。，！]| - /);
+  return clauses.map((clause) => clause.trim()).filter(Boolean);
+}
+
+/**
+ * The comment does nothing but ask the reporter for something. Any other sentence may say that the problem is real, and a
+ * comment that mentions somebody else may be meant for them.
+ */
 export function asksReporter(body: Body, reporter: string | undefined): boolean {
   const words = withoutAddresses(spoken(body).words);
   const mentioned = [...words.matchAll(/(?<![\w`])@([\w/-]+)/g)].map(([, login = '']) => login);
-  return mentioned.every((login) => sameName(reporter, login)) && (/[?？]/.test(words) || REQUEST.test(words));
+  const sentences = words
+    .split(/(?<=[.!?])\s|(?<=[。！？])|(?<!:)\n\n/)
+    .filter((sentence) => !clausesOf(sentence).every((clause) => COURTESY.test(clause)));
+  return (
+    mentioned.every((login) => sameName(reporter, login)) &&
+    sentences.length > 0 &&
+    sentences.every((sentence) => /[?？]/.test(sentence) || REQUEST.test(sentence))
+  );
 }
 
 /** The writer says that the problem is real, or that they will see to it. */
@@ -103,29 +104,10 @@ export function takesOn(body: Body): boolean {
   });
 }
 
-/**
- * What a comment makes of a duplicate notice. It `accepts` if it only thanks or agrees, though a maintainer may explain why.
- * It is `unclear` if it thanks or apologises, and says more that seems not to be about the problem. All else `objects`.
- */
-export function stanceOn(original: number, body: Body, isMaintainer: boolean): 'accepts' | 'unclear' | 'objects' {
-  const { words: all, hasMaterial } = spoken(body);
-  const numbers = [...all.matchAll(/(?:#|\/issues\/)(\d+)/g)].map(([, number]) => Number(number));
-  const words = withoutAddresses(all)
-    .replace(APOLOGY, ' sorry ')
-    .replace(/\bkeep an eye on\b/g, 'follow');
-  if (numbers.some((number) => number !== original) || /[?？👎]/u.test(words) || DISSENT.test(words)) return 'objects';
-  const rest = words
-    .replace(THANKS_FOR, '$1')
-    .replace(new RegExp(AGREEMENT, 'gu'), ' ')
-    .replace(SIGNS_OF_AGREEMENT, ' ');
-  const agrees = rest !== words;
-  if (isMaintainer && (anyOf(CONFIRMS_DUPLICATE).test(words) || (agrees && numbers.length > 0))) return 'accepts';
-  if (!agrees || hasMaterial) return 'objects';
-  // Outside the Latin script each letter counts, or a sentence without spaces would be one word.
-  const written = rest.replace(/@[\w-]+|:\w+:/g, ' ').match(/\p{sc=Latin}[\p{sc=Latin}']*|\p{L}/gu) ?? [];
-  const isAboutProblem = ABOUT_THE_PROBLEM.test(rest);
-  // Thanks may come with a name.
-  const allowance = Number(THANKS.test(words) && !isAboutProblem);
-  if (written.filter((word) => !COURTESY.has(word)).length <= allowance) return 'accepts';
-  return (THANKS.test(words) || words.includes('sorry')) && !isAboutProblem ? 'unclear' : 'objects';
+/** The whole comment is a few set phrases of thanks or agreement. Anything else objects to a duplicate notice. */
+export function acceptsNotice(original: number, body: Body): boolean {
+  const { words, hasMore } = spoken(body);
+  const clauses = clausesOf(words.replace(new RegExp(`#${original}\\b`, 'g'), ORIGINAL));
+  const isShort = clauses.length > 0 && clauses.length <= MOST_ACCEPTING_CLAUSES;
+  return !hasMore && isShort && clauses.every((clause) => ACCEPTANCE.test(clause));
 }

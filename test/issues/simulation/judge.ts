@@ -53,7 +53,8 @@ export class Judge {
   shouldBeClosed(story: Story) {
     const { askedAt = 0, notice } = story;
     const now = this.#repo.clock.time;
-    if (notice) return !notice.isDisputed && now - notice.at >= 7 * DAY;
+    // Without a model, an explanation cannot be told from an objection, so that issue may stay open.
+    if (notice) return !notice.isDisputed && !notice.isExplained && now - notice.at >= 7 * DAY;
     if (!this.isSilent(story)) return this.releaseOf(story) !== undefined;
     // The reporter gets fifteen days from the first sweep that could remind them.
     const reminded = this.sweeps.find((time) => dayOf(time) >= dayOf(askedAt) + 15);

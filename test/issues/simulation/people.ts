@@ -17,7 +17,7 @@ export interface Story {
   askedAt?: number;
   /** Someone answered, or showed in another way that the issue matters to them. */
   isCaredFor?: boolean;
-  notice?: { id: number; at: number; original: number; isDisputed?: boolean };
+  notice?: { id: number; at: number; original: number; isDisputed?: boolean; isExplained?: boolean };
   fix?: { package: string; commit: string; pull: number; title: string; copies: string[]; isReverted?: boolean };
   /** A maintainer said by a label, with no commit, that it is fixed. */
   isLabelledFixed?: boolean;
@@ -52,11 +52,14 @@ const TAKING_ON = [
   'The cache key ignores the locale.',
 ];
 const THANKS = ['Thanks!', 'Ah, missed that one, sorry for the noise.', 'Makes sense, thank you for the pointer 🙏'];
-const AGREEMENTS = ['Yep, same root cause.', 'Agreed.', 'Confirmed as a duplicate, the stack is identical.'];
+const AGREEMENTS = ['Yep, same root cause.', 'Agreed.', 'Confirmed as a duplicate.'];
+const EXPLANATIONS = ['Confirmed as a duplicate, the stack is identical.', 'Agreed, both come from the lexer.'];
 const OBJECTIONS = [
   'Thanks, but that one is about macOS.',
   'Mine crashes on start.',
   'Are you sure?',
+  'Thanks, this is a new one.',
+  '/assistant not-duplicate\nMine is in the exporter.',
   'The other trace ends in the parser.',
 ];
 
@@ -116,6 +119,13 @@ export const WHILE_WAITING: Record<string, Act> = {
 export const AFTER_A_NOTICE: Record<string, Act> = {
   'the reporter thanks': saying(reporter, THANKS, false),
   'a maintainer agrees': saying(() => 'maintainer', AGREEMENTS, false),
+  'a maintainer agrees and explains': (scene) => {
+    saying(() => 'maintainer', EXPLANATIONS, false)(scene);
+    if (scene.story.notice) scene.story.notice.isExplained = true;
+  },
+  'the reporter gives it a new title': doing((repo, story) =>
+    editIssue(repo, story.number, story.reporter, { title: 'Only in the exporter' }),
+  ),
   'the reporter objects': saying(reporter, OBJECTIONS),
   'a colleague objects': saying(() => 'colleague', OBJECTIONS),
   'the reporter gives a thumbs down': doing((repo, story) =>

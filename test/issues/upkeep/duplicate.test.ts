@@ -45,8 +45,15 @@ test.each<[string, (given: Case) => unknown]>([
   ["a maintainer's thumbs down", ({ repo, notice }) => addReaction(repo, notice, 'maintainer', '-1')],
   ['a reopening', ({ repo, number }) => [closeIssue(repo, number, 'reporter'), reopenIssue(repo, number, 'reporter')]],
   ["the reporter's edit", ({ repo, number }) => editIssue(repo, number, 'reporter', { body: 'Only on Windows.' })],
+  ['a new title', ({ repo, number }) => editIssue(repo, number, 'reporter', { title: 'The exporter crashes' })],
+  ["a maintainer's new title", ({ repo, number }) => editIssue(repo, number, 'maintainer', { title: 'Exporter' })],
+  ["the reporter's `again`", ({ repo, number }) => addComment(repo, number, 'reporter', '/assistant again')],
+  [
+    'a remark below a command',
+    ({ repo, number }) => addComment(repo, number, 'maintainer', '/assistant mute\nThis is new.'),
+  ],
   ['an assignment', ({ repo, number }) => assignIssue(repo, number, 'maintainer', ['maintainer'])],
-  ['thanks with news', ({ repo, number }) => addComment(repo, number, 'reporter', 'Thanks. Mine happens on Windows.')],
+  ['thanks with news', ({ repo, number }) => addComment(repo, number, 'reporter', 'Thanks, this is a new one.')],
   ["a maintainer's doubt", ({ repo, number }) => addComment(repo, number, 'maintainer', 'Related, but no duplicate.')],
   ['a closed original', ({ repo, original }) => closeIssue(repo, original, 'maintainer')],
   ['a deleted original', ({ repo, original }) => Object.assign(issueOf(repo, original), { isDeleted: true })],
@@ -62,23 +69,30 @@ test.each<[string, (given: Case) => unknown]>([
 
 test("a maintainer's agreement does not cancel the closing, and a thank-you does not undo it", async () => {
   const { repo, original, number, sweepAfter, stateOf } = await start();
-  addComment(repo, number, 'maintainer', `Yes, this has the same cause as #${original}: the lexer drops the mark.`);
+  addComment(repo, number, 'maintainer', `Yes, same cause as #${original}.`);
   await sweepAfter(7);
   addComment(repo, number, 'reporter', "Thanks, I'll follow that one!");
   await sweepAfter(1);
   expect(stateOf(number)).toBe('closed');
 });
 
-test.each([
-  ['colleague', 'This is another crash.'],
-  ['reporter', 'Thanks! I spent all of yesterday staring at this.'],
-])("after the closing, the %s's %j goes to the digest", async (by, body) => {
+test("after the closing, a colleague's objection goes to the digest, and the reporter's reopens", async () => {
   const { repo, number, sweepAfter, stateOf } = await start();
   await sweepAfter(7);
   repo.clock.advance({ hours: 1 });
-  addComment(repo, number, by, body);
+  addComment(repo, number, 'colleague', 'This is another crash.');
   expect((await sweepAfter(1)).stdout).toContain(`after the closing\n\n- #${number}\n`);
   expect(stateOf(number)).toBe('closed');
+  addComment(repo, number, 'reporter', 'Thanks, this is a new one.');
+  await sweepAfter(1);
+  expect(stateOf(number)).toBe('open');
+});
+
+test('a notice that a later triage did not repeat closes nothing, even with its label', async () => {
+  const { number, analyse, sweepAfter, stateOf } = await start();
+  analyse(number, {});
+  await sweepAfter(8);
+  expect(stateOf(number)).toBe('open');
 });
 
 test("a maintainer's own issue is not closed on the model's word", async () => {
