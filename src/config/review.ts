@@ -56,7 +56,7 @@ const conventions = z.strictObject({
 });
 
 const instruction = z.strictObject({
-  /** A glob; the instruction is given when the model reads a changed file that matches it. */
+  /** A folder or a glob; the instruction is given when the model reads a changed file that matches it. */
   path,
   /** What the model should look for there, or leave alone. */
   text: z.string().trim().min(1).max(4000),
@@ -89,7 +89,7 @@ export const reviewSettings = z.strictObject({
   bots: z.array(bot).default(['dependabot[bot]', 'renovate[bot]']),
   /** The lenses whose blocks fail the review, beside `security`. */
   blocking_lenses: z.array(z.enum(LENSES)).default([]),
-  /** Globs of files that the model is not shown; the rules still read them, and a protected file is always shown. */
+  /** Folders and globs of files that the model is not shown and cannot read; the rules still read them, and a protected file is always shown. */
   exclude: z.array(path).default([]),
   /** The maintainers' instructions to the model, by path. */
   instructions: z.array(instruction).max(100).default([]),

@@ -1,7 +1,7 @@
 import { CODEOWNERS_PATHS, parseCodeOwners } from '../config/code-owners.ts';
 import type { TrustedFiles } from '../config/source.ts';
 import { protectionUnder } from '../scan/policy.ts';
-import { matcherOf } from '../text/globs.ts';
+import { fileOrFolderMatcher } from '../text/globs.ts';
 import type { Review } from './result.ts';
 import { namesOf, type Subject, type TouchedFile } from './subject.ts';
 
@@ -29,6 +29,6 @@ export async function protectedFilesIn(
 
 /** Whether the settings keep a file from the model. They cannot keep a protected one. */
 export function exclusionUnder(settings: Subject['settings']): (path: string) => boolean {
-  const [isListed, protectionOf] = [matcherOf(settings.review.exclude), protectionUnder(settings)];
+  const [isListed, protectionOf] = [fileOrFolderMatcher(settings.review.exclude), protectionUnder(settings)];
   return (path) => isListed(path) && !protectionOf(path);
 }

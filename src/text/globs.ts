@@ -12,6 +12,11 @@ export function matcherOf(
   return (path) => matches(path);
 }
 
+/** As `matcherOf`, but a folder's name needs no slash. A glob that ends in a wildcard, such as `docs/*`, gains nothing. */
+export function fileOrFolderMatcher(globs: readonly string[]): (path: string) => boolean {
+  return matcherOf(globs.flatMap((glob) => (/(?:^|\/)[^/*?]+$/.test(glob) ? [glob, `${glob}/`] : [glob])));
+}
+
 /** As `matcherOf`, for lists that guard paths: letter case and accent form are ignored, and a folder needs no slash. */
 export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
   const withFolders = globs.flatMap((glob) => (glob.endsWith('/') ? [glob] : [glob, `${glob}/`]));

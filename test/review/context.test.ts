@@ -183,3 +183,16 @@ test('a widened diff keeps every line at its number, on both sides', async () =>
   });
   await fc.assert(property);
 });
+
+test("a folder's name covers the folder in the review's settings, and a wildcard or an exception gains nothing", async () => {
+  const settings = [
+    'exclude = ["vendor", "**/built", "*.txt"]',
+    '[[review.instructions]]\npath = "src"\ntext = "Setting rule."',
+  ].join('\n');
+  const paths = ['vendor/a.js', 'lib/built/a.js', 'vendors/a.js', 'a.txt/a.js', 'src/a.js'];
+  const { text } = await requestFor({}, Object.fromEntries(paths.map((path, at) => [path, `run(${at});\n`])), settings);
+  expect(paths.filter((_, at) => text.includes(`run(${at})`))).toEqual(paths.slice(2));
+  expect(text).toContain('Setting rule.');
+  const exception = '[[scan.exceptions]]\nrule = "secret/*"\npath = "src"\nreason = "One file."';
+  expect((await requestFor({}, { 'src/a.js': `token = '${githubToken()}';\n` }, exception)).code).toBe(1);
+});

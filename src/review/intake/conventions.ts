@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Conventions } from '../../config/review.ts';
 import type { Changes } from '../../git/change.ts';
-import { matcherOf } from '../../text/globs.ts';
+import { fileOrFolderMatcher } from '../../text/globs.ts';
 import type { Problem } from '../result.ts';
 import { keptPaths, namesOf, type TouchedFile } from '../subject.ts';
 import { codeList } from './words.ts';
@@ -14,7 +14,7 @@ function checkChangelog({ changelog }: Conventions, kept: readonly string[]): Pr
   if (mode === 'direct') {
     return kept.includes(assembled_file) ? [] : [problem('The changelog has no entry.', `Edit \`${assembled_file}\`.`)];
   }
-  const fragments = kept.filter(matcherOf([fragment_glob]));
+  const fragments = kept.filter(fileOrFolderMatcher([fragment_glob]));
   if (fragments.length === 0) return [problem('There is no changelog fragment.', `Add \`${fragment_pattern}\`.`)];
   const categoryOf = (path: string): string => posix.basename(path).split('.')[1] ?? '';
   const strays = fragments.filter((path) => categories.length > 0 && !categories.includes(categoryOf(path)));
@@ -26,8 +26,8 @@ function checkChangelog({ changelog }: Conventions, kept: readonly string[]): Pr
 function checkDocs({ docs }: Conventions, touched: readonly TouchedFile[]): Problem[] {
   return Object.entries(docs).flatMap(([glob, { require, on, why }]) => {
     const counted = touched.filter(({ status, oldPath }) => on === 'changed' || status === 'added' || oldPath);
-    const causes = counted.map(({ path }) => path).filter(matcherOf([glob]));
-    if (causes.length === 0 || keptPaths(touched).some(matcherOf(require))) return [];
+    const causes = counted.map(({ path }) => path).filter(fileOrFolderMatcher([glob]));
+    if (causes.length === 0 || keptPaths(touched).some(fileOrFolderMatcher(require))) return [];
     const message = `${codeList(causes)} changed without its documentation${why ? `: ${why.replace(/\.$/, '')}` : ''}.`;
     return [problem(message, `Update ${require.length > 1 ? 'one of ' : ''}${codeList(require)}.`)];
   });

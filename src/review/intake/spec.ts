@@ -1,6 +1,6 @@
 import type { ReviewSettings } from '../../config/review.ts';
 import type { Inbound } from '../../markdown/inbound.ts';
-import { matcherOf } from '../../text/globs.ts';
+import { fileOrFolderMatcher } from '../../text/globs.ts';
 import type { Problem } from '../result.ts';
 import { keptPaths, type Outline, type Subject } from '../subject.ts';
 import { codeList } from './words.ts';
@@ -37,7 +37,7 @@ export async function namedSpecs(subject: Subject, outline: Outline, { visible, 
   const trailers = outline.commits.flatMap(({ message }) => captured(message, SPEC_TRAILER));
   const words = [visible, ...captured(hidden, LINK_TARGET), ...trailers].join('\n').match(WORD) ?? [];
   const removed = new Set(outline.touched.map(({ path, oldPath, status }) => (status === 'deleted' ? path : oldPath)));
-  const isSpec = matcherOf(globsOf(subject.settings.review));
+  const isSpec = fileOrFolderMatcher(globsOf(subject.settings.review));
   const paths = [...new Set(words.flatMap(pathsIn))].filter((path) => isSpec(path) && !removed.has(path));
   const specs: Spec[] = [];
   for (const path of paths.slice(0, MOST_LOOKED_UP)) {
@@ -49,7 +49,7 @@ export async function namedSpecs(subject: Subject, outline: Outline, { visible, 
 
 export function checkSpec(settings: ReviewSettings, { touched }: Outline, named: readonly Spec[]): Problem[] {
   const globs = globsOf(settings);
-  if (named.length > 0 || keptPaths(touched).some(matcherOf(globs))) return [];
+  if (named.length > 0 || keptPaths(touched).some(fileOrFolderMatcher(globs))) return [];
   const fix = `Add or update a file that matches ${codeList(globs)}, or name an existing one in the description.`;
   return [{ check: 'spec', message: 'This change needs a spec, and has none.', fix }];
 }

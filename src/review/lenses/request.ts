@@ -1,6 +1,6 @@
 import type { Evidence } from '../../engine/task.ts';
 import { describeCapabilities } from '../../scan/capabilities.ts';
-import { matcherOf } from '../../text/globs.ts';
+import { fileOrFolderMatcher } from '../../text/globs.ts';
 import { type Excerpt, excerptsFor } from '../context/excerpts.ts';
 import { guidanceFor } from '../context/guidance.ts';
 import { DIFF } from '../diff.ts';
@@ -137,7 +137,7 @@ export async function requestFor(dossier: Dossier, scope: Scope, earlier: readon
   return {
     evidence: [...fixed, ...inContext, ...related],
     instructions: settings.instructions
-      .filter(({ path }) => names.some(matcherOf([path])))
+      .filter(({ path }) => names.some(fileOrFolderMatcher([path])))
       .map(({ path, text }) => `For \`${path}\`: ${text}`),
     causes: new Map([...excerpts].map(([path, { cause }]) => [path, cause])),
   };
