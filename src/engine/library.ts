@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isBinary } from '../git/binary.ts';
 import { Git, GitError } from '../git/run.ts';
 import { decodeText } from '../text/decode.ts';
@@ -18,6 +19,7 @@ const MAX_LINE_CHARACTERS = 2000;
 const MAX_SEARCHED_FILES = 30;
 const MAX_MATCHES = 50;
 const MATCH_CONTEXT = 100;
+const WITHHELD_FILE = '(the settings keep this from you)';
 
 function page(text: string, fromLine: number): string {
   const lines = text.split('\n');
@@ -100,7 +102,9 @@ export class Library {
 
   /** A file's content or a folder's entries. A symlink is only the text of its target. */
   async file(name: string): Promise<string | undefined> {
-    const path = name.replace(/^\.?\/|^\.$/, '');
+    // Git would resolve "./" and "../" itself, and so give a withheld file under another name.
+    const path = posix.join('/', name).replace(/^\/|\/$/g, '');
+    if (this.#repository?.isWithheld?.(path)) return WITHHELD_FILE;
     const bytes = await this.#git('cat-file', '-p', '--end-of-options', `${this.#revision}:${path}`);
     if (bytes === undefined) return undefined;
     const text = decodeText(bytes);
@@ -110,10 +114,11 @@ export class Library {
 
   async #filesWith(wanted: string): Promise<string[]> {
     // Every file counts as text, since a NUL or an attribute would let the author keep one out of the search.
-    const found = await this.#git('grep', '-laiFz', '-e', wanted, this.#revision, '--');
+    const found = await this.#git('grep', '-laiFz', '--full-name', '-e', wanted, this.#revision, '--');
     return String(found ?? '')
       .split('\0')
-      .flatMap((entry) => entry.slice(this.#revision.length + 1) || []);
+      .flatMap((entry) => entry.slice(this.#revision.length + 1) || [])
+      .filter((path) => !this.#repository?.isWithheld?.(path));
   }
 
   async #git(...args: string[]): Promise<Buffer | undefined> {

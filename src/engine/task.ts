@@ -33,6 +33,8 @@ export interface Evidence {
 export interface Repository {
   directory: string;
   revision?: string;
+  /** Whether the settings keep this path, counted from the root, from the model. */
+  isWithheld?(path: string): boolean;
 }
 
 /** A way for a CLI to answer without our toolbox. It serves one process. */

@@ -40,6 +40,21 @@ test('reads nothing that git does not track', async () => {
   expect(await library.search('private words')).toBe('Nothing was found.');
 });
 
+test('a withheld file is read under no spelling, and leaves no trace in a search', async () => {
+  const many = Array.from({ length: 40 }, (_, at) => [`vendor/${at}.js`, 'private words']);
+  const { directory } = scratchRepository({ ...Object.fromEntries(many), 'src/a.js': 'public words' });
+  const host = { env: { PATH: process.env.PATH } };
+  const isWithheld = (path: string) => /^vendor\/\d+\.js$/.test(path);
+  for (const from of ['.', 'vendor']) {
+    const library = new Library([], { directory: join(directory, from), isWithheld }, maskFor(host), host);
+    for (const name of ['vendor/1.js', '/vendor//1.js', '././vendor/1.js', './../vendor/1.js', '././1.js']) {
+      expect(await library.read(name, 1)).not.toContain('private');
+    }
+    expect(await library.search('private')).toBe('Nothing was found.');
+    expect(await library.read('src/a.js', 1)).toContain('public');
+  }
+});
+
 test('masks a secret, and a search cannot confirm a guess at it', async () => {
   const { library } = setUp();
   expect(await library.read('src/a.txt', 1)).not.toContain(SECRET);

@@ -213,3 +213,24 @@ test('intake only wakes the analysis on other events, and the later stages run o
   }
   expect(project.hub.requests).toEqual([]);
 });
+
+test('an excluded file reaches the model neither by its tools, nor as context, guidance or a spec', async () => {
+  const files = {
+    'vendor/x.js': 'export function lookUp() {\n  return "UNSHARED";\n}\n',
+    'vendor/notes.md': 'UNSHARED\n',
+    'CLAUDE.md': '@vendor/notes.md\n',
+    'open.txt': 'SHARED openly\n',
+  };
+  const script = [
+    { tool: 'read', input: { name: 'vendor/x.js' } },
+    { tool: 'search', input: { text: 'SHARED' } },
+    CLEAN,
+  ];
+  const project = await startProject({ files, script, settings: 'exclude = ["vendor/"]\nspec_paths = ["**/*.md"]' });
+  const change = { 'a.js': "import { lookUp } from './vendor/x.js';\nlookUp();\n" };
+  await project.review(project.open({ files: change, body: `${HUMAN}\nSee vendor/notes.md` }));
+  const sent = JSON.stringify(project.model.requests);
+  expect(sent).toContain('SHARED openly');
+  expect(sent).toContain('the settings keep this from you');
+  expect(sent).not.toContain('UNSHARED');
+});

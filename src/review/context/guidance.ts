@@ -70,9 +70,10 @@ export async function guidanceFor(
   { repository, base, settings }: Subject,
   paths: readonly string[],
   sources: Sources,
+  isExcluded: (path: string) => boolean,
 ): Promise<Evidence[]> {
   const read = async (path: string): Promise<string> => {
-    const bytes = await repository.blob(`${base}:${path}`);
+    const bytes = isExcluded(path) ? undefined : await repository.blob(`${base}:${path}`);
     return bytes ? decodeText(bytes).replaceAll('\r\n', '\n').trim() : '';
   };
   const byPath = (await sources.paths(base, BY_PATH_FOLDER)).filter((path) => path.endsWith('.instructions.md'));

@@ -73,7 +73,7 @@ export async function consult(
   scope: Scope,
   earlier: readonly ReviewFinding[],
 ): Promise<Consultation> {
-  const { subject, diff, byRules } = dossier;
+  const { subject, diff, byRules, isExcluded } = dossier;
   const { review: settings, engine: limits, scan } = subject.settings;
   const request = await requestFor(dossier, scope, earlier);
   const { evidence } = request;
@@ -86,7 +86,7 @@ export async function consult(
     schema: ANSWER,
     repeated: true,
     leads: byRules.findings.filter(({ path }) => path === undefined || scope.paths.has(path)),
-    repository: { directory: subject.repository.git.context.cwd, revision: subject.head },
+    repository: { directory: subject.repository.git.context.cwd, revision: subject.head, isWithheld: isExcluded },
     claimsIn: (given: unknown) => claimsIn(given, settings.blocking_lenses),
   };
   const consultation: Consultation = { summaries: [], findings: [], unexamined: [...diff.seen.unexamined], dropped: 0 };

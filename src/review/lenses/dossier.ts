@@ -22,6 +22,7 @@ export interface Dossier extends Findings {
   sources: Sources;
   /** Everything that the author wrote: the description, the commit messages, and then each changed file. */
   authored: Evidence[];
+  /** Whether nothing of this file may reach a model. */
   isExcluded(path: string): boolean;
   /** The changed files that a model is to judge. */
   files: TouchedFile[];
@@ -29,7 +30,7 @@ export interface Dossier extends Findings {
 
 export async function dossierOf(known: Findings): Promise<Dossier> {
   const { subject, outline, intake, diff, byRules } = known;
-  const isExcluded = exclusionUnder(subject.settings);
+  const isListed = exclusionUnder(subject.settings);
   const description = `${subject.proposal?.title}\n\n${intake.description}`;
   const authored: Evidence[] = [
     { name: DESCRIPTION, file: DESCRIPTION, text: description, about: "The author's title and text.", shared: true },
@@ -37,7 +38,8 @@ export async function dossierOf(known: Findings): Promise<Dossier> {
     ...diff.evidence,
   ];
   // A file that is moved into an excluded folder also leaves a place that is not.
-  const files = outline.touched.filter((file) => !namesOf(file).every(isExcluded));
+  const files = outline.touched.filter((file) => !namesOf(file).every(isListed));
+  const judged = new Set(files.map(({ path }) => path));
   const counts = byRules.files && {
     ...byRules.files,
     unshown: files.filter(({ path }) => diff.unshown.has(path)).length,
@@ -48,7 +50,7 @@ export async function dossierOf(known: Findings): Promise<Dossier> {
     byRules: { ...byRules, files: counts },
     sources: new Sources(subject),
     authored,
-    isExcluded,
+    isExcluded: (path) => isListed(path) && !judged.has(path),
     files,
   };
 }

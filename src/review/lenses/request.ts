@@ -35,6 +35,10 @@ export interface Request {
 const sizeOf = (evidence: readonly Evidence[]): number =>
   evidence.reduce((sum, { text }) => sum + Buffer.byteLength(text) + FRAME_BYTES, 0);
 
+/** A member of an archive is named after it, with a `!`. */
+const isAmong = (paths: ReadonlySet<string>, path: string): boolean =>
+  paths.has(path) || [...paths].some((own) => path.startsWith(`${own}!`));
+
 /** Such as "4-9, 17". */
 function asRanges(lines: readonly number[]): string {
   const starts = lines.flatMap((line, at) => (lines[at - 1] === line - 1 ? [] : at));
@@ -65,9 +69,10 @@ function listOfFiles({ outline, files, diff }: Dossier, { paths, since }: Scope)
 }
 
 /** Of the whole change, also in a re-review: what one push adds may matter because of what another did. */
-function listOfCapabilities({ byRules, isExcluded }: Dossier): Evidence[] {
+function listOfCapabilities({ byRules, files }: Dossier): Evidence[] {
+  const judged = new Set(files.map(({ path }) => path));
   const lines = describeCapabilities(
-    (byRules.capabilities ?? []).filter(({ path }) => !isExcluded(path)),
+    (byRules.capabilities ?? []).filter(({ path }) => isAmong(judged, path)),
     MOST_CAPABILITIES,
   );
   const about = 'Leads: our analysis found these in the change and not in the code before it.';
@@ -88,15 +93,13 @@ export async function requestFor(dossier: Dossier, scope: Scope, earlier: readon
   const { subject, outline, intake, diff, byRules, sources, isExcluded } = dossier;
   const { review: settings, engine } = subject.settings;
   const names = outline.touched.filter(({ path }) => scope.paths.has(path)).flatMap(namesOf);
-  // A member of an archive is named after it, with a `!`.
-  const isAsked = (path: string): boolean =>
-    scope.paths.has(path) || [...scope.paths].some((own) => path.startsWith(`${own}!`));
   const authored = dossier.authored
-    .filter(({ path }) => path === undefined || isAsked(path))
+    .filter(({ path }) => path === undefined || isAmong(scope.paths, path))
     .map((item) => (item.file === COMMITS && scope.since ? { ...item, text: scope.since.messages } : item));
   const fixed: Evidence[] = [
-    ...(await guidanceFor(subject, names, sources)),
+    ...(await guidanceFor(subject, names, sources, isExcluded)),
     ...intake.specs
+      .filter(({ path }) => !isExcluded(path))
       .slice(0, MOST_SPECS)
       .map(({ path, text }) => ({ name: path, text, about: 'A spec that the author names.', shared: true })),
     listOfFiles(dossier, scope),
