@@ -50,6 +50,21 @@ test("a rule's finding goes on its line, but nothing does in a file with a secre
   expect(new Set(project.threads(pull).map(({ path }) => path))).toEqual(new Set(['a.js']));
 });
 
+test.each([
+  ['a removed line', '', ''],
+  ['an unchanged line', '', undefined],
+  ["a line above the hunk, which the hunk's header repeats", '  step();\n'.repeat(20), undefined],
+])('a file with a secret on %s gets no comments', async (_name, between, kept) => {
+  const secret = `const token = '${githubToken()}';\n`;
+  const project = await startProject({
+    files: { 'src/sum.js': secret + between },
+    script: answer({ code: [remark('warn')] }),
+  });
+  const pull = project.open({ files: sum('return a + b;', (kept ?? secret) + between) });
+  expect((await project.review(pull)).comment).toContain('Strings are joined');
+  expect(project.threads(pull)).toEqual([]);
+});
+
 test('a finding is posted once while its line moves and its words change, and is marked when its code changes', async () => {
   let script = answer({ code: [remark('warn')] });
   const project = await startProject({ script: () => script });

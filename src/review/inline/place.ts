@@ -1,6 +1,7 @@
 import type { NetDiff } from '../diff.ts';
 import { findingsOf, type Review } from '../result.ts';
 import type { Outline, Subject } from '../subject.ts';
+import { mayHoldSecret } from './secrets.ts';
 import { suggestionFor } from './suggestion.ts';
 import { anchorOf, marksFor, type Thread, withResolved } from './threads.ts';
 
@@ -29,6 +30,10 @@ export async function placeOnLines(
     const known = comments.get(anchor.key);
     if (known) known.fingerprints.push(finding.fingerprint);
     else if (comments.size < subject.settings.review.max_inline_comments) {
+      if (await mayHoldSecret(subject, file)) {
+        files.delete(file.path);
+        continue;
+      }
       const suggestion = await suggestionFor(subject, file, finding, anchor);
       comments.set(anchor.key, { ...anchor, fingerprints: [finding.fingerprint], suggestion });
     }
