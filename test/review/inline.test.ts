@@ -127,13 +127,35 @@ test.each([
   ['    run(a);', 'run(a);', 'run(b);', '    run(b);'],
   ['    run(a);', 'run(a);', '    run(b);\r\n', '    run(b);'],
   ['    run(a);', 'run(a);', 'if (a) {\n  run(a);\n}', '    if (a) {\n      run(a);\n    }'],
-  ['  a();\n  b();', 'a();\nb();', 'b();\n  a();', '  b();\n  a();'],
-  ['  if (i <= n) go();', 'i <= n', 'i < n', '  if (i < n) go();'],
+  ['  a();\n  b();', 'a();\nb();', 'b();\na();', '  b();\n  a();'],
+  ['    save(a)', 'save(a)', '    if a:\n        save(a)', '    if a:\n        save(a)'],
+  ['    save(a)', 'save(a)', 'if a:\n    save(a)', undefined],
+  ['    save(a)', 'save(a)', '  save(b)', undefined],
+  ['\tsave(a)', 'save(a)', 'if a:\n    save(a)', undefined],
+  ['    save(a)', 'save(a)', "save('''\ntext\n''')", undefined],
+  ['    a();\n  }', 'a();\n  }', 'b();\n  }', undefined],
+  ['    load(name))', 'load(name)', 'load(name, strict=True)', undefined],
+  ['    load(name))', 'load(name))', 'load(name, strict=True)', undefined],
+  ['    name)', 'name', 'clean(name)', undefined],
+  ['  f(f(x))', 'f(x)', 'f(y)', undefined],
+  ['  const x = await f(a);', 'f(a)', 'await f(b)', undefined],
+  ['\ufeffrun(a);', 'run(a);', 'run(b);', undefined],
+  ['a();\rrun(a);', 'a();run(a);', 'run(b);', undefined],
   ['  if (i <= n) go();', 'i <= n', 'if (i < n) go();', '  if (i < n) go();'],
   ['  f(x, x);', 'x', 'y', undefined],
   ['  run(a);', 'walk(a);', 'run(b);', undefined],
 ])('in %j, replacing %j by %j gives %j', (lines, quote, fix, expected) => {
   expect(replaced(lines, quote, fix)).toBe(expected);
+});
+
+test('a file that is not in UTF-8 gets its comment without a fix', async () => {
+  const line = 's = "caf\ufffd"; go(1)';
+  const project = await startProject({
+    script: answer({ code: [{ ...remark('warn', line), fix: line.replace('1', '2') }] }),
+  });
+  const pull = project.open({ files: { 'a.py': Buffer.from('s = "caf\xe9"; go(1)\n', 'latin1') } });
+  await project.review(pull);
+  expect(project.threads(pull).map(textOf)).toEqual(['**code** (warn): Strings are joined, not added.']);
 });
 
 test('as an option, a failed review requests changes once, and withdraws that when it passes', async () => {
