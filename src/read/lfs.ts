@@ -11,6 +11,8 @@ const POINTER =
 const PICTURE_OR_MEDIA =
   /\.(?:a?png|jpe?g|gif|webp|avif|hei[cf]|bmp|ico|icns|tiff?|tga|dds|exr|hdr|ps[db]|xcf|mp[34]|m4[av]|mov|avi|mkv|web[ma]|mpe?g|wmv|flv|og[gav]|opus|wav|flac|aac|aiff?|ttf|otf|woff2?|eot|fbx|glb|blend)$/i;
 
+export const NOT_FETCHED = 'its content is in Git LFS, and was not fetched; run "git lfs fetch"';
+
 /** The objects that a pointer file names before and after a change. */
 export function pointersIn(change: FileChange): { before: string | undefined; after: string } | undefined {
   const lines = change.hunks().flatMap((hunk) => hunk.lines);
@@ -42,8 +44,7 @@ export class LfsStore {
     const folder = await this.#folder();
     const path = folder && join(folder, id.slice(0, 2), id.slice(2, 4), id);
     const file = path ? openFile(path) : undefined;
-    if (!path || !file || isGap(file))
-      return unreadable('its content is in Git LFS, and was not fetched; run "git lfs fetch"');
+    if (!path || !file || isGap(file)) return unreadable(NOT_FETCHED);
     const hash = createHash('sha256');
     for (const chunk of file) hash.update(chunk);
     return hash.digest('hex') === id ? openFile(path) : unreadable('its Git LFS object does not match its pointer');

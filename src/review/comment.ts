@@ -13,7 +13,9 @@ import {
   RULE,
   strong,
 } from '../markdown/parts.ts';
+import { NOT_FETCHED } from '../read/lfs.ts';
 import { CAPABILITY_TITLES } from '../scan/capabilities.ts';
+import { UNEXAMINED } from '../scan/exceptions.ts';
 import { counted } from '../text/words.ts';
 import {
   findingsOf,
@@ -31,6 +33,10 @@ import { OVERRIDE_LABELS } from './workflows.ts';
 const MOST_SHOWN = 25;
 const MOST_CAPABILITIES = 5;
 const NEEDS_WIDER_LABEL = `Only the label \`${OVERRIDE_LABELS.security}\` lifts what the rules could not examine.`;
+/** In place of the reader's advice, which needs a checkout. */
+const IN_LFS =
+  'its content is in Git LFS, which the review does not fetch. A maintainer can accept such files unread, with an entry ' +
+  `in \`[[scan.exceptions]]\` on the default branch that has \`rule = "${UNEXAMINED}"\`, a \`path\` and a \`reason\`.`;
 const STILL_BLOCKS = 'This is a block, and resolving the conversation does not lift it.';
 const HOW_BLOCKS_END = "A model's block stands until its line changes, or until a maintainer runs the review again.";
 const SUMMARY_LABELS = ['Review: ', 'Case against: '];
@@ -108,6 +114,7 @@ function unexaminedItems(review: Review): Item[] {
     const names = [...new Set(group.map(({ file, path }) => path ?? file))];
     const shown = names.slice(0, MOST_SHOWN).flatMap((name, at) => (at > 0 ? [', ', code(name)] : [code(name)]));
     const more = names.length > MOST_SHOWN ? ` and ${names.length - MOST_SHOWN} more` : '';
+    if (reason === NOT_FETCHED) return [...shown, ...withCode(`${more}: ${IN_LFS}`)];
     return [...shown, `${more}: ${reason.replace(review.failure ?? '', '')}`.trimEnd()];
   });
 }

@@ -1,6 +1,6 @@
 import type { Changes } from '../git/change.ts';
 import { readCommits, readDiff } from '../read/git.ts';
-import { type Finding, fingerprintOf, type Report } from '../scan/finding.ts';
+import { type Finding, fingerprintOf, type Report, type Unexamined } from '../scan/finding.ts';
 import { STATUS_NAME } from '../scan/installation-rules.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { maskSecrets } from '../scan/secrets.ts';
@@ -69,13 +69,16 @@ export async function runRules(subject: Subject, outline: Outline, diff: NetDiff
     (found) => !trusted.exceptions?.cover(found),
   );
 
-  const { findings, capabilities, ...rest } = scanner.report();
+  const { findings, capabilities, unexamined, ...rest } = scanner.report();
   const keyOf = ({ fingerprint, confidence }: Finding): string => fingerprint + confidence;
   const inDiff = new Set(findings.filter(({ file }) => file === DIFF).map(keyOf));
   // A mere lead in a file that has changed since is of no use to anyone.
   const addsToDiff = (found: Finding): boolean =>
     !inDiff.has(keyOf(found)) && (found.confidence === 'certain' || found.path === undefined);
+  const gapOf = ({ path, reason }: Unexamined): string => JSON.stringify([path, reason]);
+  const gapsInDiff = new Set(unexamined.filter(({ file }) => file === DIFF).map(gapOf));
   return {
+    unexamined: unexamined.filter((gap) => gap.file !== COMMITS || !gapsInDiff.has(gapOf(gap))),
     findings: [...statusNames, ...findings.filter((found) => found.file !== COMMITS || addsToDiff(found))],
     capabilities: capabilities?.filter(({ file }) => file === DIFF),
     ...rest,

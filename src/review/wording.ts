@@ -33,7 +33,9 @@ export function headlineOf(review: Review): string {
   if (state === 'success') return passed(review);
   if (review.failure === POSTPONED.reason) return POSTPONED.headline;
   if (review.failure !== undefined) return 'Not finished, which is no finding against the change.';
-  return `Incomplete: ${counted(unexaminedOf(review).length, 'item')} not examined.`;
+  // A file can be listed for several reasons, and by each pass of the model.
+  const items = new Set(unexaminedOf(review).map(({ file, path, reason }) => path ?? `${file}\0${reason}`));
+  return `Incomplete: ${counted(items.size, 'item')} not examined.`;
 }
 
 function whyNoModel({ files, model, problems, failure, override }: Review): string {

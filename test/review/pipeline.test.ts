@@ -234,3 +234,16 @@ test('an excluded file reaches the model neither by its tools, nor as context, g
   expect(sent).toContain('the settings keep this from you');
   expect(sent).not.toContain('UNSHARED');
 });
+
+test('a file in Git LFS is one unexamined item, with a remedy that works in the workflow', async () => {
+  const project = await startProject({ engine: false });
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 12\n`;
+  const pull = project.open({ files: { 'data/rows.csv': pointer } });
+  const { state, description, comment, analysis } = await project.review(pull);
+  expect([state, description]).toEqual(['error', expect.stringContaining('1 item not examined')]);
+  expect(JSON.parse(analysis.text).entries[0].review.unexamined).toHaveLength(1);
+  expect(comment).not.toContain('git lfs fetch');
+  expect(comment).toContain('`rule = "unexamined"`');
+  project.configure('[[scan.exceptions]]\nrule = "unexamined"\npath = "data/*.csv"\nreason = "Data."');
+  expect(await project.review(pull)).toMatchObject({ state: 'success', comment: expect.stringMatching(/except/i) });
+});
