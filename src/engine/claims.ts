@@ -3,7 +3,7 @@ import { type Finding, fingerprintOf, type Unexamined } from '../scan/finding.ts
 import { clip } from '../text/words.ts';
 import type { Library } from './library.ts';
 import type { Mask } from './mask.ts';
-import { type Location, locateQuote } from './quote.ts';
+import { distanceTo, type Location, locateQuote } from './quote.ts';
 import type { Evidence } from './task.ts';
 import { parseInput } from './tool-schema.ts';
 
@@ -22,6 +22,8 @@ export interface Claim extends Pick<Finding, 'rule' | 'category' | 'message' | '
   quote: string;
   /** The evidence that the model names. It is searched first. */
   path?: string | null;
+  /** The line that the model names, which chooses among the places of a repeated quote. */
+  line?: number | null;
   /** Once located, it is a `certain` finding. */
   blocks: boolean;
   /** Whether the quote may come from this evidence. */
@@ -175,20 +177,32 @@ export class Claims<C extends Claim> {
     return { found, lost };
   }
 
-  async #locate({ quote, path, standsIn, addedOnly }: Claim): Promise<Location | undefined> {
+  async #locate(claim: Claim): Promise<Location | undefined> {
+    const { quote, path, standsIn, addedOnly } = claim;
+    const line = claim.line ?? undefined;
     const places = this.#library.evidence.filter((evidence) => standsIn(evidence));
     const named = places.filter((evidence) => path && (evidence.name === path || evidence.path === path));
     for (const candidates of [named, places]) {
-      const location = locateQuote(quote, candidates);
-      if (location && !(addedOnly && location.side && location.side !== 'added')) return location;
+      const location = locateQuote(quote, candidates, line);
+      if (!location || (addedOnly && location.side && location.side !== 'added')) continue;
+      if (line === undefined || distanceTo(line, location) === 0) return location;
+      // The named line may hold the same text outside the hunks.
+      const outside = await this.#inWholeFile(claim, location.evidence);
+      return outside && distanceTo(line, outside) === 0 ? outside : location;
     }
     if (addedOnly || !quote) return undefined;
     // The line that a change exposes can lie outside its hunks, where the model read it with its tools.
     for (const evidence of [...new Set([...named, ...places])].filter(({ diff }) => diff).slice(0, MAX_OPENED_FILES)) {
-      const location = evidence.path && locateQuote(quote, [await this.#file(evidence.path)]);
-      if (location) return { ...location, evidence, side: 'context' };
+      const location = await this.#inWholeFile(claim, evidence);
+      if (location) return location;
     }
     return undefined;
+  }
+
+  async #inWholeFile({ quote, line }: Claim, evidence: Evidence): Promise<Location | undefined> {
+    if (!evidence.diff || !evidence.path) return undefined;
+    const location = locateQuote(quote, [await this.#file(evidence.path)], line ?? undefined);
+    return location && { ...location, evidence, side: 'context' };
   }
 
   #file(path: string): Promise<Evidence> {

@@ -13,9 +13,11 @@ export interface Location {
   quote: string;
   /** The quote leaves text out, with "...". */
   elided: boolean;
+  /** The quote stands in another place too, and no line tells the two apart. */
+  isAmbiguous: boolean;
 }
 
-type Place = Omit<Location, 'quote' | 'elided'>;
+type Place = Omit<Location, 'quote' | 'elided' | 'isAmbiguous'>;
 
 interface Line {
   /** Where it starts in the squeezed text. */
@@ -34,6 +36,7 @@ const SHORTEST_QUOTE = 4;
 const ELLIPSIS = /(?:\/\/|#)? ?(?:\[\.{3}\]|\[…\]|\/\* ?\.{3} ?\*\/|\.{3}|…|\[the rest of this line is not shown\])/;
 /** What `read` and `search` print before a line, and the ways in which models copy that. */
 const LINE_NUMBER = /^(?: *\d+(?:\t|\\t| ?[:|→] ?| +)|[^\n:]+:\d+: )/gm;
+const PREFERRED: readonly Side[] = ['added', 'removed', 'context'];
 const SIDES: Record<string, Side> = { '+': 'added', '-': 'removed' };
 
 /** Models wrap and indent freely, drop backslashes, and may read JSON's "\n" as the line break that it stands for. */
@@ -86,7 +89,7 @@ function* occurrences(needles: readonly string[], evidence: Evidence, { text, li
     let last = first;
     while (endOf(last) < end) last++;
     const sides = lines.slice(first, last + 1).map(({ side }) => side);
-    const side = (['added', 'removed', 'context'] as const).find((candidate) => sides.includes(candidate));
+    const side = PREFERRED.find((candidate) => sides.includes(candidate));
     yield { evidence, line: lines[first]?.number, lastLine: lines[last]?.number, side };
   }
 }
@@ -105,19 +108,34 @@ function* placesOf(quote: string, elided: boolean, evidence: Evidence, ignored: 
   }
 }
 
-/** Of several places, one that a change adds is preferred, and then one that it removes. */
-function bestPlace(quote: string, elided: boolean, evidence: readonly Evidence[]): Place | undefined {
-  let best: Place | undefined;
+function allPlaces(quote: string, elided: boolean, evidence: readonly Evidence[]): Place[] {
   for (const ignored of IGNORED) {
-    for (const item of evidence) {
-      for (const place of placesOf(quote, elided, item, ignored)) {
-        if (place.side === 'added') return place;
-        if (!best || (best.side === 'context' && place.side === 'removed')) best = place;
-      }
-    }
-    if (best) break;
+    const places = evidence.flatMap((item) => [...placesOf(quote, elided, item, ignored)]);
+    if (places.length > 0) return places;
   }
-  return best;
+  return [];
+}
+
+/** How many lines lie between a place and a line. */
+export function distanceTo(wanted: number, { line = 0, lastLine = line }: Place): number {
+  return Math.max(0, line - wanted, wanted - lastLine);
+}
+
+/**
+ * Of several places, the one on the named line is meant. Failing that, one that a change adds is preferred, and then
+ * one that it removes. Models miscount lines, so among equals the nearest is taken.
+ */
+function bestOf(all: readonly Place[], line?: number): (Place & Pick<Location, 'isAmbiguous'>) | undefined {
+  const distance = (place: Place): number => (line === undefined ? 1 : distanceTo(line, place));
+  const named = all.filter((place) => distance(place) === 0);
+  const places = named.length > 0 ? named : all;
+  // Text outside a diff has no side, and gives way to an added line alone.
+  const rank = ({ side = 'removed' }: Place): number => PREFERRED.indexOf(side);
+  const [best] = places.toSorted((a, b) => rank(a) - rank(b) || distance(a) - distance(b));
+  if (!best) return undefined;
+  const isOther = (place: Place): boolean =>
+    place.side !== 'removed' && (place.evidence.name !== best.evidence.name || place.line !== best.line);
+  return { ...best, isAmbiguous: places.some(isOther) };
 }
 
 /** The quote as it was given, and then with each layer of a model's formatting taken off. */
@@ -129,11 +147,11 @@ function spellingsOf(quote: string): Set<string> {
   return new Set([quote, unfenced, unticked, unquoted, unnumbered, unnumbered.replaceAll('`', '')]);
 }
 
-/** Finds where a model's quote stands. */
-export function locateQuote(given: string, evidence: readonly Evidence[]): Location | undefined {
+/** Finds where a model's quote stands. `line` chooses among several places. */
+export function locateQuote(given: string, evidence: readonly Evidence[], line?: number): Location | undefined {
   for (const elided of ELLIPSIS.test(given) ? [false, true] : [false]) {
     for (const quote of spellingsOf(given)) {
-      const place = bestPlace(quote, elided, evidence);
+      const place = bestOf(allPlaces(quote, elided, evidence), line);
       if (place) return { ...place, quote, elided };
     }
   }

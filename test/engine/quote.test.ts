@@ -133,3 +133,19 @@ test('dots and backticks that stand in the text are taken literally', () => {
   expect(locateQuote('call(...args)', [{ name: 'a', text }])).toMatchObject({ line: 1, elided: false });
   expect(locateQuote('run(`ls`)', [{ name: 'a', text }])).toMatchObject({ line: 2, quote: 'run(`ls`)' });
 });
+
+test.each([
+  [undefined, 2, true],
+  [9, 9, false],
+  [8, 9, true],
+  [1, 1, false],
+])('of a repeated quote, the named line %s gives line %i', (named, line, isAmbiguous) => {
+  const text = 'modified "a.js"\n@@ -1 +1 @@\n run(a);\n+run(a);\n@@ -8 +9 @@\n-run(a);\n+run(a);';
+  expect(locateQuote('run(a);', [{ ...diff, text }], named)).toMatchObject({ line, isAmbiguous });
+});
+
+test('a quote is ambiguous across files, and not for its own removed line', () => {
+  const own = { ...diff, text: 'modified "a.js"\n@@ -1 +1 @@\n-run(a);\n+first();\n+  run(a);' };
+  expect(locateQuote('run(a);', [own], 40)).toMatchObject({ line: 2, isAmbiguous: false });
+  expect(locateQuote('run(a);', [own, { ...own, name: 'b.js' }], 2)?.isAmbiguous).toBe(true);
+});

@@ -148,6 +148,31 @@ test.each([
   expect(replaced(lines, quote, fix)).toBe(expected);
 });
 
+test.each([
+  [5, 5, true],
+  [6, 5, false],
+  [undefined, 2, false],
+  ['the second', 2, false],
+])('of two equal lines, the model names %j: the comment is on %i, with a fix: %s', async (named, line, hasFix) => {
+  const security = [{ ...remark('block'), line: named, fix: 'return a - b;' }];
+  const project = await startProject({ script: answer({ security }) });
+  const twice = sum('return a + b;', 'function add(a, b) {\n  return a + b;\n}\n');
+  const pull = project.open({ files: twice });
+  await project.review(pull);
+  expect(project.threads(pull).map((one) => [one.line, one.body.includes('suggestion')])).toEqual([[line, hasFix]]);
+  project.push(pull, { 'b.js': '1;\n' });
+  expect((await project.review(pull)).comment).toContain(`sum.js#L${line})`);
+});
+
+test('a named line outside the hunks does not lend its fix to an equal line in them', async () => {
+  const before = `run(a);\n${'step();\n'.repeat(20)}`;
+  const script = answer({ code: [{ ...remark('warn', 'run(a);'), line: 1, fix: 'run(b);' }] });
+  const project = await startProject({ script, files: { 'a.js': before }, settings: 'max_context_bytes = 0' });
+  const pull = project.open({ files: { 'a.js': `${before}run(a);\n` } });
+  expect((await project.review(pull)).comment).toContain('a.js#L1)');
+  expect(project.threads(pull)).toEqual([]);
+});
+
 test('a file that is not in UTF-8 gets its comment without a fix', async () => {
   const line = 's = "caf\ufffd"; go(1)';
   const project = await startProject({

@@ -28,8 +28,10 @@ export async function placeOnLines(
     const anchor = file && anchorOf(finding, diff);
     if (!file || !anchor) continue;
     const known = comments.get(anchor.key);
-    if (known) known.fingerprints.push(finding.fingerprint);
-    else if (comments.size < subject.settings.review.max_inline_comments) {
+    if (known) {
+      // Equal lines share a key, and a finding on the second must not be shown on the first.
+      if (known.line <= anchor.endLine && anchor.line <= known.endLine) known.fingerprints.push(finding.fingerprint);
+    } else if (comments.size < subject.settings.review.max_inline_comments) {
       if (await mayHoldSecret(subject, file)) {
         files.delete(file.path);
         continue;

@@ -8,6 +8,7 @@ const remark = z.object({
   severity: z.enum(SEVERITIES),
   path: z.string().nullish(),
   quote: z.string(),
+  line: z.number().nullish().catch(undefined),
   message: z.string().min(1),
   fix: z.string().nullish(),
 });

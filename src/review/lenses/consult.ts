@@ -47,11 +47,12 @@ function findingOf(
   dossier: Dossier,
   request: Request,
 ): ReviewFinding {
-  const { side, quote, elided, lastLine } = location;
+  const { side, quote, elided, isAmbiguous, lastLine } = location;
   const line = finding.line || undefined;
+  const isPlaced = !elided && !isAmbiguous;
   // The artifact cuts long texts, and half a fix must never be offered.
   const fix =
-    claim.fix && !elided && Math.max(claim.fix.length, quote.length) <= MAX_TEXT_LENGTH ? claim.fix : undefined;
+    claim.fix && isPlaced && Math.max(claim.fix.length, quote.length) <= MAX_TEXT_LENGTH ? claim.fix : undefined;
   // A fix that holds a secret must not reach the artifact or the marker, even unoffered.
   const isSafe = fix !== undefined && !containsSecret(fix, dossier.subject.settings.scan.secrets);
   const located = {

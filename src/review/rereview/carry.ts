@@ -25,11 +25,24 @@ function withQuote(finding: ReviewFinding, { diff }: Dossier): ReviewFinding {
   return row ? { ...finding, quote: row.text, side: row.marker === '+' ? 'added' : 'removed' } : finding;
 }
 
-function locateOn(side: ReviewFinding['side'], quote: string, evidence: readonly Evidence[]): Location | undefined {
+function locateOn(
+  side: ReviewFinding['side'],
+  quote: string,
+  evidence: readonly Evidence[],
+  line?: number,
+): Location | undefined {
   // Of a line that is removed and added again, the added one would be found first.
   const withoutAdded = (item: Evidence): Evidence => ({ ...item, text: item.text.replace(/^\+.*/gm, '+') });
-  const location = locateQuote(quote, side === 'removed' ? evidence.map(withoutAdded) : evidence);
-  return location?.side === side ? location : undefined;
+  const searched = side === 'removed' ? evidence.map(withoutAdded) : evidence;
+  // After a push the old line may hold an unchanged twin, which must not hide the changed one.
+  const location = locateQuote(quote, searched, line);
+  if (!location || location.side === side) return location;
+  return line === undefined ? undefined : locateOn(side, quote, evidence);
+}
+
+function movedTo({ evidence, line, lastLine, isAmbiguous }: Location, finding: ReviewFinding): ReviewFinding {
+  const fix = isAmbiguous ? undefined : finding.fix;
+  return { ...finding, path: evidence.path, line: line || undefined, endLine: lastLine, fix };
 }
 
 async function relocate(
@@ -45,17 +58,18 @@ async function relocate(
   if (cause && path !== undefined) {
     // The quoted line is an unchanged one, so what makes the finding stand is the changed line that exposes it.
     const source = locateOn(cause.side, cause.quote, named(cause.path)) && (await dossier.sources.file(path));
-    const location = source && locateQuote(quote, asShown([{ name: path, text: source.lines.join('\n') }], dossier));
-    return location && { ...finding, line: location.line, endLine: location.lastLine };
+    const location =
+      source &&
+      locateQuote(quote, asShown([{ name: path, path, text: source.lines.join('\n') }], dossier), finding.line);
+    return location && movedTo(location, finding);
   }
   const elsewhere =
     isBlocking(finding) && side === 'added'
       ? all.filter((item) => item.path !== undefined && mayHaveMoved(item.path))
       : [];
-  const location = locateOn(side, quote, named(path)) ?? locateOn(side, quote, elsewhere);
+  const location = locateOn(side, quote, named(path), finding.line) ?? locateOn(side, quote, elsewhere);
   if (!location) return undefined;
-  const { evidence, line, lastLine } = location;
-  return evidence.diff ? { ...finding, path: evidence.path, line: line || undefined, endLine: lastLine } : finding;
+  return location.evidence.diff ? movedTo(location, finding) : finding;
 }
 
 /** Looks each earlier finding up in the change as it is now. A block is followed into any file that may have changed. */
