@@ -25,6 +25,8 @@ export const shortDigest = (value: unknown): string => sha256(JSON.stringify(val
 
 const hex = (length: number): z.ZodString => z.string().regex(new RegExp(`^[\\da-f]{${length}}$`));
 
+const cause = z.strictObject({ path: text, quote: text, side: z.enum(['added', 'removed']) });
+
 const finding = z.strictObject({
   rule: z.string().regex(/^[a-z]{1,20}\/[\w.-]{1,100}$/),
   category: z.enum([...CATEGORIES, 'review']),
@@ -43,8 +45,10 @@ const finding = z.strictObject({
   quote: text.optional(),
   endLine: count.optional(),
   side: z.enum(['added', 'removed', 'context']).optional(),
-  /** For a quote of an unchanged line: the changed line that exposes it. */
-  cause: z.strictObject({ path: text, quote: text, side: z.enum(['added', 'removed']) }).optional(),
+  /** For a quote of an unchanged line: the changed line that most likely exposes it. */
+  cause: cause.optional(),
+  /** For such a block: all that may. It stands while one of them does, or with an empty list while its own line does. */
+  causes: listOf(cause).optional(),
   /** The model's replacement for the quote. It is unchecked, and never shown as it is. */
   fix: text.optional(),
   /** A maintainer has resolved its thread. */
@@ -143,6 +147,7 @@ export const reviewSchema = z.strictObject({
 });
 
 export type ReviewFinding = z.output<typeof finding>;
+export type Cause = z.output<typeof cause>;
 export type Anchor = z.output<typeof anchor>;
 export type Problem = z.output<typeof problem>;
 export type Opinion = z.output<typeof opinionSchema>;

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { readState } from '../../src/markdown/state.ts';
+import { packOpinion, unpackOpinion } from '../../src/review/stages/memory.ts';
 import type { Reply } from '../support/model/server.ts';
 import type { Files } from '../support/scratch.ts';
 import { answer, CLEAN, remark } from './fixtures.ts';
@@ -112,6 +114,61 @@ test('a block on an unchanged line stands until the change that exposes it is un
   const { next } = await reviewed({ 'a.js': exposed }, BLOCK, { 'a.js': guarded });
   expect((await next({ 'a.js': `${exposed}done();\n` })).state).toBe('failure');
   expect((await next({ 'a.js': `${guarded}done();\n` })).state).toBe('success');
+});
+
+const lookUp = (id: string, beside = '') => ({
+  'a.js': `export function get(db, req) {\n  const id = ${id}\n${beside}  ${QUERY}\n}\n`,
+});
+const blockFor = (cause?: string) => answer({ security: [{ ...remark('block', QUERY, 'Injection.'), cause }] });
+
+test.each([
+  ['a comment', lookUp('req.query.id;', '  // look it up\n'), undefined],
+  ['a comment that the model names', lookUp('req.query.id;', '  // look it up\n'), '// look it up'],
+  ["the comment on the cause's line", lookUp('req.query.id; // look it up'), undefined],
+  ['a nearer line of code', lookUp('req.query.id;', '  log(id);\n'), undefined],
+  ['more lines than are remembered', lookUp('req.query.id;', numbered('log', 40)), undefined],
+])('a block on an unchanged line outlasts the removal of %s', async (_name, first, cause) => {
+  const { next } = await reviewed(first, blockFor(cause), lookUp('1;'));
+  expect((await next(lookUp('req.query.id;'))).state).toBe('failure');
+});
+
+test.each([
+  ['is the only changed code', '  // look it up\n', undefined],
+  ['the model names', '  log(id);\n', 'const id = req.query.id;'],
+])('a block on an unchanged line ends with a fix of the line that %s', async (_name, beside, cause) => {
+  const files = { ...lookUp('req.query.id;', beside), 'other.js': 'unrelated();\n' };
+  const { next } = await reviewed(files, blockFor(cause), lookUp('1;'));
+  expect((await next(lookUp('Number(req.query.id);', beside))).state).toBe('success');
+  expect((await next(files)).state).toBe('failure');
+});
+
+test('a block on an unchanged line is tied to a caller in another file, and outlasts renames', async () => {
+  const sink = (beside = '') => `export function find(db, id) {\n${beside}  ${QUERY}\n}\n${numbered('pad', 9)}`;
+  const caller = (id: string) => `import { find } from './a.js';\nfind(db, ${id});\n`;
+  const base = { 'a.js': sink(), 'b.js': caller('1') };
+  const { next } = await reviewed({ 'a.js': sink('  log();\n'), 'b.js': caller('req.query.id') }, BLOCK, base);
+  expect((await next({ 'a.js': sink() })).state).toBe('failure');
+  const renamed = { 'a.js': null, 'b.js': null, 'lib/a.js': sink(), 'lib/b.js': caller('req.query.id') };
+  expect((await next(renamed)).comment).toContain('lib/a.js#L2): Injection.');
+  expect((await next({ 'c.js': '1;\n' })).state).toBe('failure');
+});
+
+test('a block that is given again is tied to its respelled cause', async () => {
+  const { next } = await reviewed(lookUp('req.query.id;', '  log(id);\n'), BLOCK, lookUp('1;'));
+  await next(lookUp('req.query["id"];', '  log(id);\n'), BLOCK);
+  expect((await next(lookUp('req.query["id"];'))).state).toBe('failure');
+});
+
+test('a stored block with one cause and no list still opens, stands and ends', async () => {
+  const { project, pull, next } = await reviewed(lookUp('req.query.id;'), BLOCK, lookUp('1;'));
+  const [comment] = project.ownComments(pull);
+  const packed = `${readState(comment.body)?.data.opinion}`;
+  const opinion = unpackOpinion(packed);
+  const findings = opinion.findings.map(({ causes, ...finding }) => finding);
+  comment.body = comment.body.replace(packed, packOpinion({ ...opinion, findings }));
+  expect(comment.body).not.toContain(packed);
+  expect((await next(lookUp('req.query.id;', '  log(id);\n'))).state).toBe('failure');
+  expect((await next(lookUp('Number(req.query.id);'))).state).toBe('success');
 });
 
 const BYSTANDER = { 'other.js': 'export function unrelated() {\n  return 1;\n}\n' };

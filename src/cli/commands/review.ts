@@ -80,10 +80,12 @@ async function reviewLocally(repository: Repository, flags: Flags, io: Io): Prom
 
 /** Without what only a later review needs, and with the fix only where it is safe to offer. */
 function printedFindings(review: Review): (Finding & { suggestion?: string })[] {
-  return findingsOf(review).map(({ quote: _quote, side: _side, cause: _cause, fix: _fix, ...finding }) => {
-    const comment = review.comments?.find(({ fingerprints }) => fingerprints[0] === finding.fingerprint);
-    return { ...finding, suggestion: comment?.suggestion };
-  });
+  return findingsOf(review).map(
+    ({ quote: _quote, side: _side, cause: _cause, causes: _causes, fix: _fix, ...finding }) => {
+      const comment = review.comments?.find(({ fingerprints }) => fingerprints[0] === finding.fingerprint);
+      return { ...finding, suggestion: comment?.suggestion };
+    },
+  );
 }
 
 function summaryOf(review: Review, flags: Flags): string {

@@ -9,6 +9,7 @@ const remark = z.object({
   path: z.string().nullish(),
   quote: z.string(),
   line: z.number().nullish().catch(undefined),
+  cause: z.string().nullish(),
   message: z.string().min(1),
   fix: z.string().nullish(),
 });

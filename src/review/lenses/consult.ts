@@ -5,9 +5,9 @@ import type { Engine } from '../../engine/engine.ts';
 import { containsSecret, maskSecrets } from '../../scan/secrets.ts';
 import type { Scope } from '../rereview/scope.ts';
 import { MAX_TEXT_LENGTH, type Opinion, type ReviewFinding } from '../result.ts';
-import { isChanged } from '../rows.ts';
 import aboutAgain from './again.md?raw';
 import { ANSWER, type Answer, claimsIn, type LensClaim, unanswered } from './answer.ts';
+import { causesOf } from './causes.ts';
 import type { Dossier } from './dossier.ts';
 import firstPass from './lenses.md?raw';
 import refutePass from './refute.md?raw';
@@ -28,25 +28,11 @@ export interface Consultation extends Pick<Opinion, 'summaries' | 'findings' | '
   failure?: Failure;
 }
 
-/** For a finding on an unchanged line: the changed line that is nearest to it, or that led to its file. */
-function causeOf(
-  { path = '', line = 0 }: ReviewFinding,
-  { diff, subject }: Dossier,
-  { causes }: Request,
-): ReviewFinding['cause'] {
-  const near = diff.rowsIn(path).some(isChanged) ? { path, line } : causes.get(path);
-  const rows = diff.rowsIn(near?.path ?? '').filter((row) => isChanged(row) && /\w/.test(row.text));
-  const [row] = rows.sort((a, b) => Math.abs(a.new - (near?.line ?? 0)) - Math.abs(b.new - (near?.line ?? 0)));
-  if (!near || !row) return undefined;
-  const quote = maskSecrets(row.text.trim(), subject.settings.scan.secrets);
-  return { path: near.path, quote, side: row.marker === '+' ? 'added' : 'removed' };
-}
-
-function findingOf(
+async function findingOf(
   { claim, finding, location }: Located<LensClaim>,
   dossier: Dossier,
   request: Request,
-): ReviewFinding {
+): Promise<ReviewFinding> {
   const { side, quote, elided, isAmbiguous, lastLine } = location;
   const line = finding.line || undefined;
   const isPlaced = !elided && !isAmbiguous;
@@ -64,7 +50,7 @@ function findingOf(
     quote,
     fix: isSafe ? fix : undefined,
   };
-  return side === 'context' ? { ...located, cause: causeOf(located, dossier, request) } : located;
+  return side === 'context' ? { ...located, ...(await causesOf(located, claim.cause, dossier, request)) } : located;
 }
 
 /** The lenses, and then a refute pass that gets the same evidence and nothing of their answer. */
@@ -100,7 +86,7 @@ export async function consult(
     // The summary of one part does not describe the whole, so a split change gets none.
     const result = await engine.judge({ ...task, ...pass }, { worst: () => ({ summary: '' }) });
     consultation.summaries.push(maskSecrets(result.answer?.summary ?? '', scan.secrets));
-    consultation.findings.push(...result.located.map((located) => findingOf(located, dossier, request)));
+    for (const located of result.located) consultation.findings.push(await findingOf(located, dossier, request));
     consultation.unexamined.push(...result.unexamined);
     consultation.dropped += result.dropped;
     if (result.failure) return { ...consultation, failure: result.failure };

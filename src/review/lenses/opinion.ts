@@ -11,6 +11,7 @@ import {
   type ReviewFinding,
   shortDigest,
 } from '../result.ts';
+import { allOrNone } from './causes.ts';
 import { consult, PROMPTS } from './consult.ts';
 import type { Dossier } from './dossier.ts';
 
@@ -37,7 +38,14 @@ function merged(fresh: readonly ReviewFinding[], carried: readonly ReviewFinding
   const placeOf = ({ rule, path, file, line, confidence }: ReviewFinding): string =>
     JSON.stringify([rule, path ?? file, line, confidence]);
   const repeated = new Set(carried.filter(({ line }) => line).map(placeOf));
-  const all = gravestFirst([...carried, ...fresh.filter((finding) => !repeated.has(placeOf(finding)))]);
+  // What exposes a line may have been respelled since, so a block that is given again is tied to today's lines too.
+  const renewed = carried.map((finding) => {
+    const causes = fresh.find((one) => placeOf(one) === placeOf(finding))?.causes;
+    if (!causes || finding.side !== 'context') return finding;
+    const isTied = causes.length > 0 && finding.causes?.length !== 0;
+    return { ...finding, causes: isTied ? allOrNone([...(finding.causes ?? []), ...causes]) : [] };
+  });
+  const all = gravestFirst([...renewed, ...fresh.filter((finding) => !repeated.has(placeOf(finding)))]);
   return [...new Map(all.toReversed().map((finding) => [finding.fingerprint, finding])).values()].toReversed();
 }
 
@@ -90,8 +98,8 @@ export async function withOpinion(
   const refusal = sizeRefusal(dossier) ?? (await purse?.refusal());
   if (refusal) return { ...skipped, failure: refusal };
 
-  const isAsked = ({ path, cause }: ReviewFinding): boolean =>
-    path === undefined || scope.paths.has(cause?.path ?? path);
+  const isAsked = ({ path, cause, causes = [] }: ReviewFinding): boolean =>
+    path === undefined || scope.paths.has(cause?.path ?? path) || causes.some((one) => scope.paths.has(one.path));
   // A dormant block is shown too: its code may only have been respelled.
   const shown = withResolved([...standing, ...dormant].filter(isAsked), threads, diff);
   const { failure, findings, dropped, ...said } = await consult(engine, dossier, scope, shown);

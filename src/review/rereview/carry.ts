@@ -2,6 +2,7 @@ import { Library } from '../../engine/library.ts';
 import { maskFor } from '../../engine/mask.ts';
 import { type Location, locateQuote } from '../../engine/quote.ts';
 import type { Evidence } from '../../engine/task.ts';
+import { decodeText } from '../../text/decode.ts';
 import type { Dossier } from '../lenses/dossier.ts';
 import { isBlocking, type Opinion, type ReviewFinding } from '../result.ts';
 
@@ -45,31 +46,50 @@ function movedTo({ evidence, line, lastLine, isAmbiguous }: Location, finding: R
   return { ...finding, path: evidence.path, line: line || undefined, endLine: lastLine, fix };
 }
 
+/** The path that a file has now, if the change renames it. */
+function nameToday(path: string, { outline }: Dossier): string {
+  return outline.touched.find(({ oldPath }) => oldPath === path)?.path ?? path;
+}
+
+/** An unchanged line need not be in the diff. */
+async function locateInFile(
+  quote: string,
+  path: string,
+  dossier: Dossier,
+  line?: number,
+): Promise<Location | undefined> {
+  const { repository, head } = dossier.subject;
+  const bytes = await repository.blob(`${head}:${path}`);
+  return bytes && locateQuote(quote, asShown([{ name: path, path, text: decodeText(bytes) }], dossier), line);
+}
+
 async function relocate(
   finding: ReviewFinding,
   dossier: Dossier,
   all: readonly Evidence[],
   mayHaveMoved: (path: string) => boolean,
 ): Promise<ReviewFinding | undefined> {
-  const { quote, side, cause, path, file } = finding;
+  const { quote, side, cause, path, file, line } = finding;
   if (quote === undefined) return undefined;
   const named = (name: string | undefined): Evidence[] =>
     all.filter((item) => item.path === name && item.file === file);
-  if (cause && path !== undefined) {
-    // The quoted line is an unchanged one, so what makes the finding stand is the changed line that exposes it.
-    const source = locateOn(cause.side, cause.quote, named(cause.path)) && (await dossier.sources.file(path));
-    const location =
-      source &&
-      locateQuote(quote, asShown([{ name: path, path, text: source.lines.join('\n') }], dossier), finding.line);
-    return location && movedTo(location, finding);
+  const elsewhere = isBlocking(finding) ? all.filter((item) => item.path !== undefined && mayHaveMoved(item.path)) : [];
+  const follow = (text: Pick<ReviewFinding, 'path' | 'side' | 'line'> & { quote: string }): Location | undefined =>
+    locateOn(text.side, text.quote, named(text.path), text.line) ??
+    locateOn(text.side, text.quote, text.side === 'added' ? elsewhere : named(nameToday(text.path ?? '', dossier)));
+
+  const causes = finding.causes ?? (cause && [cause]);
+  if (!causes || path === undefined) {
+    const location = follow({ path, side, line, quote });
+    return location && (location.evidence.diff ? movedTo(location, finding) : finding);
   }
-  const elsewhere =
-    isBlocking(finding) && side === 'added'
-      ? all.filter((item) => item.path !== undefined && mayHaveMoved(item.path))
-      : [];
-  const location = locateOn(side, quote, named(path), finding.line) ?? locateOn(side, quote, elsewhere);
-  if (!location) return undefined;
-  return location.evidence.diff ? movedTo(location, finding) : finding;
+  // The quoted line is an unchanged one, so what makes the finding stand is a changed line that exposes it.
+  const places = causes.map(follow);
+  if (causes.length > 0 && !places.some(Boolean)) return undefined;
+  const location =
+    (await locateInFile(quote, nameToday(path, dossier), dossier, line)) ?? locateOn('added', quote, elsewhere);
+  const followed = finding.causes?.map((one, at) => ({ ...one, path: places[at]?.evidence.path ?? one.path }));
+  return location && movedTo(location, { ...finding, causes: followed });
 }
 
 /** Looks each earlier finding up in the change as it is now. A block is followed into any file that may have changed. */

@@ -61,6 +61,7 @@ function* everSmaller(opinion: Opinion): Generator<Opinion> {
     ...finding,
     message: clip(finding.message, SHORT_TEXT_LENGTH),
     quote: finding.quote?.slice(0, SHORT_TEXT_LENGTH),
+    causes: finding.causes && [],
     fix: undefined,
   });
   const [standing, sleeping] = [findings.slice(0, blocks).map(shorten), dormant?.map(shorten) ?? []];
