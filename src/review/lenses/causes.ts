@@ -10,7 +10,7 @@ import type { Request } from './request.ts';
 /** @limit Changed lines that a block on an unchanged line is tied to | It stands for as long as its own line does. */
 const MOST_CAUSES = 30;
 /** Only what is a comment beyond doubt: to take one for code keeps a block standing, and the reverse could lift it. */
-const COMMENT = /^(?:\s*\/\*.*?\*\/)+|(?:\/\/|(?:^|\s)(?:#|--))(?:\s.*|$)|(?<=\S\s*)\/\*.*/g;
+const COMMENT = /^(?:\s*\/\*.*?\*\/)+|(?:\/\/|(?:^|\s)(?:#|--))(?:\s.*|$)|\/\*(?<=\S\s*\/\*).*/g;
 
 const ASSIGNED = /^[\w$.: ]+=(?![=>])/;
 
