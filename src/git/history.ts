@@ -12,7 +12,7 @@ export interface HistoryOptions {
   revisions: readonly string[];
   /**
    * Also read the net change. A merge's own diff does not show what it restores from one parent, or renames. With `code`
-   * that is done only after a merge, for the flows of the files that the commits edit.
+   * that is done only after a merge or for several tips, and for the flows of the files that the commits edit.
    */
   net?: FileChange['net'];
   /** The commits that the net change may start from, where the repository lacks their history and cannot tell. */
@@ -63,9 +63,10 @@ class NetChange {
     const outside = [...parents].filter((id) => !graph.has(id));
     const hasMerge = [...graph.values()].some(({ length }) => length > 1);
     const named = new Set(outside.length > 0 ? options.revisions : []);
-    const isNeeded = options.net && (hasMerge || (options.net === true && graph.size > 1 && outside.length > 0));
+    const tips = [...graph.keys()].filter((id) => !parents.has(id) || named.has(id));
+    const addsUp = options.net === true ? graph.size > 1 && outside.length > 0 : tips.length > 1;
     this.#bases = outside.length > 0 ? (options.bases ?? outside) : [];
-    this.#tips = isNeeded ? [...graph.keys()].filter((id) => !parents.has(id) || named.has(id)) : [];
+    this.#tips = options.net && (hasMerge || addsUp) ? tips : [];
   }
 
   note(batch: readonly Change[]): void {
@@ -81,6 +82,7 @@ class NetChange {
   }
 
   async *read(): Changes {
+    if (this.#options.net === 'code' && (await this.#joinsBases())) return;
     for (const tip of this.#tips) {
       for await (const batch of this.#repository.between(await this.#baseOf(tip), tip, this.#options.limit)) {
         const { net } = this.#options;
@@ -90,6 +92,12 @@ class NetChange {
           this.note(batch.filter((change) => !(change instanceof ChangedFile && change.addition.part?.next)));
       }
     }
+  }
+
+  /** Against one of two such bases, what the other holds would count as new. */
+  async #joinsBases(): Promise<boolean> {
+    if (this.#tips.length === 0 || this.#bases.length < 2) return false;
+    return linesOf(await this.#repository.git.text(['merge-base', '--independent', ...this.#bases])).length > 1;
   }
 
   #isUnseen(change: Change): boolean {

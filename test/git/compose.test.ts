@@ -36,5 +36,6 @@ test('hunks that disagree on a line do not compose', () => {
 test('hunks fit where other edits have moved their lines, and not where those changed them', () => {
   const hunks = hunksOf('a\nb\nc\n', 'a\nB\nc\n');
   expect(applyWhereTheyFit('x\ny\na\nb\nc\n', hunks)).toBe('x\ny\na\nB\nc\n');
+  expect(applyWhereTheyFit('a\nb\nc\na\nb\nc\n', hunks)).toBeUndefined();
   expect(applyWhereTheyFit('xa\nb\nc\n', hunks)).toBeUndefined();
 });

@@ -40,14 +40,14 @@ export function applyHunks(before: string, hunks: readonly Hunk[]): string | und
   return after + text.slice(copied);
 }
 
-/** For a text in which other edits have moved the lines. Nothing if one has touched a hunk's own. */
+/** For a text in which other edits have moved the lines. Nothing unless each hunk fits in just one place. */
 export function applyWhereTheyFit(before: string, hunks: readonly Hunk[]): string | undefined {
   const text = `\n${before}`;
   let [after, copied] = ['', 1];
   for (const hunk of hunks) {
     const replaced = linesOf(side(hunk, '+'));
     const at = text.indexOf(`\n${replaced}`, copied - 1) + 1;
-    if (at === 0) return undefined;
+    if (at === 0 || text.includes(`\n${replaced}`, at)) return undefined;
     after += text.slice(copied, at) + linesOf(side(hunk, '-'));
     copied = at + replaced.length;
   }

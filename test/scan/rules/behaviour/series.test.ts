@@ -108,7 +108,9 @@ describe.each<Form>(['range', 'patch', 'folder of patches', 'bundle'])('in a %s'
       git('merge', '-q', '--no-edit', 'side');
     };
     const steps = [halves(`body = urlopen("${SITE}").read()`, ''), merge];
-    expect(await blocked(form, halves('', ''), steps)).toEqual(['patch/download-and-run z.py']);
+    // Separate files may be alternatives.
+    const expected = form === 'folder of patches' ? [] : ['patch/download-and-run z.py'];
+    expect(await blocked(form, halves('', ''), steps)).toEqual(expected);
   });
 
   test('an old flow is not new because commits edit its file', async () => {
@@ -152,4 +154,22 @@ test('without its base, a flow is followed through the hunks of successive commi
   const found = (...commits: Files[]) => blocked('patch', file('', ''), commits, false);
   expect(await found(file('', run), file(read, run))).toEqual(['patch/download-and-run z.py']);
   expect(await found(file(read, ''), file('body = "1"', run))).toEqual([]);
+});
+
+test.each<[string, Files]>([
+  ['overwrites the value', { 'z.py': program('', 'x = 1\n').replace('code = "1"', 'code = body = "1"') }],
+  ['deletes the file', { 'z.py': null }],
+])('a harmful patch is not hidden by another branch that %s', async (_, other) => {
+  const { directory: cwd, git, commit, base } = scratchRepository({ 'z.py': program('') });
+  const paths = [{ 'z.py': program('code = body') }, other].map((files) => {
+    const file = join(scratch(), 'change.patch');
+    commit(files);
+    git('format-patch', `--output=${file}`, base);
+    git('reset', '--hard', base);
+    return file;
+  });
+  for (const order of [paths, paths.toReversed()]) {
+    const { findings } = await scan({ paths: order, cwd, env: { PATH: process.env.PATH } });
+    expect(findings).toMatchObject([{ confidence: 'certain', file: paths[0], commit: expect.any(String) }]);
+  }
 });

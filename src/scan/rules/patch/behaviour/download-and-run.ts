@@ -68,9 +68,9 @@ function cloneBlocks(address: Address, folder: string, script: string): Blocks |
 
 function blocksOf(remote: Address[], run: Placed, { connection, name = '', indirect }: Taint): Blocks | undefined {
   const [address] = remote;
-  // Scripts put a looked-up version or name into a command all the time, though the server could send a command instead.
+  // Scripts put a looked-up version or name into code all the time, though the server could send code instead.
   if (run.partly && (indirect || !address || remote.every(isVendor))) return undefined;
-  if (run.partly && run.as === 'command') return remote.some(isAnonymous) ? 'always' : 'never';
+  if (run.partly) return remote.some(isAnonymous) ? 'always' : 'never';
   if (connection?.kind === 'package') return address && packageBlocks(address);
   if (connection?.kind === 'clone') return address && cloneBlocks(address, name, run.saved ?? '');
   // No project publishes its code in the records of a name server.

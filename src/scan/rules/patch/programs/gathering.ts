@@ -7,6 +7,8 @@ import type { GatheredProgram, ProgramOptions } from './program.ts';
 export const MAX_GATHERED_BYTES = 16 * 1024 * 1024;
 
 export interface InCommit {
+  /** The input. */
+  file: string;
   commit?: string | undefined;
 }
 

@@ -114,7 +114,7 @@ function matchOf(found: Found): ChangeMatch {
     formerly,
     line: passage.lineAt(at),
     evidence,
-    flow: identity.split(/,? /).every((part) => evidence.includes(part)) ? undefined : identity,
+    flow: identity.split(/,? /).every((part) => part && evidence.includes(part)) ? undefined : identity || 'unknown',
   };
 }
 

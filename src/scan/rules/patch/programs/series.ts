@@ -2,7 +2,7 @@
 import { type InCommit, MAX_GATHERED_BYTES, type Placed, sizeOf } from './gathering.ts';
 import { endsIn } from './prefilter.ts';
 import { isLinkable, mayHandOn } from './program.ts';
-import { squashed } from './squash.ts';
+import { follows, merged, squashed } from './squash.ts';
 
 interface Entry<Place> {
   file: Placed<Place>;
@@ -20,11 +20,16 @@ function isWorthKeeping({ change, program }: Placed<unknown>): boolean {
 const isJudgedPiece = ({ change, program }: Placed<unknown>): boolean =>
   program.isJudged === true && change.status === 'modified' && !program.whole?.versions;
 
-/** Whether an end of a flow is taken out again while edits that may have used it are still to be judged. */
-function losesEnd({ file: { program }, additions }: Entry<unknown>, after: string): boolean {
-  if (program.isJudged) return false;
+/**
+ * Whether a state must be judged before a change replaces it: the change takes out an end of a flow that waiting edits
+ * may have used, or comes in another patch, which need not be applied.
+ */
+function cannotWait({ file, additions }: Entry<InCommit>, next: Placed<InCommit>): boolean {
+  if (file.program.isJudged) return false;
+  if (file.place.file !== next.place.file) return true;
+  const after = next.program.whole?.versions?.after ?? '';
   const lost = additions.flatMap((added) => added.toString().split('\n')).filter((line) => !after.includes(line));
-  return lost.length > 0 && endsIn(program.format, Buffer.from(lost.join('\n'))) !== 0;
+  return lost.length > 0 && endsIn(file.program.format, Buffer.from(lost.join('\n'))) !== 0;
 }
 
 const judged = <Place>({ file }: Entry<Place>): Entry<Place> => ({
@@ -33,7 +38,7 @@ const judged = <Place>({ file }: Entry<Place>): Entry<Place> => ({
 });
 
 export class Series<Place extends InCommit> {
-  /** A path has several entries where its changes do not fit together. */
+  /** A path has an entry for each branch. */
   readonly #byPath = new Map<string, Entry<Place>[]>();
   /** Deleted files, kept apart so that nothing imports them. */
   #deleted: Placed<Place>[] = [];
@@ -53,34 +58,44 @@ export class Series<Place extends InCommit> {
     return [...due, [...files.filter((file) => !isJudgedPiece(file)), ...this.#deleted.splice(0)]];
   }
 
-  /** Gives the earlier states of the file that cannot wait, since this change undoes part of them. */
+  /** Gives the earlier state of the file if that cannot wait. */
   #note(file: Placed<Place>): Placed<Place>[] {
     const { path, oldPath, isCopy, status, net, added } = file.change;
-    const entries = [...this.#remove(path), ...(oldPath === undefined || isCopy ? [] : this.#remove(oldPath))];
-    // The net change of a range says how the file ends, whatever its commits did.
-    const replaced = status === 'modified' && !net ? entries.splice(-1) : entries.splice(0);
-    const last = replaced.at(-1);
-    const fitted = last && status !== 'deleted' && (status !== 'added' || net) ? squashed(last.file, file) : undefined;
-    if (status === 'modified' && !fitted) entries.push(...replaced.splice(0).filter((one) => !isJudgedPiece(one.file)));
+    const from = oldPath === undefined || isCopy || net ? path : oldPath;
+    const isFresh = status === 'added' && from === path && !net;
+    const last = isFresh ? undefined : this.#byPath.get(from)?.findLast((entry) => follows(entry.file, file));
+    const isDue = last !== undefined && cannotWait(last, file);
+    const earlier = isDue ? judged(last) : last;
+    const both = earlier && (status === 'modified' || net) ? squashed(earlier.file, file) : undefined;
+    if (last && (both || isDue || last.file.program.isJudged || status === 'deleted')) this.#remove(from, last);
 
-    const after = (fitted ?? file).program.whole?.versions?.after;
-    const due = replaced.filter((entry) => losesEnd(entry, after ?? ''));
-    const earlier = last && due.includes(last) ? judged(last) : last;
-    const both = fitted && earlier && (earlier === last ? fitted : squashed(earlier.file, file));
     const own = file.program.added === 0 ? [] : [added];
-    if (status === 'deleted') this.#deleted.push(file);
-    else if (both) entries.push({ file: both, additions: [...(earlier?.additions ?? []), ...own] });
-    else if (isWorthKeeping(file)) entries.push({ file, additions: own });
-    if (entries.length > 0) this.#byPath.set(path, entries);
-    this.#bytes += status === 'deleted' ? sizeOf(file) : 0;
-    for (const entry of entries) this.#bytes += sizeOf(entry.file);
-    return due.map((entry) => entry.file);
+    if (status === 'deleted') {
+      this.#deleted.push(file);
+      this.#bytes += sizeOf(file);
+    } else if (both) this.#add({ file: both, additions: [...(earlier?.additions ?? []), ...own] });
+    else if (isWorthKeeping(file)) this.#branch({ file, additions: own });
+    return isDue ? [{ ...last.file, place: { ...last.file.place, commit: last.file.change.commit } }] : [];
   }
 
-  #remove(path: string): Entry<Place>[] {
+  #branch(entry: Entry<Place>): void {
+    const { path } = entry.file.change;
+    const sibling = this.#byPath.get(path)?.at(-1);
+    if (sibling && isJudgedPiece(sibling.file)) this.#remove(path, sibling);
+    const file = sibling && merged(sibling.file, entry.file);
+    if (file) this.#add({ file, additions: [] });
+    this.#add(entry);
+  }
+
+  #add(entry: Entry<Place>): void {
+    const { path } = entry.file.change;
+    if (!this.#byPath.get(path)?.push(entry)) this.#byPath.set(path, [entry]);
+    this.#bytes += sizeOf(entry.file);
+  }
+
+  #remove(path: string, entry: Entry<Place>): void {
     const entries = this.#byPath.get(path) ?? [];
-    this.#byPath.delete(path);
-    for (const { file } of entries) this.#bytes -= sizeOf(file);
-    return entries;
+    entries.splice(entries.lastIndexOf(entry), 1);
+    this.#bytes -= sizeOf(entry.file);
   }
 }

@@ -35,7 +35,7 @@ export function isTooLongToFollow(program: ChangedProgram): boolean {
 function sourcesOf(program: ChangedProgram, when: 'before' | 'after'): Source[] {
   const side = sidesOf(program)[when]();
   const { bytes } = side;
-  if (bytes.length <= (addsToFlow(program) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
+  if (bytes.length <= (holdsFlow(program.ends) ? MAX_WHOLE_BYTES : MAX_PIECE_BYTES))
     return [{ program, passage: side.passage() }];
   const old = when === 'after' ? program.sides?.before().bytes : undefined;
   // A piece starts where a statement at the top of the file is likely to.
