@@ -64,6 +64,7 @@ export class Findings {
   readonly #excepted = new Set<string>();
   /** What a commit has shown is not listed again for the net change. */
   readonly #inCommits = new Set<string>();
+  readonly #withoutCommit = new Map<string, string>();
   readonly #secrets = new Set<string>();
   readonly #oncePerChange = new Set<string>();
   readonly #exceptions: Exceptions;
@@ -108,9 +109,10 @@ export class Findings {
     const evidence = identityOf(sighting);
     const fingerprint = fingerprintOf(rule.id, place.path ?? '', evidence);
     const anywhere = [place.file, confidence, fingerprint].join('\0');
+    const key = [bucket, place.line, fingerprint].join('\0');
     if (place.commit !== undefined) this.#inCommits.add(anywhere);
     else if (this.#inCommits.has(anywhere)) return undefined;
-    const key = [bucket, place.line, fingerprint].join('\0');
+    else this.#withoutCommit.set(key, anywhere);
     if (this.#findings.has(key)) return undefined;
     if (this.#isExcepted(rule.id, sighting.place, evidence, fingerprint) || this.#wasExcepted(sighting)) {
       this.#excepted.add([place.path ?? place.file, place.line, fingerprint].join('\0'));
@@ -181,6 +183,7 @@ export class Findings {
   }
 
   report(): Report {
+    for (const [key, anywhere] of this.#withoutCommit) if (this.#inCommits.has(anywhere)) this.#findings.delete(key);
     const { size: count } = this.#excepted;
     const hide = withoutRepeatsOf(this.#secrets);
     const findings = inOrder(this.#findings).map((finding) => ({

@@ -156,12 +156,14 @@ test('without its base, a flow is followed through the hunks of successive commi
   expect(await found(file(read, ''), file('body = "1"', run))).toEqual([]);
 });
 
-test.each<[string, Files]>([
-  ['overwrites the value', { 'z.py': program('', 'x = 1\n').replace('code = "1"', 'code = body = "1"') }],
-  ['deletes the file', { 'z.py': null }],
-])('a harmful patch is not hidden by another branch that %s', async (_, other) => {
-  const { directory: cwd, git, commit, base } = scratchRepository({ 'z.py': program('') });
-  const paths = [{ 'z.py': program('code = body') }, other].map((files) => {
+test.each<[string, Files, Files]>([
+  ['overwrites the value', { 'z.py': program('code = body') }, { 'z.py': program('').replace('"1"', 'body = "1"') }],
+  ['deletes the file', { 'z.py': program('code = body') }, { 'z.py': null }],
+  ['edits one of its two files', { 'a.py': SOURCE, 'b.py': SINK }, { 'a.py': 'def get():\n    return "2"\n' }],
+])('a harmful patch is not hidden by another branch that %s', async (_, harmful, other) => {
+  const first = { 'z.py': program(''), 'a.py': 'def get():\n    return "1"\n', 'b.py': 'from a import get\n' };
+  const { directory: cwd, git, commit, base } = scratchRepository(first);
+  const paths = [harmful, other].map((files) => {
     const file = join(scratch(), 'change.patch');
     commit(files);
     git('format-patch', `--output=${file}`, base);

@@ -11,8 +11,9 @@ import { isManifest } from './dependencies.ts';
 import { ANY_END, END, holdsFlow } from './ends.ts';
 import { endsOf, Gathering, type InCommit, type Placed, type PlacedTask, taskOf } from './gathering.ts';
 import { endsIn, formatToSeek } from './prefilter.ts';
-import { type GatheredProgram, isLinkable, type ProgramOptions } from './program.ts';
+import { type GatheredProgram, mayWait, type ProgramOptions } from './program.ts';
 import { Series } from './series.ts';
+import { widened } from './widen.ts';
 
 /** An npm script matters only as a hook, or for a command or a file that it starts. A version holds no blank. */
 const MAY_ADD_COMMAND =
@@ -38,19 +39,6 @@ function addsOnlyOldHosts(change: FileChange, versions: Versions): boolean {
   const before = hosts.length > 0 ? (versions?.before ?? widestSides(change, versions).before().bytes) : undefined;
   return before !== undefined && hosts.every(({ host }) => before.includes(`//${host}`));
 }
-
-/** An edited file with the ends that the whole of it names, or else its hunks. */
-function widened<Place>(file: Placed<Place>): Placed<Place> {
-  const { change, program } = file;
-  const { format, whole } = program;
-  // Settings join no other file, so the rest of one adds nothing to a flow that its added lines hold.
-  const isDecided = program.isJudged || !mayWait(format) || (!isLinkable(format) && holdsFlow(program.ends));
-  if (!whole || program.ends === ANY_END || isDecided) return file;
-  const { bytes } = widestSides(change, whole.versions).after();
-  return { ...file, program: { ...program, ends: endsIn(formatToSeek(format, bytes), bytes) } };
-}
-
-const mayWait = (format: Format): boolean => format !== 'hooks' && format !== 'manifest';
 
 /**
  * A file that many commits edit is parsed once, as the last leaves it. An edit that holds all of a flow does not wait,
@@ -125,6 +113,7 @@ export class CommitPrograms<Place extends InCommit> {
   /** What has been gathered, as far as it is worth parsing. `isLast` says that no more input follows. */
   take(isLast = false): PlacedTask<Place>[] {
     const files = this.#commit.take();
+    const ends = isLast ? 'all' : this.#hasInputEnded ? 'input' : undefined;
     this.#hasInputEnded = false;
     if (isLast && this.#series.isEmpty) return this.#tasksOf(files.map(widened));
     // What waits is there only to show whether the commit takes a behaviour out of it.
@@ -132,9 +121,9 @@ export class CommitPrograms<Place extends InCommit> {
     const kept = files.map((file, at) => (waits(file) ? file : amended(now[at] ?? file, { isJudged: true })));
     const series = this.#series.take(
       kept.filter(({ program }) => mayWait(program.format)),
-      isLast,
+      ends,
     );
-    return [...this.#tasksOf(now), ...series.flatMap((together) => this.#tasksOf(together.map(widened)))];
+    return [...this.#tasksOf(now), ...series.flatMap((together) => this.#tasksOf(together))];
   }
 
   #tasksOf(files: Placed<Place>[]): PlacedTask<Place>[] {

@@ -26,6 +26,9 @@ const SMALL_FILE_BYTES = 4096;
 /** Whether a file of this format can import another, or be imported. */
 export const isLinkable = (format: Format): boolean => !['hooks', 'manifest', 'yaml', 'settings'].includes(format);
 
+/** Whether an edit in this format can be judged later, with those that follow it. */
+export const mayWait = (format: Format): boolean => format !== 'hooks' && format !== 'manifest';
+
 /** A small new file that names nothing itself may still hand a value on. */
 export const mayHandOn = ({ status, added }: FileChange): boolean =>
   status === 'added' && added.length < SMALL_FILE_BYTES;

@@ -3,6 +3,7 @@ import { type InCommit, MAX_GATHERED_BYTES, type Placed, sizeOf } from './gather
 import { endsIn } from './prefilter.ts';
 import { isLinkable, mayHandOn } from './program.ts';
 import { follows, merged, squashed } from './squash.ts';
+import { widened } from './widen.ts';
 
 interface Entry<Place> {
   file: Placed<Place>;
@@ -20,22 +21,21 @@ function isWorthKeeping({ change, program }: Placed<unknown>): boolean {
 const isJudgedPiece = ({ change, program }: Placed<unknown>): boolean =>
   program.isJudged === true && change.status === 'modified' && !program.whole?.versions;
 
-/**
- * Whether a state must be judged before a change replaces it: the change takes out an end of a flow that waiting edits
- * may have used, or comes in another patch, which need not be applied.
- */
-function cannotWait({ file, additions }: Entry<InCommit>, next: Placed<InCommit>): boolean {
+/** Whether a change takes out an end of a flow that edits which still wait may have used. */
+function cannotWait({ file, additions }: Entry<unknown>, next: Placed<unknown>): boolean {
   if (file.program.isJudged) return false;
-  if (file.place.file !== next.place.file) return true;
   const after = next.program.whole?.versions?.after ?? '';
   const lost = additions.flatMap((added) => added.toString().split('\n')).filter((line) => !after.includes(line));
   return lost.length > 0 && endsIn(file.program.format, Buffer.from(lost.join('\n'))) !== 0;
 }
 
 const judged = <Place>({ file }: Entry<Place>): Entry<Place> => ({
-  file: { ...file, program: { ...file.program, isJudged: true } },
+  file: { ...file, program: { ...widened(file).program, isJudged: true } },
   additions: [],
 });
+
+const toJudge = <Place>(entries: readonly Entry<Place>[]): Placed<Place>[] =>
+  entries.filter(({ file }) => !isJudgedPiece(file)).map(({ file }) => widened(file));
 
 export class Series<Place extends InCommit> {
   /** A path has an entry for each branch. */
@@ -43,19 +43,38 @@ export class Series<Place extends InCommit> {
   /** Deleted files, kept apart so that nothing imports them. */
   #deleted: Placed<Place>[] = [];
   #bytes = 0;
+  #input: string | undefined;
 
   get isEmpty(): boolean {
     return this.#byPath.size + this.#deleted.length === 0;
   }
 
   /** Takes in a commit. Gives the sets of files that must be judged now. */
-  take(commit: readonly Placed<Place>[], isLast: boolean): Placed<Place>[][] {
+  take(commit: readonly Placed<Place>[], ends?: 'input' | 'all'): Placed<Place>[][] {
+    this.#input = commit[0]?.place.file ?? this.#input;
     const due = commit.flatMap((file) => this.#note(file)).map((file) => [file]);
-    if (!isLast && this.#bytes <= MAX_GATHERED_BYTES) return due;
-    const files = [...this.#byPath.values()].flatMap((entries) => entries.map(({ file }) => file));
+    if (ends === 'all' || this.#bytes > MAX_GATHERED_BYTES) return [...due, this.#takeAll()];
+    return ends ? [...due, this.#settle(this.#input)] : due;
+  }
+
+  /** Of several entries for one path, the first is the one that other files import. */
+  #entries(): Entry<Place>[] {
+    return [...this.#byPath.values()].flatMap((entries) => entries.toReversed());
+  }
+
+  #takeAll(): Placed<Place>[] {
+    const files = toJudge(this.#entries());
     this.#byPath.clear();
     this.#bytes = 0;
-    return [...due, [...files.filter((file) => !isJudgedPiece(file)), ...this.#deleted.splice(0)]];
+    return [...files, ...this.#deleted.splice(0)];
+  }
+
+  /** A patch may be applied without those that follow it. */
+  #settle(input: string | undefined): Placed<Place>[] {
+    const entries = this.#entries().filter(({ file }) => file.place.file === input);
+    const files = [...toJudge(entries), ...this.#deleted.filter(({ place }) => place.file === input)];
+    for (const entry of entries) Object.assign(entry, judged(entry));
+    return files;
   }
 
   /** Gives the earlier state of the file if that cannot wait. */
@@ -75,7 +94,7 @@ export class Series<Place extends InCommit> {
       this.#bytes += sizeOf(file);
     } else if (both) this.#add({ file: both, additions: [...(earlier?.additions ?? []), ...own] });
     else if (isWorthKeeping(file)) this.#branch({ file, additions: own });
-    return isDue ? [{ ...last.file, place: { ...last.file.place, commit: last.file.change.commit } }] : [];
+    return isDue ? [{ ...widened(last.file), place: { ...last.file.place, commit: last.file.change.commit } }] : [];
   }
 
   #branch(entry: Entry<Place>): void {
@@ -83,8 +102,8 @@ export class Series<Place extends InCommit> {
     const sibling = this.#byPath.get(path)?.at(-1);
     if (sibling && isJudgedPiece(sibling.file)) this.#remove(path, sibling);
     const file = sibling && merged(sibling.file, entry.file);
-    if (file) this.#add({ file, additions: [] });
     this.#add(entry);
+    if (file) this.#add({ file, additions: [] });
   }
 
   #add(entry: Entry<Place>): void {
