@@ -1,5 +1,6 @@
-// How much of a changed file a model gets. The author chooses a file's name, so no name can hide code that is added.
+// How much of a changed file a model gets. The author chooses a file's name, so no name can hide the project's code.
 import type { FileChange, Hunk } from '../git/change.ts';
+import { isActionCode } from '../setup/action/copy.ts';
 
 /** A small change costs little to show, whatever it is. */
 const SMALL_ADDITION_BYTES = 8 * 1024;
@@ -20,6 +21,7 @@ export const NOTES = {
   container: '(an archive or a packed document: its members follow or precede it)',
   binary: '(binary content, not shown)',
   spared: '(a large file that the settings keep from you: the rules have read it)',
+  action: "(minified code in the repository's copy of Sallyport: the rules have read it, and a person must approve it)",
   'source map': '(a large source map, which is data: the rules have read it, and it is not shown)',
   removed: '(a large generated file or lock file, of which nothing is left)',
 };
@@ -45,9 +47,11 @@ function isSourceMap({ added }: FileChange): boolean {
 }
 
 export function presentationOf(change: FileChange, isSpared?: Spared): Presentation {
-  const { path, opened, binary } = change;
+  const { path, oldPath = path, opened, binary } = change;
   if (binary) return opened ? 'container' : 'binary';
   if (isSpared?.(change) && isLarge(change)) return 'spared';
+  // An upgrade rewrites megabytes, more than a budget pays for. The policy reports every change to these files.
+  if ([path, oldPath].every(isActionCode) && isLarge(change)) return 'action';
   if (![LOCK_FILE, SOURCE_MAP, GENERATED_CODE].some((name) => name.test(path)) || !isLarge(change)) return 'lines';
   if (change.added.length === 0 && change.hunks().every(({ newStart }) => newStart === 0)) return 'removed';
   if (LOCK_FILE.test(path)) return 'packages';

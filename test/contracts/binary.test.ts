@@ -127,7 +127,8 @@ describe.each(ENGINE_NAMES.filter((name) => name === 'claude' || ENGINES[name].k
     const { code, stdout, stderr } = await run(ASSET, args, { env: { ...model.env(name), PATH } });
     expect(code, stderr).toBe(0);
     expect(JSON.parse(stdout)).toMatchObject(CLEAN);
-    expect(model.requests).toHaveLength(3);
+    // One more request checks that a local server read the prompt whole.
+    expect(model.requests).toHaveLength(name === 'openai-compatible' ? 4 : 3);
     expect(model.requests[1].text).toContain('Nothing was found.');
     expect(model.requests[2].text).toContain('No evidence or readable tracked file has that name.');
   });

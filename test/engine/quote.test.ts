@@ -83,6 +83,15 @@ test('of a minified file, the new line is shown whole and the old one is cut', a
   expect(locateQuote('oldEnd()', evidence)).toBeUndefined();
 });
 
+test("the action's own code is only named, and nothing beside it is", async () => {
+  const ours = ['part-2.min.cjs', 'sallyport.min.cjs'].map((name) => `.github/sallyport/action/${name}`);
+  const others = ['.github/sallyport/action/app.min.cjs', `lib/${ours[0]}`, 'sallyport.min.cjs'];
+  const files = [...ours, ...others].map((path) => [path, `${'filler();\n'.repeat(2000)}run('${path}');\n`]);
+  const { evidence, unshown } = await evidenceOf({ 'a.js': '' }, Object.fromEntries(files));
+  expect([...unshown]).toEqual(ours);
+  expect([...ours, ...others].filter((path) => locateQuote(`run('${path}')`, evidence))).toEqual(others);
+});
+
 test('a large source map is only named', async () => {
   const map = JSON.stringify({ version: 3, mappings: 'AAAA;'.repeat(4000) });
   const { evidence, unshown } = await evidenceOf({ 'a.js': '' }, { 'app.js.map': map });

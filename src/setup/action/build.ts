@@ -4,6 +4,9 @@ import type { EngineName } from '../../config/engine-names.ts';
 export const BUILD_FILE = 'action.json';
 export const ENTRY_FILE = 'sallyport.min.cjs';
 
+/** Whether `link` gives a file this name. */
+export const isLinkedFile = (name: string): boolean => name === ENTRY_FILE || /^part-\d+\.min\.cjs$/.test(name);
+
 export interface Chunk {
   /** As other chunks require it, such as `./scan.cjs`. */
   name: string;

@@ -1,7 +1,7 @@
 import metadata from '../../../action.yml?raw';
 import { SETTINGS_FOLDER } from '../../config/source.ts';
 import type { SetupFile } from '../setup-file.ts';
-import { type ActionBuild, type Chunk, link, noticesFor } from './build.ts';
+import { type ActionBuild, type Chunk, isLinkedFile, link, noticesFor } from './build.ts';
 
 export const ACTION_FOLDER = `${SETTINGS_FOLDER}/action`;
 
@@ -9,6 +9,9 @@ export const ACTION_FOLDER = `${SETTINGS_FOLDER}/action`;
 const PART_BYTES = 480_000;
 
 export const isInAction = (path: string): boolean => path.startsWith(`${ACTION_FOLDER}/`);
+
+export const isActionCode = (path: string): boolean =>
+  isInAction(path) && isLinkedFile(path.slice(ACTION_FOLDER.length + 1));
 
 /** The action's files by name. Its code is not under `dist/`, which most repositories ignore. */
 export function actionContents(build: ActionBuild, chunks: readonly Chunk[]): Record<string, string> {
