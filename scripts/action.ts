@@ -3,9 +3,10 @@ import { basename, resolve } from 'node:path';
 import type { OutputChunk, Plugin } from 'rolldown';
 import { minifySync, parseSync, Visitor } from 'rolldown/utils';
 import { COMMANDS } from '../src/cli/commands.ts';
+import { ENTRY_FILE } from '../src/config/action-paths.ts';
 import { CLI_ENGINES, ENGINE_NAMES, type EngineName } from '../src/config/engine-names.ts';
 import { ENGINES } from '../src/engine/catalog.ts';
-import { type ActionBuild, BUILD_FILE, type Chunk, ENTRY_FILE, link } from '../src/setup/action/build.ts';
+import { type ActionBuild, BUILD_FILE, type Chunk, link } from '../src/setup/action/build.ts';
 import { bundle } from './bundle.ts';
 import { librariesIn, licenceOf } from './notices.ts';
 

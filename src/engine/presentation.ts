@@ -1,6 +1,7 @@
 // How much of a changed file a model gets. The author chooses a file's name, so no name can hide the project's code.
+
+import { isActionCode } from '../config/action-paths.ts';
 import type { FileChange, Hunk } from '../git/change.ts';
-import { isActionCode } from '../setup/action/copy.ts';
 
 /** A small change costs little to show, whatever it is. */
 const SMALL_ADDITION_BYTES = 8 * 1024;

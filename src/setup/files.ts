@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { ACTION_FOLDER } from '../config/action-paths.ts';
 import type { Settings } from '../config/schema.ts';
 import { SETTINGS_FOLDER } from '../config/source.ts';
-import { ACTION_FOLDER } from './action/copy.ts';
 import { ENGINE_FOLDER, engineFiles } from './engine-package.ts';
 import type { Flow, FlowName, Options } from './flow.ts';
 import { gateFlow } from './flows/gate.ts';

@@ -1,9 +1,9 @@
+import { isInAction } from '../config/action-paths.ts';
 import { parseSettings } from '../config/schema.ts';
 import { CONFIG_PATH } from '../config/source.ts';
 import { ENGINES } from '../engine/catalog.ts';
 import { UserError } from '../text/errors.ts';
 import type { ActionBuild } from './action/build.ts';
-import { isInAction } from './action/copy.ts';
 import { type CopyPlan, linesForCopy, needsOf, planCopy, withoutCopy } from './action/plan.ts';
 import { type Choices, configure, needsUpdate } from './configure.ts';
 import { ENGINE_FOLDER, packageOf } from './engine-package.ts';

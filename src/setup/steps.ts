@@ -1,7 +1,7 @@
+import { ACTION_FOLDER } from '../config/action-paths.ts';
 import { DEFAULT_RUNNER } from '../config/install.ts';
 import { SETTINGS_FOLDER } from '../config/source.ts';
 import { ENGINES, hostsOf } from '../engine/catalog.ts';
-import { ACTION_FOLDER } from './action/copy.ts';
 import { binFolderOf, ENGINE_FOLDER, INSTALL_HOSTS, packageOf } from './engine-package.ts';
 import type { InstalledEngine, Options } from './flow.ts';
 import { PINS } from './pins.ts';

@@ -1,7 +1,6 @@
+import { ACTION_FOLDER, ENTRY_FILE, isInAction } from '../../config/action-paths.ts';
 import { CONFIG_PATH } from '../../config/source.ts';
 import { INSTALL } from '../../scan/installation-rules.ts';
-import { ENTRY_FILE } from '../../setup/action/build.ts';
-import { ACTION_FOLDER, isInAction } from '../../setup/action/copy.ts';
 import { commandOf, commandsIn, enginesIn, stepsUsingCopy } from '../../setup/action/usage.ts';
 import type { Options } from '../../setup/flow.ts';
 import { matchesDigest } from '../../setup/meaning.ts';

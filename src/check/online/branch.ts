@@ -1,3 +1,4 @@
+import { ACTION_FOLDER } from '../../config/action-paths.ts';
 import { CODEOWNERS_PATHS, parseCodeOwners } from '../../config/code-owners.ts';
 import { CONFIG_PATH } from '../../config/source.ts';
 import { GitHubError } from '../../github/errors.ts';
@@ -6,7 +7,6 @@ import type { GitHubReader } from '../../github/reader.ts';
 import { STATUS_CONTEXT } from '../../review/workflows.ts';
 import { INSTALL } from '../../scan/installation-rules.ts';
 import type { Rule } from '../../scan/rule.ts';
-import { ACTION_FOLDER } from '../../setup/action/copy.ts';
 import { filesFor } from '../../setup/files.ts';
 import { advisory, type Problem, problem } from '../problem.ts';
 import { whoBypasses } from './bypass.ts';

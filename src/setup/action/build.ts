@@ -1,11 +1,8 @@
+import { ENTRY_FILE, partFile } from '../../config/action-paths.ts';
 import type { EngineName } from '../../config/engine-names.ts';
 
 /** The file in which the build leaves the action's chunks, beside the command. */
 export const BUILD_FILE = 'action.json';
-export const ENTRY_FILE = 'sallyport.min.cjs';
-
-/** Whether `link` gives a file this name. */
-export const isLinkedFile = (name: string): boolean => name === ENTRY_FILE || /^part-\d+\.min\.cjs$/.test(name);
 
 export interface Chunk {
   /** As other chunks require it, such as `./scan.cjs`. */
@@ -87,7 +84,7 @@ export function link(chunks: readonly Chunk[], maxBytes = Number.POSITIVE_INFINI
     group.map(({ name, code }) => `"${name}":function(module,exports,require){${code}},`),
   );
   const fileOf = (...lines: string[]): string => `${[HEADER, '{', ...lines, '}'].join('\n')}\n`;
-  const parts = others.map((lines, at) => [`part-${at + 2}.min.cjs`, fileOf('module.exports = {', ...lines, '};')]);
+  const parts = others.map((lines, at) => [partFile(at + 2), fileOf('module.exports = {', ...lines, '};')]);
   const required = parts.map(([name]) => `...require("./${name}"),`);
   const entry = fileOf('const chunks = {', ...first, ...required, '};', LOADER, `load("${chunks[0]?.name}");`);
   return { [ENTRY_FILE]: entry, ...Object.fromEntries(parts) };

@@ -1,17 +1,10 @@
 import metadata from '../../../action.yml?raw';
-import { SETTINGS_FOLDER } from '../../config/source.ts';
+import { ACTION_FOLDER } from '../../config/action-paths.ts';
 import type { SetupFile } from '../setup-file.ts';
-import { type ActionBuild, type Chunk, isLinkedFile, link, noticesFor } from './build.ts';
-
-export const ACTION_FOLDER = `${SETTINGS_FOLDER}/action`;
+import { type ActionBuild, type Chunk, link, noticesFor } from './build.ts';
 
 /** pre-commit's check-added-large-files refuses a file of more than 500 KB. */
 const PART_BYTES = 480_000;
-
-export const isInAction = (path: string): boolean => path.startsWith(`${ACTION_FOLDER}/`);
-
-export const isActionCode = (path: string): boolean =>
-  isInAction(path) && isLinkedFile(path.slice(ACTION_FOLDER.length + 1));
 
 /** The action's files by name. Its code is not under `dist/`, which most repositories ignore. */
 export function actionContents(build: ActionBuild, chunks: readonly Chunk[]): Record<string, string> {

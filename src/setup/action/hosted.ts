@@ -1,7 +1,8 @@
+import { ENTRY_FILE } from '../../config/action-paths.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Plan, rewrite, type Step } from '../step.ts';
 import type { Workspace } from '../workspace.ts';
-import { type ActionBuild, ENTRY_FILE } from './build.ts';
+import type { ActionBuild } from './build.ts';
 import { actionContents } from './copy.ts';
 
 const PART = /^part-\d+\.min\.cjs$/;

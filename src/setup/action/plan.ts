@@ -1,3 +1,4 @@
+import { ACTION_FOLDER, isInAction } from '../../config/action-paths.ts';
 import type { EngineName } from '../../config/engine-names.ts';
 import { sha256 } from '../../text/digest.ts';
 import { BrokenYaml, parseYaml } from '../../workflow/yaml.ts';
@@ -6,7 +7,7 @@ import type { Installed } from '../record.ts';
 import type { SetupFile } from '../setup-file.ts';
 import type { Step } from '../step.ts';
 import { type ActionBuild, chunksFor, type Needs } from './build.ts';
-import { ACTION_FOLDER, actionFiles, isInAction } from './copy.ts';
+import { actionFiles } from './copy.ts';
 import { commandOf, commandsIn, enginesIn, stepsUsingCopy } from './usage.ts';
 
 export interface CopyPlan extends Pick<Installed, 'build' | 'carries'> {

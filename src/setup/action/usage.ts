@@ -1,6 +1,6 @@
+import { ACTION_FOLDER } from '../../config/action-paths.ts';
 import { ENGINE_NAMES, type EngineName } from '../../config/engine-names.ts';
 import type { Node } from '../../workflow/yaml.ts';
-import { ACTION_FOLDER } from './copy.ts';
 
 /** The steps of a workflow or of a composite action. */
 export function stepsIn(root: Node): Node[] {

@@ -1,6 +1,6 @@
+import { ACTION_FOLDER } from '../../config/action-paths.ts';
 import { GH_AW_FOLDER, INPUTS_COPY } from '../../config/gh-aw.ts';
 import { CONFIG_PATH, SETTINGS_FOLDER } from '../../config/source.ts';
-import { ACTION_FOLDER } from '../action/copy.ts';
 import { ENGINE_FOLDER, engineFiles } from '../engine-package.ts';
 import type { Flow, Options } from '../flow.ts';
 import { keyNamesOf, sharedSlots } from '../steps.ts';
