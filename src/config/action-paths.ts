@@ -3,7 +3,7 @@ import { SETTINGS_FOLDER } from './source.ts';
 
 export const ACTION_FOLDER = `${SETTINGS_FOLDER}/action`;
 export const ENTRY_FILE = 'sallyport.min.cjs';
-const PART_FILE = /^part-\d+\.min\.cjs$/;
+export const PART_FILE = /^part-\d+\.min\.cjs$/;
 
 export const partFile = (number: number): string => `part-${number}.min.cjs`;
 

@@ -1,5 +1,5 @@
-// How much of a changed file a model gets. The author chooses a file's name, so no name can hide the project's code.
-
+// How much of a changed file a model gets. The author chooses a file's name, so added code is shown whatever it is
+// called, unless the settings spare it or it is in our own copy of the action.
 import { isActionCode } from '../config/action-paths.ts';
 import type { FileChange, Hunk } from '../git/change.ts';
 

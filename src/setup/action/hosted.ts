@@ -1,11 +1,9 @@
-import { ENTRY_FILE } from '../../config/action-paths.ts';
+import { ENTRY_FILE, PART_FILE } from '../../config/action-paths.ts';
 import { UserError } from '../../text/errors.ts';
 import { type Plan, rewrite, type Step } from '../step.ts';
 import type { Workspace } from '../workspace.ts';
 import type { ActionBuild } from './build.ts';
 import { actionContents } from './copy.ts';
-
-const PART = /^part-\d+\.min\.cjs$/;
 
 const REMAINING = [
   'If the repository is not public, open it to your others: Settings, Actions, General, Access.',
@@ -23,7 +21,7 @@ export async function planHostedAction(workspace: Workspace, build: ActionBuild)
   const steps: Step[] = [];
   for (const [path, content] of Object.entries(contents))
     steps.push(rewrite(path, await workspace.read(path), content));
-  const surplus = names.filter((name) => isOurs && PART.test(name) && !(name in contents));
+  const surplus = names.filter((name) => isOurs && PART_FILE.test(name) && !(name in contents));
   if (!names.includes('.gitattributes')) {
     steps.push(rewrite('.gitattributes', undefined, '*.min.cjs linguist-generated=true\n'));
   }
